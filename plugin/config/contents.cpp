@@ -132,6 +132,8 @@ Contents read_contents(const Document& document, Entry::Scope scope, const std::
         .disabled = recipe.disabled,
         .opener = entry_opener(object, scope, host, remarks),
         .tools = std::move(recipe.tools),
+        .catches_links = recipe.catches_links,
+        .is_shared = recipe.is_shared,
     };
     if (name.empty()) recipe.flaw = Flaw{object, "it needs a name"};
     if (scope == Entry::Scope::workspace && entry.definition.size() > longest_workspace_entry) {

@@ -15,6 +15,8 @@ namespace interlude::config {
 struct Settings {
   Duration request_time = std::chrono::seconds(300);
   Duration wait_time = std::chrono::seconds(900);
+  /// How long a server runs on that has only been listed, or a shared one that all have left.
+  Duration idle_time = std::chrono::seconds(60);
   interaction::Opener opener;
   std::vector<std::string> allow_hosts;
   bool retry_on_focus = true;
@@ -53,6 +55,10 @@ struct Entry {
   std::optional<Error> problem;
   std::optional<interaction::Opener> opener;
   ToolFilter tools;
+  /// Links that the server opens, logs or answers with become questions.
+  bool catches_links = true;
+  /// One process of this stdio server serves every editor, agent and command.
+  bool is_shared = false;
 
   bool operator==(const Entry&) const = default;
 };

@@ -200,6 +200,9 @@ Recipe read_recipe(json::Text object) {
   }
   read_environment(entry, recipe);
   recipe.tools = read_tool_filter(entry);
+  recipe.catches_links = entry.flag({"catchLinks"}).value_or(true);
+  recipe.is_shared = entry.flag({"shared"}).value_or(false);
+  if (recipe.is_shared && recipe.is_remote) entry.reject({"shared"}, R"(is for a "command" only)");
   return recipe;
 }
 

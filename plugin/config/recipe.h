@@ -31,6 +31,8 @@ struct Recipe {
   HttpAddress http;
   bool disabled = false;
   ToolFilter tools;
+  bool catches_links = true;
+  bool is_shared = false;
   /// The first thing that makes it unusable.
   std::optional<Flaw> flaw;
 };

@@ -54,12 +54,13 @@ Result<> assign(T& setting, Result<T> value) {
 Result<> read_setting(const std::string& name, json::Text value, const Host& host, Settings& into) {
   if (name == "requestSeconds") return assign(into.request_time, read_seconds(value));
   if (name == "waitSeconds") return assign(into.wait_time, read_seconds(value));
+  if (name == "idleSeconds") return assign(into.idle_time, read_seconds(value));
   if (name == "openWith") return assign(into.opener, read_opener(value, host));
   if (name == "allowHosts") return assign(into.allow_hosts, read_hosts(value));
   if (name == "retryOnFocus") return assign(into.retry_on_focus, read_switch(value));
 
-  const std::vector<std::string> known = {"requestSeconds", "waitSeconds", "openWith", "allowHosts",
-                                          "retryOnFocus"};
+  const std::vector<std::string> known = {"requestSeconds", "waitSeconds", "idleSeconds",
+                                          "openWith",       "allowHosts",  "retryOnFocus"};
   const std::optional<std::string> meant = near_miss(name, known);
   return Error{Reason::invalid, meant ? concat("is not a setting; write \"", *meant, '"')
                                       : concat("is none of the settings ", join(known, ", "))};

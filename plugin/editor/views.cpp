@@ -38,7 +38,9 @@ json::Array fields_view(const std::vector<interaction::Field>& fields) {
   return views;
 }
 
-json::Object link_view(const link::Judgement& link) {
+json::Object link_view(const interaction::Interaction& interaction) {
+  const interaction::LinkSubject& subject = *interaction.link();
+  const link::Judgement& link = subject.link;
   json::Array warnings;
   for (const link::Finding& finding : link.findings) {
     warnings.push_back(json::Object{
@@ -46,6 +48,10 @@ json::Object link_view(const link::Judgement& link) {
   }
   json::Object view{{"url", link.url.text}, {"host", link.url.host}, {"domain", link.domain}};
   view["warnings"] = std::move(warnings);
+  if (const auto origin = origin_sentence(subject.origin); !origin.empty()) view["origin"] = origin;
+  if (!subject.device_code.empty()) view["deviceCode"] = subject.device_code;
+  if (interaction.takes_paste) view["takesPaste"] = true;
+  if (interaction.is_browser_elsewhere) view["copyFirst"] = true;
   return view;
 }
 
@@ -142,7 +148,7 @@ std::string view_of(const interaction::Interaction& interaction) {
   if (auto progress = progress_view(interaction.progress); !progress.empty()) {
     view["progress"] = std::move(progress);
   }
-  if (const auto* link = interaction.link()) view["link"] = link_view(link->link);
+  if (interaction.link()) view["link"] = link_view(interaction);
   if (const auto* form = interaction.form()) view["fields"] = fields_view(form->fields);
   if (const auto* trust = interaction.trust()) {
     view["trust"] = json::Object{{"file", trust->file}, {"entry", trust->entry}};

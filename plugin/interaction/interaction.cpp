@@ -13,11 +13,13 @@ std::string_view errand(const Interaction& interaction) {
   return interaction.link()->is_sign_in ? "sign in" : "open a page";
 }
 
-void add_link_lines(std::vector<std::string>& lines, const link::Judgement& link) {
-  for (const link::Finding& finding : link.findings) {
+void add_link_lines(std::vector<std::string>& lines, const LinkSubject& subject) {
+  if (subject.origin != LinkOrigin::protocol) lines.emplace_back(origin_sentence(subject.origin));
+  for (const link::Finding& finding : subject.link.findings) {
     lines.push_back(concat(finding.strong ? "WARNING: " : "Note: ", finding.message));
   }
-  lines.push_back("Link: " + link.url.text);
+  lines.push_back("Link: " + subject.link.url.text);
+  if (!subject.device_code.empty()) lines.push_back("Code to enter there: " + subject.device_code);
 }
 
 }  // namespace
@@ -32,6 +34,16 @@ std::string headline(const Interaction& interaction) {
   return concat(server, " asks you to ", errand(interaction));
 }
 
+std::string_view origin_sentence(LinkOrigin origin) {
+  switch (origin) {
+    case LinkOrigin::protocol: break;
+    case LinkOrigin::opener: return "The server tried to open this page itself.";
+    case LinkOrigin::log: return "The server printed this link in its log.";
+    case LinkOrigin::result: return "The server put this link in a tool's answer.";
+  }
+  return {};
+}
+
 std::vector<std::string> prompt_lines(const Interaction& interaction) {
   std::vector<std::string> lines{headline(interaction)};
   if (!interaction.callers.empty()) {
@@ -40,7 +52,7 @@ std::vector<std::string> prompt_lines(const Interaction& interaction) {
   if (!interaction.problem.empty()) lines.push_back(interaction.problem);
 
   const LinkSubject* link = interaction.link();
-  if (link) add_link_lines(lines, link->link);
+  if (link) add_link_lines(lines, *link);
   if (const TrustSubject* trust = interaction.trust()) {
     lines.push_back(concat("From ", trust->file, ":"));
     for (const std::string_view line : split(trust->entry, '\n')) lines.emplace_back(line);

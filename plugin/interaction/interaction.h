@@ -17,6 +17,9 @@
 /// unless it says otherwise.
 namespace interlude::interaction {
 
+/// How a link reached us. All but the first are caught from a server that did not ask.
+enum class LinkOrigin { protocol, opener, log, result };
+
 struct LinkSubject {
   link::Judgement link;
   Opener opener;
@@ -24,6 +27,9 @@ struct LinkSubject {
   bool is_sign_in = false;
   /// A sign-in for access that only the refused call can name.
   bool is_step_up = false;
+  LinkOrigin origin = LinkOrigin::protocol;
+  /// What the user has to type on the page, or empty.
+  std::string device_code;
 
   bool is_done_by_login() const { return is_sign_in && !is_step_up; }
 };
@@ -70,6 +76,10 @@ struct Interaction {
   /// The agents whose calls wait for it.
   std::vector<std::string> callers;
   Progress progress;
+  /// The address at which the browser stopped can be pasted to finish it.
+  bool takes_paste = false;
+  /// No browser can be opened from here, so the first choice is to copy the link.
+  bool is_browser_elsewhere = false;
   /// Why the last try went wrong: the opener failed, or a pasted address did not fit.
   std::string problem;
   /// Rises whenever it should be put before the user again.
@@ -84,6 +94,9 @@ struct Interaction {
 
 /// One sentence that says who asks for what.
 std::string headline(const Interaction& interaction);
+
+/// One sentence that says how a caught link came. Empty for one that came through the protocol.
+std::string_view origin_sentence(LinkOrigin origin);
 
 /// The whole prompt for a front that can only show text, one part a line: the headline, who waits,
 /// any problem and warnings, the full link or entry, and last the server's message.

@@ -48,6 +48,7 @@ Result<std::unique_ptr<Inquiry>> Interactions::ask(Question question, Asker aske
   auto record = std::make_shared<Record>();
   record->interaction.id = next_id_++;
   record->interaction.question = std::move(question);
+  record->interaction.takes_paste = static_cast<bool>(asker.pasted);
   record->asker = std::move(asker);
   live_.emplace(record->interaction.id, record);
   queue.push_back(record);
