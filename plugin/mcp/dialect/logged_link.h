@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "mcp/dialect/sign_in_link.h"
+
+/// The dialect of servers that print a sign-in link or a device code on stderr.
+namespace interlude::mcp {
+
+/// Reads one server's stderr. It keeps a little state, as a page and its code may be lines apart.
+class LoggedLinkReader {
+ public:
+  /// The link that this line completes, if any. The line must be as the server printed it, with
+  /// nothing hidden, and cut no shorter than `limits::link_bytes`: a link holds the client id that
+  /// its entry's `env` gave.
+  std::optional<SignInLink> take_line(std::string_view line);
+
+ private:
+  /// The half of a device sign-in that has been seen.
+  SignInLink partial_;
+  size_t lines_since_partial_ = 0;
+};
+
+}  // namespace interlude::mcp
