@@ -2,6 +2,7 @@
 
 #include "core/strings.h"
 #include "core/text.h"
+#include "native/environment.h"
 #include "native/launch.h"
 #include "native/opener_commands.h"
 
@@ -71,6 +72,12 @@ Result<std::string> SystemBrowser::describe(const interaction::Opener& opener) {
   const Result<std::vector<Command>> commands = opener_commands(opener, {});
   if (!commands) return commands.error();
   return commands->front().program;
+}
+
+bool SystemBrowser::is_elsewhere(const interaction::Opener& opener) const {
+  return opener.kind != interaction::Opener::Kind::command &&
+         !first_variable({"SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"}).empty() &&
+         first_variable({"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"}).empty();
 }
 
 }  // namespace interlude::native

@@ -19,6 +19,9 @@ class EditorBrowser final : public interaction::Browser {
   Handle open(const interaction::ApprovedLink& link, const interaction::Opener& opener,
               Callback<void(Result<>)> done) override;
   Result<std::string> describe(const interaction::Opener& opener) override;
+  bool is_elsewhere(const interaction::Opener& opener) const override {
+    return !comes_to_editor(opener) && system_.is_elsewhere(opener);
+  }
 
  private:
   bool comes_to_editor(const interaction::Opener& opener) const;

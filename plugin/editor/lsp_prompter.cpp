@@ -13,6 +13,9 @@ constexpr LspPrompter::Action link_actions[] = {
     {"Decline", interaction::Choice::decline},
     {"Open", interaction::Choice::open},
     {"Open it myself", interaction::Choice::open_myself}};
+constexpr LspPrompter::Action copy_actions[] = {
+    {"Decline", interaction::Choice::decline},
+    {"Open it myself", interaction::Choice::open_myself}};
 constexpr LspPrompter::Action trust_actions[] = {{"Decline", interaction::Choice::decline},
                                                  {"Trust", interaction::Choice::submit}};
 constexpr LspPrompter::Action wait_actions[] = {{"Retry", interaction::Choice::retry},
@@ -53,7 +56,10 @@ LspPrompter::LspPrompter(Clock& clock, rpc::Peer& peer, bool shows_progress,
 
 void LspPrompter::show(const interaction::Interaction& interaction) {
   using interaction::State;
-  if (interaction::has_ended(interaction.state)) return (void)shown_.erase(interaction.id);
+  // LSP has no list to show it in.
+  if (interaction::has_ended(interaction.state) || interaction.is_only_listed) {
+    return (void)shown_.erase(interaction.id);
+  }
 
   Shown& shown = shown_[interaction.id];
   const bool has_moved = std::exchange(shown.state, interaction.state) != interaction.state;
@@ -86,9 +92,11 @@ void LspPrompter::ask(const interaction::Interaction& interaction, Shown& shown)
     }
     (void)interactions_().answer(id, chosen ? chosen->choice : interaction::Choice::dismiss);
   };
+  std::span<const Action> actions = trust_actions;
+  if (link) actions = link_actions;
+  if (interaction.is_browser_elsewhere) actions = copy_actions;
   shown.request = offer(is_plain ? MessageType::info : MessageType::warning,
-                        join(interaction::prompt_lines(interaction), "\n"),
-                        link ? std::span<const Action>(link_actions) : trust_actions, answered);
+                        join(interaction::prompt_lines(interaction), "\n"), actions, answered);
 }
 
 void LspPrompter::show_progress(const interaction::Interaction& interaction, Shown& shown) {

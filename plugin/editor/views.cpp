@@ -62,12 +62,6 @@ json::Object progress_view(const interaction::Progress& progress) {
   return view;
 }
 
-std::string_view kind_of(const interaction::Interaction& interaction) {
-  if (interaction.form()) return "form";
-  if (interaction.trust()) return "trust";
-  return interaction.link()->is_sign_in ? "signIn" : "link";
-}
-
 std::string_view scope_name(config::Entry::Scope scope) {
   if (scope == config::Entry::Scope::built_in) return "builtIn";
   return scope == config::Entry::Scope::user ? "user" : "workspace";
@@ -140,7 +134,7 @@ std::string view_of(const interaction::Interaction& interaction) {
                     {"server", safe_text(interaction.question.server, longest_label)},
                     {"kind", kind_of(interaction)},
                     {"state", interaction::name_of(interaction.state)},
-                    {"attention", interaction.attention},
+                    {"attention", interaction.is_only_listed ? 0 : interaction.attention},
                     {"headline", interaction::headline(interaction)},
                     {"message", interaction.question.message}};
   view["callers"] = json::array_of(interaction.callers);

@@ -43,6 +43,8 @@ class Browser {
 
   /// The program that would be run, or why there is none.
   virtual Result<std::string> describe(const Opener& opener) = 0;
+  /// Whether the person's browser is on another machine, out of this opener's reach.
+  virtual bool is_elsewhere(const Opener& /*opener*/) const { return false; }
 };
 
 }  // namespace interlude::interaction

@@ -24,6 +24,12 @@ void add_link_lines(std::vector<std::string>& lines, const LinkSubject& subject)
 
 }  // namespace
 
+std::string_view kind_of(const Interaction& interaction) {
+  if (interaction.form()) return "form";
+  if (interaction.trust()) return "trust";
+  return interaction.link()->is_sign_in ? "signIn" : "link";
+}
+
 std::string headline(const Interaction& interaction) {
   const std::string server = quoted_name(interaction.question.server);
   if (const LinkSubject* subject = interaction.link()) {

@@ -56,6 +56,8 @@ struct Question {
   Subject subject;
   /// How long the user has to answer, and then again to finish in the browser.
   Duration patience{};
+  /// From a shared server, which may be asking on behalf of another agent than ours.
+  bool is_for_several_callers = false;
 };
 
 struct Progress {
@@ -84,6 +86,8 @@ struct Interaction {
   std::string problem;
   /// Rises whenever it should be put before the user again.
   unsigned attention = 0;
+  /// It is being put to the person in another place, so here it only stands in lists.
+  bool is_only_listed = false;
   /// A submitted form. Not fit to show.
   FormValues values;
 
@@ -91,6 +95,9 @@ struct Interaction {
   const FormSubject* form() const { return std::get_if<FormSubject>(&question.subject); }
   const TrustSubject* trust() const { return std::get_if<TrustSubject>(&question.subject); }
 };
+
+/// "link", "signIn", "form" or "trust".
+std::string_view kind_of(const Interaction& interaction);
 
 /// One sentence that says who asks for what.
 std::string headline(const Interaction& interaction);

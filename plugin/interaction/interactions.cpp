@@ -9,10 +9,6 @@
 namespace interlude::interaction {
 namespace {
 
-bool is_unanswered(State state) {
-  return state == State::queued || state == State::asking || state == State::opening;
-}
-
 Error moved_on() {
   return {Reason::withdrawn, "That question has moved on, so the answer no longer applies."};
 }
@@ -24,6 +20,10 @@ struct Interactions::Record {
   Asker asker;
   Handle patience;
   Handle opening;
+  /// The last yes was given in another process, which runs the opener.
+  bool opens_elsewhere = false;
+  /// For a mirror: its original as it was last followed.
+  std::unique_ptr<Interaction> original;
 };
 
 Interactions::Interactions(Clock& clock, Prompter& prompter, Browser& browser)
@@ -32,11 +32,7 @@ Interactions::Interactions(Clock& clock, Prompter& prompter, Browser& browser)
 Interactions::~Interactions() = default;
 
 Result<std::unique_ptr<Inquiry>> Interactions::ask(Question question, Asker asker) {
-  const auto* subject = std::get_if<LinkSubject>(&question.subject);
-  if (subject && subject->link.verdict == link::Verdict::block) {
-    return subject->link.refusal(question.server);
-  }
-  if (const auto possible = prompter_.can_ask(question); !possible) return possible.error();
+  if (const Result<> possible = can_ask(question); !possible) return possible.error();
 
   auto& queue = unanswered_[question.server];
   if (queue.size() >= limits::questions_per_server) {
@@ -45,23 +41,52 @@ Result<std::unique_ptr<Inquiry>> Interactions::ask(Question question, Asker aske
                                        " unanswered questions. Answer those first.")};
   }
 
-  auto record = std::make_shared<Record>();
-  record->interaction.id = next_id_++;
-  record->interaction.question = std::move(question);
-  record->interaction.takes_paste = static_cast<bool>(asker.pasted);
-  record->asker = std::move(asker);
-  live_.emplace(record->interaction.id, record);
+  RecordPointer record = add_record(std::move(question), std::move(asker));
   queue.push_back(record);
   start_patience(record);
   schedule_turns();
-  prompter_.show(record->interaction);
+  show(record);
   return std::unique_ptr<Inquiry>(new Inquiry(*this, std::move(record)));
+}
+
+Result<std::unique_ptr<Inquiry>> Interactions::mirror(Question question, Asker asker) {
+  if (const Result<> possible = can_ask(question); !possible) return possible.error();
+  RecordPointer record = add_record(std::move(question), std::move(asker));
+  record->original = std::make_unique<Interaction>();
+  return std::unique_ptr<Inquiry>(new Inquiry(*this, std::move(record)));
+}
+
+Result<> Interactions::can_ask(const Question& question) const {
+  const auto* subject = std::get_if<LinkSubject>(&question.subject);
+  if (subject && subject->link.verdict == link::Verdict::block) {
+    return subject->link.refusal(question.server);
+  }
+  return prompter_.can_ask(question);
+}
+
+Interactions::RecordPointer Interactions::add_record(Question question, Asker asker) {
+  auto record = std::make_shared<Record>();
+  Interaction& interaction = record->interaction;
+  interaction.id = next_id_++;
+  interaction.question = std::move(question);
+  interaction.takes_paste = static_cast<bool>(asker.pasted);
+  interaction.is_browser_elsewhere =
+      interaction.link() && browser_.is_elsewhere(interaction.link()->opener);
+  record->asker = std::move(asker);
+  live_.emplace(interaction.id, record);
+  return record;
+}
+
+void Interactions::show(const RecordPointer& record) {
+  prompter_.show(record->interaction);
+  if (!record->original) changes_.notify(record->interaction);
 }
 
 Result<> Interactions::answer(Id id, Choice choice, const FormValues& values) {
   const RecordPointer record = record_of(id);
   if (!record) return moved_on();
   const bool has_link = record->interaction.link() != nullptr;
+  const bool can_open = !record->interaction.is_browser_elsewhere;
 
   switch (choice) {
     case Choice::decline: return apply_and_tell(record, Event::decline);
@@ -70,17 +95,22 @@ Result<> Interactions::answer(Id id, Choice choice, const FormValues& values) {
       if (!has_link) return submit(record, values);
       break;
     case Choice::open:
-      if (has_link) return apply_and_tell(record, Event::open);
-      break;
     case Choice::open_myself:
-      if (has_link) return apply_and_tell(record, Event::open_myself);
-      break;
+      if (!has_link) break;
+      // Whoever says yes here is to see the wait here.
+      if (record->interaction.state == State::asking) record->interaction.is_only_listed = false;
+      record->opens_elsewhere = false;
+      return apply_and_tell(record,
+                            choice == Choice::open && can_open ? Event::open : Event::open_myself);
     case Choice::retry:
       if (!take_as_opened(record)) return moved_on();
       if (record->asker.retry) record->asker.retry();
       return {};
     case Choice::reopen:
       if (record->interaction.state != State::waiting) return moved_on();
+      if (!can_open) {
+        return Error{Reason::unavailable, "No browser can be opened from here. Copy the link."};
+      }
       open_link(record);
       return {};
   }
@@ -104,6 +134,16 @@ void Interactions::give_up(Id id, std::string why) {
   if (!record) return;
   record->interaction.problem = std::move(why);
   (void)apply_and_tell(record, Event::lose);
+}
+
+void Interactions::report(Id id, Event event, std::string problem) {
+  const RecordPointer record = record_of(id);
+  if (!record || !record->interaction.link() || !transition(record->interaction.state, event)) {
+    return;
+  }
+  record->opens_elsewhere = true;
+  record->interaction.problem = std::move(problem);
+  (void)apply_and_tell(record, event);
 }
 
 const Interaction* Interactions::find(Id id) const {
@@ -148,12 +188,13 @@ bool Interactions::apply(const RecordPointer& record, Event event) {
   const auto next = transition(interaction.state, event);
   if (!next) return false;
 
-  if (is_unanswered(interaction.state) && !is_unanswered(*next)) leave_queue(record);
+  const bool is_answered = is_unanswered(interaction.state) && !is_unanswered(*next);
+  if (is_answered && !record->original) leave_queue(record);
   if (event != Event::open_failed && event != Event::lose) interaction.problem.clear();
   interaction.state = *next;
   interaction.cause = event;
   enter_state(record);
-  prompter_.show(interaction);
+  show(record);
   return true;
 }
 
@@ -173,12 +214,12 @@ void Interactions::enter_state(const RecordPointer& record) {
       break;
     case State::opening:
       interaction.consented = true;
-      open_link(record);
+      if (!record->opens_elsewhere) open_link(record);
       break;
     case State::waiting:
       interaction.consented = true;
       ++interaction.attention;
-      start_patience(record);
+      if (!record->original) start_patience(record);
       break;
     default: record->patience.reset(); live_.erase(interaction.id);
   }
@@ -202,7 +243,7 @@ void Interactions::show_problem(const RecordPointer& record, const std::string& 
   if (has_ended(interaction.state) || (problem.empty() && interaction.problem.empty())) return;
   interaction.problem = problem;
   if (!problem.empty()) ++interaction.attention;
-  prompter_.show(interaction);
+  show(record);
 }
 
 void Interactions::start_patience(const RecordPointer& record) {
@@ -253,7 +294,7 @@ void Inquiry::end(Event event) {
 void Inquiry::report(Progress progress) {
   if (has_ended(record_->interaction.state)) return;
   record_->interaction.progress = std::move(progress);
-  interactions_.prompter_.show(record_->interaction);
+  interactions_.show(record_);
 }
 
 void Inquiry::restate(std::string message) {
@@ -261,7 +302,7 @@ void Inquiry::restate(std::string message) {
   if (has_ended(interaction.state) || interaction.question.message == message) return;
   interaction.question.message = std::move(message);
   ++interaction.attention;
-  interactions_.prompter_.show(interaction);
+  interactions_.show(record_);
 }
 
 void Inquiry::join(const std::string& caller) {
@@ -275,7 +316,35 @@ void Inquiry::join(const std::string& caller) {
   const bool is_waiting = interaction.state == State::waiting;
   if (is_new) callers.push_back(caller);
   if (is_waiting) ++interaction.attention;
-  if (is_new || is_waiting) interactions_.prompter_.show(interaction);
+  if (is_new || is_waiting) interactions_.show(record_);
+}
+
+void Inquiry::follow(const Interaction& original) {
+  Interaction& mirror = record_->interaction;
+  if (has_ended(mirror.state)) return;
+  const Interaction before = std::exchange(*record_->original, original);
+
+  const bool is_put_here =
+      std::exchange(mirror.is_only_listed, original.is_only_listed) && !original.is_only_listed;
+  const bool is_repeated = before.state == original.state && before.attention != original.attention;
+  if (is_put_here || is_repeated) ++mirror.attention;
+  mirror.question.message = original.question.message;
+  mirror.callers = original.callers;
+  mirror.progress = original.progress;
+  // Before the wait, a problem is that of some other place's opener.
+  if (original.state == State::waiting && original.problem != before.problem) {
+    mirror.problem = original.problem;
+  }
+
+  if (has_ended(original.state)) {
+    const Event cause = original.cause.value_or(Event::withdraw);
+    return end(cause == Event::submit ? Event::complete : cause);
+  }
+  const Event step =
+      original.state == State::waiting ? Event::consented_elsewhere : Event::turn_came;
+  if (original.state == State::queued || !interactions_.apply(record_, step)) {
+    interactions_.show(record_);
+  }
 }
 
 }  // namespace interlude::interaction

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/handle.h"
+#include "core/listeners.h"
 #include "interaction/interaction.h"
 
 namespace interlude::interaction {
@@ -49,11 +50,25 @@ class Interactions {
   /// Fails for a blocked link, past the limit of unanswered questions, or with nobody to ask.
   Result<std::unique_ptr<Inquiry>> ask(Question question, Asker asker);
 
+  /// Why `ask` would fail, short of the limit.
+  Result<> can_ask(const Question& question) const;
+  /// Shows a question that another process has asked. It has no turn to wait for and no time limit
+  /// here, since it follows the original: see Inquiry::follow.
+  Result<std::unique_ptr<Inquiry>> mirror(Question question, Asker asker);
+
   // For fronts. Each fails, and changes nothing, if the question has moved on or it does not fit.
   Result<> answer(Id id, Choice choice, const FormValues& values = {});
   Result<> paste(Id id, std::string_view address);
   /// The front found that it cannot ask after all: ends it as `unavailable`, for that reason.
   void give_up(Id id, std::string why);
+
+  /// What the person or the opener did with a link in another process's place. Nothing opens here.
+  void report(Id id, Event event, std::string problem);
+
+  /// Hears what the prompter hears of the questions that were asked here, under the same rule.
+  Handle on_change(Callback<void(const Interaction&)> listener) {
+    return changes_.add(std::move(listener));
+  }
 
   const Interaction* find(Id id) const;
   /// Those that have not ended, oldest first.
@@ -65,7 +80,9 @@ class Interactions {
   struct Record;
   using RecordPointer = std::shared_ptr<Record>;
 
+  RecordPointer add_record(Question question, Asker asker);
   RecordPointer record_of(Id id) const;
+  void show(const RecordPointer& record);
   Result<> submit(const RecordPointer& record, const FormValues& values);
   bool take_as_opened(const RecordPointer& record);
   bool apply(const RecordPointer& record, Event event);
@@ -86,6 +103,7 @@ class Interactions {
   /// For each server, those not yet answered; the first has the turn.
   std::map<std::string, std::deque<RecordPointer>> unanswered_;
   Handle next_turns_;
+  Listeners<const Interaction&> changes_;
 };
 
 /// The asker's hold on one interaction. Destroying it withdraws the question.
@@ -104,6 +122,8 @@ class Inquiry {
   void restate(std::string message);
   /// Another call now waits for it, so the user sees its notice again. `caller` may be empty.
   void join(const std::string& caller);
+  /// Brings a mirror to where its original now stands. The asker is not called back.
+  void follow(const Interaction& original);
 
  private:
   friend class Interactions;

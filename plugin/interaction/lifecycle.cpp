@@ -23,18 +23,19 @@ constexpr unsigned live = any_of({queued, asking, opening, waiting});
 // The whole lifecycle. What is not listed changes nothing, and nothing leaves an ended state.
 // clang-format off
 constexpr Rule rules[] = {
-    {any_of({queued}),  Event::turn_came,   asking},
-    {any_of({asking}),  Event::open,        opening},
-    {any_of({asking}),  Event::open_myself, waiting},
-    {any_of({asking}),  Event::submit,      completed},
-    {any_of({opening}), Event::opened,      waiting},
-    {any_of({opening}), Event::open_failed, asking},     // Neither a yes nor a no.
-    {live,              Event::complete,    completed},  // Even before consent.
-    {live,              Event::decline,     declined},
-    {live,              Event::dismiss,     declined},
-    {live,              Event::withdraw,    withdrawn},
-    {live,              Event::time_out,    expired},
-    {live,              Event::lose,        unavailable},
+    {any_of({queued}),         Event::turn_came,           asking},
+    {any_of({asking}),         Event::open,                opening},
+    {any_of({asking}),         Event::open_myself,         waiting},
+    {any_of({asking}),         Event::submit,              completed},
+    {any_of({queued, asking}), Event::consented_elsewhere, waiting},
+    {any_of({opening}),        Event::opened,              waiting},
+    {any_of({opening}),        Event::open_failed,         asking},     // Neither a yes nor a no.
+    {live,                     Event::complete,            completed},  // Even before consent.
+    {live,                     Event::decline,             declined},
+    {live,                     Event::dismiss,             declined},
+    {live,                     Event::withdraw,            withdrawn},
+    {live,                     Event::time_out,            expired},
+    {live,                     Event::lose,                unavailable},
 };
 // clang-format on
 
@@ -49,6 +50,10 @@ std::optional<State> transition(State from, Event event) {
 
 bool has_ended(State state) {
   return (live & any_of({state})) == 0;
+}
+
+bool is_unanswered(State state) {
+  return state != waiting && !has_ended(state);
 }
 
 std::string_view name_of(State state) {

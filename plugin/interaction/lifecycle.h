@@ -24,7 +24,8 @@ enum class Event {
   open_myself,
   submit,  ///< A form, or trust in a workspace's server.
   decline,
-  dismiss,  ///< "Not now", or cancelling the wait.
+  dismiss,              ///< "Not now", or cancelling the wait.
+  consented_elsewhere,  ///< The yes to the link was given in another process's place.
   // From the opener.
   opened,
   open_failed,
@@ -39,6 +40,8 @@ enum class Event {
 std::optional<State> transition(State from, Event event);
 
 bool has_ended(State state);
+/// The person has yet to answer, or the opener to report.
+bool is_unanswered(State state);
 std::string_view name_of(State state);
 
 }  // namespace interlude::interaction

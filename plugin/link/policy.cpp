@@ -19,14 +19,6 @@ struct Breach {
   bool strong = false;
 };
 
-bool user_allows(const Context& context, std::string_view host) {
-  return std::ranges::any_of(context.allow_hosts, [host](const std::string& entry) {
-    auto allowed = parse_host(entry);
-    if (!allowed) allowed = canonical_ipv6(entry);
-    return allowed && without_final_dot(*allowed) == without_final_dot(host);
-  });
-}
-
 /// The rules on where a URL leads. If any of them blocks, the first does.
 std::vector<Breach> address_breaches(const Url& url, Network network, const Context& context) {
   const std::string the_host = concat("the host ", url.host);
@@ -94,6 +86,14 @@ std::optional<Flaw> first_block(const std::vector<Breach>& breaches) {
 
 }  // namespace
 
+bool user_allows(const Context& context, std::string_view host) {
+  return std::ranges::any_of(context.allow_hosts, [host](const std::string& entry) {
+    auto allowed = parse_host(entry);
+    if (!allowed) allowed = canonical_ipv6(entry);
+    return allowed && without_final_dot(*allowed) == without_final_dot(host);
+  });
+}
+
 bool is_public(const Url& server) {
   return network_of_host(server.host) == Network::internet;
 }
@@ -124,6 +124,7 @@ Judgement judge(std::string_view link, const Context& context, Host& host) {
   Judgement judgement{.verdict = Verdict::allow, .url = std::get<Url>(std::move(read))};
   const Url& url = judgement.url;
   judgement.domain = domain_of(url, host);
+  judgement.from_public_server = context.from_public_server;
   auto breaches = address_breaches(url, network_of_host(url.host), context);
   if (is_international(url.host)) breaches.push_back(international_breach(url.host));
   for (const auto& [verdict, flaw, strong] : breaches) {

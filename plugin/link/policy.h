@@ -19,6 +19,8 @@ struct Context {
   std::vector<std::string> allow_hosts;
 };
 
+/// Whether the host stands in `allowHosts`.
+bool user_allows(const Context& context, std::string_view host);
 bool is_public(const Url& server);
 
 enum class Verdict { allow, warn, block };
@@ -39,6 +41,8 @@ struct Judgement {
   /// The part of the host that someone registered; the whole host where there is none.
   std::string domain;
   std::vector<Finding> findings;
+  /// From the context, so that another process can judge the link again.
+  bool from_public_server = false;
 
   /// For a block: the error that the caller gets.
   Error refusal(std::string_view server) const;

@@ -22,16 +22,16 @@ std::string row_of(State state) {
 }
 
 TEST(Lifecycle, IsTheDesignedTable) {
-  // Turn, open, open myself, submit, decline, dismiss, opened, failed, complete, withdraw, time
-  // out, lose.
-  EXPECT_EQ(row_of(State::queued), "a...dd..cWeu");
-  EXPECT_EQ(row_of(State::asking), ".owcdd..cWeu");
-  EXPECT_EQ(row_of(State::opening), "....ddwacWeu");
-  EXPECT_EQ(row_of(State::waiting), "....dd..cWeu");
+  // Turn, open, open myself, submit, decline, dismiss, consented elsewhere, opened, failed,
+  // complete, withdraw, time out, lose.
+  EXPECT_EQ(row_of(State::queued), "a...ddw..cWeu");
+  EXPECT_EQ(row_of(State::asking), ".owcddw..cWeu");
+  EXPECT_EQ(row_of(State::opening), "....dd.wacWeu");
+  EXPECT_EQ(row_of(State::waiting), "....dd...cWeu");
   for (const State ended :
        {State::completed, State::declined, State::withdrawn, State::expired, State::unavailable}) {
     EXPECT_TRUE(has_ended(ended));
-    EXPECT_EQ(row_of(ended), "............");
+    EXPECT_EQ(row_of(ended), ".............");
   }
 }
 
