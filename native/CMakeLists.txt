@@ -1,5 +1,6 @@
-file(GLOB program_sources CONFIGURE_DEPENDS main.cpp command_line*.cpp terminal*.cpp)
-file(GLOB port_sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB program_sources CONFIGURE_DEPENDS main.cpp command_line*.cpp terminal*.cpp
+  posix/stand_in.cpp)
+file(GLOB_RECURSE port_sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM port_sources ${program_sources})
 
 add_library(interlude_native STATIC ${port_sources})

@@ -6,6 +6,7 @@
 
 #include <unistd.h>
 
+#include "core/strings.h"
 #include "native/environment.h"
 #include "native/log.h"
 
@@ -13,17 +14,25 @@ namespace interlude::native {
 namespace {
 
 // A shell, not a fork of ours: it keeps none of our memory, and `killall interlude` misses it.
-constexpr const char* guardian_script = R"(groups=' '
-while read -r change group; do
-  case $change$groups in
-    +*) groups="$groups-$group " ;;
-    -*" -$group "*) groups="${groups%% -$group *} ${groups#* -$group }" ;;
+constexpr const char* guardian_script = R"(guarded=' ' groups= folders=
+while read -r change one; do
+  case $change$guarded in
+    +*) guarded="$guarded$one " ;;
+    -*" $one "*) guarded="${guarded%% $one *} ${guarded#* $one }" ;;
   esac
 done
-[ "$groups" = ' ' ] && exit
-kill -s TERM -- $groups
-sleep 1
-kill -s KILL -- $groups)";
+for one in $guarded; do
+  case $one in
+    /*/interlude-opener-*) folders="$folders $one" ;;
+    [1-9]*) groups="$groups -$one" ;;
+  esac
+done
+if [ -n "$groups" ]; then
+  kill -s TERM -- $groups
+  sleep 1
+  kill -s KILL -- $groups
+fi
+[ -z "$folders" ] || rm -rf -- $folders)";
 
 }  // namespace
 
@@ -41,6 +50,17 @@ void Guardian::release(pid_t group) {
   tell('-', group);
 }
 
+void Guardian::guard_folder(const std::string& path) {
+  if (!lifeline_) start();
+  folders_.insert(path);
+  tell('+', path);
+}
+
+void Guardian::release_folder(const std::string& path) {
+  folders_.erase(path);
+  tell('-', path);
+}
+
 void Guardian::start() {
   const Command shell{"/bin/sh",
                       {"-c", guardian_script, "mcp-guardian"},
@@ -55,6 +75,7 @@ void Guardian::start() {
   lifeline_ = std::move(pipe->writer);
   set_nonblocking(lifeline_);
   for (const pid_t group : groups_) tell('+', group);
+  for (const std::string& folder : folders_) tell('+', folder);
   watching_ = reaper_.watch(*child, [this](Exit exit) {
     lifeline_ = {};
     if (exit.was_killed() && !groups_.empty()) start();
@@ -67,6 +88,11 @@ void Guardian::tell(char change, pid_t group) const {
   char* end = std::to_chars(&line[2], &line.back(), group).ptr;
   *end++ = '\n';
   std::ignore = write(lifeline_.get(), line.data(), end - line.data());
+}
+
+void Guardian::tell(char change, const std::string& folder) const {
+  const std::string line = concat(change, ' ', folder, '\n');
+  std::ignore = write(lifeline_.get(), line.data(), line.size());
 }
 
 }  // namespace interlude::native

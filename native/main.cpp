@@ -7,6 +7,7 @@
 #include "gateway/door.h"
 #include "gateway/gateway_front.h"
 #include "native/command_line.h"
+#include "native/posix/stand_in.h"
 #include "native/runtime.h"
 #include "native/terminal.h"
 #include "terminal/terminal_front.h"
@@ -76,6 +77,9 @@ int run(const terminal::Command& command, const terminal::Flags& flags) {
 }  // namespace interlude::native
 
 int main(int count, char** arguments) try {
+  if (const auto status = interlude::native::run_as_stand_in({arguments, arguments + count})) {
+    return *status;
+  }
   const auto invocation = interlude::native::parse_command_line(count, arguments);
   return std::visit(
       [&](const auto& task) { return interlude::native::run(task, invocation.flags); },

@@ -18,6 +18,7 @@ class ProcessGroups {
   void end_gently(pid_t group);
   void kill_now(pid_t group);
 
+  Guardian& guardian() { return guardian_; }
   bool empty() const { return groups_.empty(); }
 
  private:

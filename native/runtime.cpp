@@ -69,7 +69,7 @@ struct Runtime::Parts {
   Reaper reaper{loop};
   SystemHost host;
   SystemFiles files{loop};
-  SystemProcesses processes{loop, reaper};
+  SystemProcesses processes{loop, reaper, files};
   CurlHttp http{loop, files};
   SystemKeyring keyring{loop};
   LoopbackPages pages{loop};

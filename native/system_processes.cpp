@@ -99,6 +99,14 @@ Result<Command> resolve_with(const std::string& login_path, Command command) {
 
 }  // namespace
 
+Result<Processes::Aliases> SystemProcesses::make_aliases(std::span<const std::string> names) {
+  auto folder = AliasFolder::make(files_, groups_.guardian(), names);
+  if (!folder) return folder.error();
+  const std::string path = (*folder)->path();
+  alias_folders_[path] = std::move(*folder);
+  return Aliases{path, Handle([this, path] { alias_folders_.erase(path); })};
+}
+
 Handle SystemProcesses::spawn(Command command, Events events) {
   if (!command.directory.empty()) command.directory = absolute(command.directory);
   auto step = std::make_unique<Handle>();
@@ -135,9 +143,18 @@ Result<std::unique_ptr<Process>> SystemProcesses::start(const Result<Command>& r
   auto pipes = std::make_shared<ServerPipes>(loop_, std::move(input->writer),
                                              std::move(output->reader), std::move(errors->reader));
   pipes->events = {{}, events.complained, events.exited};
+
+  // The server keeps its folder while it shuts down, or it would find the real openers then.
+  Command command = *resolved;
+  std::shared_ptr<AliasFolder> aliases;
+  if (const auto found = alias_folders_.find(command.alias_folder); found != alias_folders_.end()) {
+    aliases = found->second;
+    std::string& path = command.environment.try_emplace("PATH", own_path()).first->second;
+    path = concat(aliases->path(), path.empty() ? "" : ":", path);
+  }
   const Result<pid_t> child =
-      groups_.start(*resolved, {input->reader.get(), output->writer.get(), errors->writer.get()},
-                    [pipes](Exit exit) { pipes->note_exit(exit); });
+      groups_.start(command, {input->reader.get(), output->writer.get(), errors->writer.get()},
+                    [pipes, aliases](Exit exit) { pipes->note_exit(exit); });
   if (!child) return child.error();
   return std::make_unique<RunningServer>(groups_, *child, std::move(pipes));
 }

@@ -94,7 +94,7 @@ class NativeTest : public ::testing::Test {
   Loop loop;
   Reaper reaper{loop};
   SystemFiles files{loop};
-  SystemProcesses processes{loop, reaper};
+  SystemProcesses processes{loop, reaper, files};
   std::string folder = "/tmp/interlude-XXXXXX";
 
  private:

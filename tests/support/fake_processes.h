@@ -76,6 +76,12 @@ class FakeProcesses final : public Processes {
                                       events = std::move(events)] { start(command, events); });
   }
 
+  Result<Aliases> make_aliases(std::span<const std::string> /*names*/) override {
+    // Processes on one machine share its sockets, so the name is unique among all of them.
+    static unsigned made = 0;
+    return Aliases{"/run/user/1000/interlude-opener-" + std::to_string(++made)};
+  }
+
   FakeChild& last() const { return *children.back(); }
   size_t running() const {
     return std::count_if(children.begin(), children.end(),

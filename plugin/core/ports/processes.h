@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,8 @@ struct Command {
   std::map<std::string, std::string> environment;
   /// Empty for our own.
   std::string directory;
+  /// One that `make_aliases` gave, to go first on the child's PATH. Optional.
+  std::string alias_folder;
 
   bool operator==(const Command&) const = default;
 };
@@ -43,7 +46,18 @@ class Processes {
     Callback<void(std::string how)> exited;
   };
 
+  struct Aliases {
+    /// Its path holds no blank or other character that PATH or a shell would take apart.
+    std::string folder;
+    /// The folder is removed once this is dropped and the programs that were given it have exited.
+    Handle kept;
+  };
+
   virtual ~Processes() = default;
+
+  /// Makes a folder that is the user's alone, in which each of `names` runs our own binary. It does
+  /// not outlast this process, however that ends.
+  virtual Result<Aliases> make_aliases(std::span<const std::string> names) = 0;
 
   /// The handle covers the start only; later events end with the Process.
   virtual Handle spawn(Command command, Events events) = 0;

@@ -1,0 +1,70 @@
+#include "native/process/alias_folder.h"
+
+#include <filesystem>
+
+#include <uv.h>
+
+#include "core/paths.h"
+#include "native/environment.h"
+#include "native/system_host.h"
+
+namespace interlude::native {
+namespace {
+
+constexpr std::string_view alias_folder_prefix = "interlude-opener-";
+
+/// PATH is cut at colons, and `$BROWSER` at blanks too, and scripts expand it without quotes.
+bool survives_in_a_variable(std::string_view path) {
+  return path.starts_with('/') && path.find_first_of(" \t\n:%*?[\\'\"") == path.npos;
+}
+
+/// Within a folder of the user's own, so that nobody else can take its name once it is removed: a
+/// program that the server left running still has it on its PATH.
+Result<std::string> make_temporary_folder(Files& files, const std::string& parent) {
+  if (Result<> made = files.make_private_folder(parent); !made) return made.error();
+  const std::string pattern = concat(parent, '/', alias_folder_prefix, "XXXXXX");
+  uv_fs_t request{};
+  const int status = uv_fs_mkdtemp(nullptr, &request, pattern.c_str(), nullptr);
+  const Handle cleanup([&request] { uv_fs_req_cleanup(&request); });
+  if (status < 0) return system_failure("make a folder in", parent, -status);
+  return std::string(request.path);
+}
+
+}  // namespace
+
+Result<std::shared_ptr<AliasFolder>> AliasFolder::make(Files& files, Guardian& guardian,
+                                                       std::span<const std::string> names) {
+  const SystemHost host;
+  Result<std::string> path = Error{};
+  for (const std::string& parent :
+       {first_variable({"XDG_RUNTIME_DIR"}), concat("/tmp/interlude-", host.user_id()),
+        host.state_folder()}) {
+    if (!path && survives_in_a_variable(parent)) path = make_temporary_folder(files, parent);
+  }
+  if (!path) return path.error();
+
+  auto folder = std::make_shared<AliasFolder>(guardian, *path);
+  for (const std::string& name : names) {
+    std::error_code failure;
+    std::filesystem::create_symlink(host.executable(), path_from(*path, name), failure);
+    if (failure) return system_failure("make a link in", *path, failure.value());
+  }
+  return folder;
+}
+
+bool AliasFolder::is_one(std::string_view path) {
+  return base_name(path).starts_with(alias_folder_prefix);
+}
+
+AliasFolder::AliasFolder(Guardian& guardian, std::string path)
+    : guardian_(guardian), path_(std::move(path)) {
+  guardian_.guard_folder(path_);
+}
+
+AliasFolder::~AliasFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+  guardian_.release_folder(path_);
+}
+
+}  // namespace interlude::native

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/ports/files.h"
+#include "native/guardian.h"
+
+namespace interlude::native {
+
+/// A private, temporary folder of other names for our own binary. It goes with this object, or
+/// with this process if that is killed.
+class AliasFolder {
+ public:
+  static Result<std::shared_ptr<AliasFolder>> make(Files& files, Guardian& guardian,
+                                                   std::span<const std::string> names);
+  /// Whether the path is that of any Interlude's alias folder.
+  static bool is_one(std::string_view path);
+
+  AliasFolder(Guardian& guardian, std::string path);
+  AliasFolder(const AliasFolder&) = delete;
+  AliasFolder& operator=(const AliasFolder&) = delete;
+  ~AliasFolder();
+
+  const std::string& path() const { return path_; }
+
+ private:
+  Guardian& guardian_;
+  std::string path_;
+};
+
+}  // namespace interlude::native
