@@ -80,6 +80,8 @@ bool Needs::keep_visit(Need& need, const Attempt& attempt) {
   need.visit->renew(is_shown ? need.link_demand()->id : need.visit->id());
   // Not for each poll: a message with a countdown in it would keep bringing the notice back.
   if (is_shown && !attempt.was_guess) need.visit->restate(need.link_demand()->message);
+  if (is_shown && !attempt.was_guess)
+    need.visit->replace_device_code(need.link_demand()->device_code);
   return true;
 }
 
@@ -157,6 +159,7 @@ void Needs::attend(Need& need, VisitPointer visit) {
   need.visit = std::move(visit);
   need.attending = need.visit->attend(signalled_);
   need.visit->add_id(need.link_demand()->id);
+  need.visit->add_device_code(need.link_demand()->device_code);
   need.visit->join(caller_);
 }
 

@@ -14,6 +14,7 @@ Parking::Parking(const Profile& profile, Visits& visits, std::string caller, Eve
 void Parking::on_refusal(mcp::Refusal refusal, uint64_t sent_at) {
   in_flight_ = false;
   is_answered_by_retry_ = refusal.is_answered_by_retry;
+  is_polled_ = refusal.is_polled;
   state_ = std::move(refusal.state);
   if (const auto error = objection()) return give_up(*error);
   // The refusal is older than the signal that came while it was on its way.
@@ -97,11 +98,13 @@ void Parking::review() {
   const auto is_opening = [](const Need& need) { return need.is_in(interaction::State::opening); };
   if (is_answered_by_retry_ ? !needs_.every(&Need::is_answered) : needs_.any(is_opening)) return;
   if (urge_ != Urge::none) return retry(urge_);
-  if (is_answered_by_retry_ && !next_poll_) poll();
+  const bool polls = is_answered_by_retry_ || (is_polled_ && needs_.every(&Need::is_answered));
+  if (polls && !next_poll_) poll();
 }
 
 void Parking::poll() {
-  if (!std::exchange(has_polled_, true)) return retry(Urge::guess);
+  // The first one carries the answers, so it goes at once.
+  if (!std::exchange(has_polled_, true) && is_answered_by_retry_) return retry(Urge::guess);
   next_poll_ = profile_.clock().after(pace_.next(), [this] { retry(Urge::guess); });
 }
 

@@ -69,6 +69,7 @@ class Parking {
   Events events_;
   Needs needs_;
   bool is_answered_by_retry_ = false;
+  bool is_polled_ = false;
   std::string state_;
 
   bool in_flight_ = true;

@@ -21,6 +21,8 @@ Result<> Petitions::receive(mcp::Petition petition, const Callback<Bystanders()>
   for (const std::string& caller : entry->bystanders.callers) {
     entry->visit ? entry->visit->join(caller) : entry->form->join(caller);
   }
+  // The server may have opened the same link itself, and the user said yes to that.
+  if (entry->visit) review(entry, entry->visit->interaction());
   return {};
 }
 

@@ -14,16 +14,26 @@ Visit::Visit(const Profile& profile, const Launcher& launcher, Destination desti
       destination_(std::move(destination)),
       ended_(std::move(ended)),
       id_(demand.id),
-      is_trackable_(demand.is_trackable) {
+      is_trackable_(demand.is_trackable),
+      is_caught_(demand.origin != interaction::LinkOrigin::protocol),
+      device_code_(demand.device_code),
+      asked_at_(profile.services.next_number()) {
   add_id(id_);
+  if (!launcher.remote()) redirect_ = LoopbackRedirect::of(destination_.link.url);
 }
 
-Result<> Visit::ask(const std::string& message) {
-  first_message_ = message;
-  auto inquiry = profile_.ask(
-      message, interaction::LinkSubject{destination_.link, profile_.opener()},
-      {.changed = [this](const interaction::Interaction&) { on_change(); },
-       .retry = [this] { is_attended() ? signal(Signal::retry) : end_if_unattended(); }});
+Result<> Visit::ask(const mcp::LinkDemand& demand) {
+  first_message_ = demand.message;
+  interaction::Interactions::Asker asker{
+      .changed = [this](const interaction::Interaction&) { on_change(); },
+      .retry = [this] { is_attended() ? signal(Signal::retry) : end_if_unattended(); }};
+  if (redirect_) asker.pasted = [this](std::string_view address) { return deliver(address); };
+  auto inquiry = profile_.ask(demand.message,
+                              interaction::LinkSubject{.link = destination_.link,
+                                                       .opener = profile_.opener(),
+                                                       .origin = demand.origin,
+                                                       .device_code = demand.device_code},
+                              std::move(asker));
   if (!inquiry) return inquiry.error();
   inquiry_ = std::move(*inquiry);
   return {};
@@ -49,6 +59,38 @@ void Visit::restate(const std::string& message) {
                                  : safe_text(concat(message, " (Before: ", first_message_, ')')));
 }
 
+void Visit::adopt(const mcp::LinkDemand& demand) {
+  is_caught_ = false;
+  is_trackable_ = demand.is_trackable;
+  add_id(demand.id);
+  renew(demand.id);
+  restate(demand.message);
+}
+
+bool Visit::has_other_device_code(const std::string& code) const {
+  return !device_code_.empty() && !code.empty() && code != device_code_;
+}
+
+void Visit::add_device_code(const std::string& code) {
+  if (device_code_.empty()) replace_device_code(code);
+}
+
+void Visit::replace_device_code(const std::string& code) {
+  if (code.empty() || std::exchange(device_code_, code) == code) return;
+  restate(concat("Enter the code ", code, '.'));
+}
+
+Result<> Visit::deliver(std::string_view pasted) {
+  const auto delivered = [this](const Result<>& taken) {
+    inquiry_->report({.message = taken ? "The server has the address." : taken.error().message});
+    if (taken) signal(Signal::hint);
+  };
+  Result<Handle> delivering = redirect_->deliver(profile_.services.ports.http, pasted, delivered);
+  if (!delivering) return delivering.error();
+  delivering_ = std::move(*delivering);
+  return {};
+}
+
 void Visit::end(interaction::Event event) {
   if (!is_live()) return;
   inquiry_->end(event);
@@ -65,6 +107,7 @@ void Visit::on_change() {
   if (!is_live()) {
     if (state() == interaction::State::completed) completed_at_ = profile_.services.next_number();
     tracker_.reset();
+    delivering_.reset();
     ids_ = {};
     ended_(*this);
   }
@@ -91,6 +134,7 @@ void Visit::track() {
 void Visit::signal(Signal signal) {
   const auto self = shared_from_this();
   listeners_.notify(signal);
+  watchers_.notify(signal);
 }
 
 }  // namespace interlude::broker

@@ -5,6 +5,7 @@
 #include <string>
 #include <unordered_set>
 
+#include "broker/caught/loopback_redirect.h"
 #include "broker/launcher.h"
 #include "mcp/tracker.h"
 
@@ -32,7 +33,7 @@ class Visit : public std::enable_shared_from_this<Visit> {
   /// `ended` runs first when it ends.
   Visit(const Profile& profile, const Launcher& launcher, Destination destination,
         const mcp::LinkDemand& demand, Callback<void(Visit&)> ended);
-  Result<> ask(const std::string& message);
+  Result<> ask(const mcp::LinkDemand& demand);
 
   const Destination& destination() const { return destination_; }
   const interaction::Interaction& interaction() const { return inquiry_->interaction(); }
@@ -43,6 +44,8 @@ class Visit : public std::enable_shared_from_this<Visit> {
 
   /// For a call that waits on it, or the server's request that brought it.
   Handle attend(Callback<void(Signal)> listener) { return listeners_.add(std::move(listener)); }
+  /// Hears the same signals, after those who attend, and does not keep it up.
+  Handle watch(Callback<void(Signal)> listener) { return watchers_.add(std::move(listener)); }
   bool is_attended() const { return !listeners_.empty(); }
   void join(const std::string& caller) { inquiry_->join(caller); }
 
@@ -55,6 +58,21 @@ class Visit : public std::enable_shared_from_this<Visit> {
   void renew(const std::string& id);
   /// Shows a message that came with it beside the first, since either may hold the code to type.
   void restate(const std::string& message);
+
+  /// Its link came through an opener, a log or a result, and not through the protocol.
+  bool is_caught() const { return is_caught_; }
+  /// The server now asks through the protocol for the link that was caught.
+  void adopt(const mcp::LinkDemand& demand);
+  /// When the user was asked, by Services::next_number.
+  uint64_t asked_at() const { return asked_at_; }
+  /// Where the server listens for the end of it, if it does.
+  const std::optional<LoopbackRedirect>& redirect() const { return redirect_; }
+
+  const std::string& device_code() const { return device_code_; }
+  bool has_other_device_code(const std::string& code) const;
+  /// Does nothing if it already has one.
+  void add_device_code(const std::string& code);
+  void replace_device_code(const std::string& code);
 
   /// With `complete`, `withdraw` or `lose`.
   void end(interaction::Event event);
@@ -69,6 +87,7 @@ class Visit : public std::enable_shared_from_this<Visit> {
  private:
   void on_change();
   void track();
+  Result<> deliver(std::string_view pasted);
   void signal(Signal signal);
 
   const Profile& profile_;
@@ -80,10 +99,16 @@ class Visit : public std::enable_shared_from_this<Visit> {
   std::unordered_set<std::string> ids_;
   bool is_trackable_;
   bool is_tracked_ = false;
+  bool is_caught_;
+  std::string device_code_;
+  std::optional<LoopbackRedirect> redirect_;
+  Handle delivering_;
+  uint64_t asked_at_;
   uint64_t completed_at_ = 0;
   std::unique_ptr<interaction::Inquiry> inquiry_;
   std::optional<mcp::Tracker> tracker_;
   Listeners<Signal> listeners_;
+  Listeners<Signal> watchers_;
 };
 
 }  // namespace interlude::broker

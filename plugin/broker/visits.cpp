@@ -15,9 +15,15 @@ Result<Destination> Visits::judge(const mcp::LinkDemand& demand) const {
 }
 
 Result<VisitPointer> Visits::open(Destination destination, const mcp::LinkDemand& demand) {
+  if (demand.origin == interaction::LinkOrigin::protocol) {
+    if (VisitPointer caught = showing(destination.url()); caught && caught->is_caught()) {
+      caught->adopt(demand);
+      return caught;
+    }
+  }
   auto visit = std::make_shared<Visit>(profile_, launcher_, std::move(destination), demand,
                                        [this](Visit& ended) { take_down(ended); });
-  if (const Result<> asked = visit->ask(demand.message); !asked) return asked.error();
+  if (const Result<> asked = visit->ask(demand); !asked) return asked.error();
   live_.push_back(visit);
   return visit;
 }
@@ -31,6 +37,19 @@ VisitPointer Visits::find(const std::string& page, uint64_t since,
   if (const auto found = std::ranges::find_if(live_, fits); found != live_.end()) return *found;
   const auto found = std::ranges::find_if(just_completed_, fits);
   return found == just_completed_.end() ? nullptr : *found;
+}
+
+VisitPointer Visits::showing(const std::string& url) const {
+  const auto found = std::ranges::find_if(
+      live_, [&](const VisitPointer& visit) { return visit->destination().url() == url; });
+  return found == live_.end() ? nullptr : *found;
+}
+
+VisitPointer Visits::newest_caught(const Callback<bool(const Visit&)>& fits) const {
+  const auto found = std::find_if(live_.rbegin(), live_.rend(), [&](const VisitPointer& visit) {
+    return visit->is_caught() && fits(*visit);
+  });
+  return found == live_.rend() ? nullptr : *found;
 }
 
 std::vector<VisitPointer> Visits::with_id(const std::string& id) const {
@@ -50,6 +69,9 @@ void Visits::take_down(Visit& visit) {
   if (visit.completed_at() != 0 && visit.is_attended()) {
     if (just_completed_.size() == remembered) just_completed_.pop_front();
     just_completed_.push_back(visit.shared_from_this());
+  }
+  if (visit.is_caught() && visit.state() == interaction::State::declined) {
+    declined_at_ = profile_.services.next_number();
   }
   std::erase(live_, visit.shared_from_this());
 }

@@ -4,7 +4,7 @@
 #include <variant>
 #include <vector>
 
-#include "interaction/form.h"
+#include "interaction/interaction.h"
 #include "rpc/reply.h"
 
 /// What servers want of the person, with the dialect taken out. Messages are safe to show.
@@ -18,6 +18,9 @@ struct LinkDemand {
   std::string message;
   /// The server may report progress if asked to.
   bool is_trackable = false;
+  interaction::LinkOrigin origin = interaction::LinkOrigin::protocol;
+  /// To type on the page, or empty.
+  std::string device_code;
 };
 
 struct FormDemand {
@@ -42,6 +45,8 @@ struct Refusal {
   bool is_answered_by_retry = false;
   /// For the retry to echo. JSON text.
   std::string state;
+  /// Nothing reports completion, so the call is tried now and then once the user has said yes.
+  bool is_polled = false;
 };
 
 enum class Consent { accept, decline, cancel };

@@ -9,6 +9,8 @@ namespace interlude::mcp {
 namespace {
 
 constexpr size_t longest_stderr_line = 2000;
+// Past the limit for links, so that one which is cut short here is blocked, and never offered.
+constexpr size_t longest_overheard_line = 2 * limits::link_bytes;
 // Shorter values are flags and ports, and hiding those would garble every line.
 constexpr size_t shortest_secret = 6;
 constexpr size_t longest_stack_trace = 30;
@@ -19,8 +21,9 @@ bool names_an_error(std::string_view line) {
 
 }  // namespace
 
-StderrLines::StderrLines(const Command& command, Callback<void(std::string_view)> emit)
-    : emit_(std::move(emit)) {
+StderrLines::StderrLines(const Command& command, Callback<void(std::string_view)> emit,
+                         Callback<void(std::string_view)> overhear)
+    : emit_(std::move(emit)), overhear_(std::move(overhear)) {
   for (const auto& [name, value] : command.environment) {
     if (value.size() >= shortest_secret) secrets_.push_back(value);
   }
@@ -29,7 +32,7 @@ StderrLines::StderrLines(const Command& command, Callback<void(std::string_view)
 void StderrLines::take(std::string_view bytes) {
   for (;;) {
     const size_t end = bytes.find('\n');
-    unfinished_ += bytes.substr(0, std::min(end, longest_stderr_line - unfinished_.size()));
+    unfinished_ += bytes.substr(0, std::min(end, longest_overheard_line - unfinished_.size()));
     if (end == bytes.npos) return;
     bytes.remove_prefix(end + 1);
     flush();
@@ -43,6 +46,7 @@ void StderrLines::flush() {
 
 void StderrLines::take_line(std::string_view text) {
   if (trim(text).empty()) return;
+  if (overhear_) overhear_(text.substr(0, longest_overheard_line));
   std::string line(text.substr(0, longest_stderr_line));
   constexpr std::string_view mask = "[hidden]";
   for (const std::string& secret : secrets_) {

@@ -12,7 +12,9 @@ namespace interlude::mcp {
 /// Cuts a server's stderr into short lines, less the secrets that its entry gave it.
 class StderrLines {
  public:
-  StderrLines(const Command& command, Callback<void(std::string_view)> emit);
+  /// `overhear` gets each line first, with nothing hidden and as long as a link may be. Optional.
+  StderrLines(const Command& command, Callback<void(std::string_view)> emit,
+              Callback<void(std::string_view)> overhear = {});
 
   void take(std::string_view bytes);
   /// A whole line that came another way.
@@ -26,6 +28,7 @@ class StderrLines {
  private:
   std::vector<std::string> secrets_;
   Callback<void(std::string_view)> emit_;
+  Callback<void(std::string_view)> overhear_;
   std::string unfinished_;
   std::string last_line_;
   /// Lines since `last_line_`, if that named an error: a stack trace says less than its first line.
