@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,6 +24,8 @@ struct Command {
   std::string directory;
   /// One that `make_aliases` gave, to go first on the child's PATH. Optional.
   std::string alias_folder;
+  /// Left out of what it inherits.
+  std::set<std::string> unset_variables;
 
   bool operator==(const Command&) const = default;
 };

@@ -36,7 +36,7 @@ Result<std::unique_ptr<StandInOpener>> StandInOpener::equip(Ports ports, Command
   stand_in->listening_ = std::move(*listening);
 
   command.alias_folder = aliases->folder;
-  if (!command.environment.contains("BROWSER")) {
+  if (!command.environment.contains("BROWSER") && !command.unset_variables.contains("BROWSER")) {
     command.environment["BROWSER"] = path_from(aliases->folder, browser_stand_in);
     if (auto real = ports.host.variable("BROWSER")) {
       command.environment[real_browser_variable] = std::move(*real);
