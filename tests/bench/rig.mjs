@@ -47,6 +47,12 @@ export class Rig {
     return new Client(this.#home.spawn(['mcp', '--config', config, ...args]));
   }
 
+  /** As `interlude()`, from another binary. */
+  baseline(binary) {
+    const config = this.#home.write(`config-${this.#configs++}.json`, { servers: { echo: stdioEntry } });
+    return new Client(this.#spawn(binary, ['mcp', '--config', config, '--server', 'echo']));
+  }
+
   /** Attached to the `editor` that comes with it. */
   async attached() {
     this.#home.writeConfig({ echo: stdioEntry });

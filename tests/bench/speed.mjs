@@ -1,9 +1,10 @@
 // The rows that hold Interlude against other relays, and against doing nothing.
 import assert from 'node:assert/strict';
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { until } from '../e2e/support/until.mjs';
-import { asSize, asTime, compared, interleaved, megabyte, milliseconds, peakBytes, residentBytes, sleeps } from './measure.mjs';
+import { asSize, asTime, compared, interleaved, median, megabyte, milliseconds, peakBytes, residentBytes, sleeps } from './measure.mjs';
 
 /** Starts the clients, and gives the median time of `work(client, name)` for each. */
 async function race(clients, work, sampling) {
@@ -36,6 +37,23 @@ async function large(rig, quick) {
     compared('8 MB result, peak memory', asSize, peakBytes(clients.alone.child), ['the message', bytes], 3),
     compared('8 MB result, attached', asTime, time.attached, ['cat', time.cat]),
     compared('8 MB result', asTime, time.alone, ['SDK relay', time.sdk]),
+  ];
+}
+
+async function baseline(rig, quick) {
+  const binary = process.env.INTERLUDE_BASELINE;
+  if (!binary) return [{ measure: 'Beside another build', ours: 'not measured: set `INTERLUDE_BASELINE`' }];
+  // Where a process happens to lie in memory moves its time by a few percent, so each runs thrice.
+  const starters = { ours: () => rig.interlude(), theirs: () => rig.baseline(resolve(binary)) };
+  const contest = async (measure, work, sampling) => {
+    const clients = Object.entries(starters).flatMap(([side, start]) => [1, 2, 3].map((copy) => [`${side} ${copy}`, start()]));
+    const times = Object.entries(await race(Object.fromEntries(clients), work, sampling));
+    const timeOf = (side) => median(times.filter(([name]) => name.startsWith(side)).map(([, time]) => time));
+    return compared(measure, asTime, timeOf('ours'), ['baseline', timeOf('theirs')], 1.05);
+  };
+  return [
+    await contest('Small call, stdio', (client) => client.echo(), { rounds: quick ? 5 : 150, batch: 100 }),
+    await contest('8 MB result', (client) => client.large(8 * megabyte), { rounds: quick ? 1 : 30 }),
   ];
 }
 
@@ -94,6 +112,7 @@ async function idle(rig, quick) {
 export const speedRows = {
   small: { about: 'a small call to a stdio server, alone and attached', run: small },
   large: { about: 'an 8 MB result: time and peak memory', run: large },
+  baseline: { about: 'a small call and an 8 MB result, beside the binary that $INTERLUDE_BASELINE names', run: baseline },
   http: { about: 'a small call to an HTTP server', run: http },
   start: { about: 'from start to the first tool list, HTTP', run: start },
   memory: { about: 'resident memory with one server', run: memory },
