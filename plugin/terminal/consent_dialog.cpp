@@ -9,11 +9,16 @@ void ask_consent(Desk desk, const interaction::Interaction& interaction) {
   const link::Judgement& link = interaction.link()->link;
 
   Page page = opening_page(desk.console, interaction);
+  const std::string_view origin = origin_sentence(interaction.link()->origin);
+  if (!origin.empty()) page.paragraph(origin);
   describe_link(page.line(), link);
   // A long link pushes what stands above it off the screen.
   constexpr size_t lines_of_a_long_link = 5;
   if (link.url.text.size() > lines_of_a_long_link * desk.console.line_room()) {
     describe_findings(page, link);
+  }
+  if (const std::string& code = interaction.link()->device_code; !code.empty()) {
+    page.item("  Code     ", Tone::quiet, code, Tone::strong);
   }
   if (!interaction.question.message.empty()) page.line().quote(interaction.question.message);
   desk.console.show(page);

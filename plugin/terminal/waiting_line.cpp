@@ -16,7 +16,8 @@ WaitingLine::WaitingLine(Desk desk, const interaction::Interaction& interaction,
                          bool follows_prompt)
     : desk_(desk),
       id_(interaction.id),
-      takes_address_(interaction.link()->is_sign_in),
+      takes_address_(interaction.takes_paste),
+      is_caught_(interaction.link()->origin != interaction::LinkOrigin::protocol),
       quoted_(follows_prompt ? interaction.question.message : "") {
   listen();
 }
@@ -47,11 +48,15 @@ void WaitingLine::announce(const interaction::Interaction& interaction) {
   page.paragraph(by_hand
                      ? "Open the link above in your browser, and finish there."
                      : concat("Finish at ", interaction.link()->link.domain, " in your browser."));
+  if (const std::string& code = interaction.link()->device_code; !code.empty()) {
+    page.item("Enter the code ", Tone::plain, code, Tone::strong);
+  }
   quote_if_new(page, interaction.question.message);
   if (takes_address_) {
     page.paragraph("If the browser ends on a page that it cannot load, paste that address here.");
   }
-  desk_.console.show(page.paragraph("[r] Retry  [o] Reopen  [c] Cancel", Tone::quiet, 2));
+  desk_.console.show(page.paragraph(
+      concat("[r] ", is_caught_ ? "Done" : "Retry", "  [o] Reopen  [c] Cancel"), Tone::quiet, 2));
 }
 
 // It may hold a code to type in the browser.
@@ -69,7 +74,7 @@ bool WaitingLine::press(std::string_view keys) {
   // A paste comes in one piece, so the letters in it are not taken for commands.
   const std::string key = ascii_lower(trim(keys));
   if (key == "r") {
-    desk_.console.say("Trying again.", Tone::quiet);
+    if (!is_caught_) desk_.console.say("Trying again.", Tone::quiet);
     send_choice(desk_, id_, interaction::Choice::retry);
   } else if (key == "o") {
     desk_.console.say("Opening the link again.", Tone::quiet);

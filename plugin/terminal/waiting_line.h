@@ -33,6 +33,8 @@ class WaitingLine {
   Desk desk_;
   interaction::Id id_;
   bool takes_address_;
+  /// There may be no call to retry, so the same key says that the person has finished.
+  bool is_caught_;
   /// The server's message as it last stood on the screen.
   std::string quoted_;
   bool announced_ = false;
