@@ -22,6 +22,7 @@
 #include "core/strings.h"
 #include "core/text.h"
 #include "native/descriptor.h"
+#include "native/session_bus.h"
 
 namespace interlude::native {
 namespace {
@@ -94,7 +95,9 @@ std::vector<std::string> environment_with(const std::map<std::string, std::strin
   std::vector<std::string> entries;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
-    if (!changes.contains(std::string(text.substr(0, text.find('='))))) entries.emplace_back(text);
+    const std::string name(text.substr(0, text.find('=')));
+    if (name == session_bus::variable && session_bus::was_discovered()) continue;
+    if (!changes.contains(name)) entries.emplace_back(text);
   }
   for (const auto& [name, value] : changes) entries.push_back(concat(name, '=', value));
   return entries;

@@ -10,11 +10,13 @@
 #include "core/listeners.h"
 #include "native/curl_http.h"
 #include "native/loopback_pages.h"
+#include "native/session_bus.h"
 #include "native/standard_streams.h"
 #include "native/system_browser.h"
 #include "native/system_files.h"
 #include "native/system_host.h"
 #include "native/system_keyring.h"
+#include "native/system_notifier.h"
 #include "native/system_processes.h"
 #include "native/unix_sockets.h"
 
@@ -30,6 +32,7 @@ void prepare_process() {
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
   raise_descriptor_limit();
+  session_bus::discover();
 }
 
 /// As `nohup` leaves SIGHUP.
@@ -75,6 +78,7 @@ struct Runtime::Parts {
   LoopbackPages pages{loop};
   UnixSockets sockets{loop};
   SystemBrowser browser{loop, reaper};
+  SystemNotifier notifier{loop};
   Ports ports{loop, host, files, processes, http, keyring, pages, sockets};
 
   std::optional<StandardStreams> standard_streams;
@@ -105,6 +109,10 @@ Ports& Runtime::ports() {
 
 interaction::Browser& Runtime::browser() {
   return parts_->browser;
+}
+
+Notifier& Runtime::notifier() {
+  return parts_->notifier;
 }
 
 uv_loop_s* Runtime::loop() {

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "core/ports.h"
+#include "core/ports/notifier.h"
 #include "interaction/browser.h"
 
 struct uv_loop_s;
@@ -19,6 +20,7 @@ class Runtime {
 
   Ports& ports();
   interaction::Browser& browser();
+  Notifier& notifier();
   uv_loop_s* loop();
 
   /// Our stdin and stdout as a protocol stream, made on first use. From then on, whatever else

@@ -3,11 +3,10 @@
 #include <memory>
 
 #include <libsecret/secret.h>
-#include <unistd.h>
 
 #include "core/strings.h"
 #include "core/text.h"
-#include "native/environment.h"
+#include "native/session_bus.h"
 #include "native/shared_library.h"
 
 namespace interlude::native::secret_service {
@@ -59,8 +58,7 @@ Error failure(std::string_view what, GError* error) {
 /// A new connection each time, as the service may have been restarted since the last.
 Result<Service> connect() {
   // Where there is no bus, GLib would try to start one.
-  if (first_variable({"DBUS_SESSION_BUS_ADDRESS"}).empty() &&
-      access((first_variable({"XDG_RUNTIME_DIR"}) + "/bus").c_str(), F_OK) != 0) {
+  if (session_bus::address().empty()) {
     return Error{Reason::unavailable, "there is no D-Bus session, and so no keyring"};
   }
   if (!libsecret().library.complete()) {

@@ -5,22 +5,10 @@
 namespace interlude::native {
 
 Handle SystemKeyring::probe(Callback<void(Result<>)> done) {
-  struct Race {
-    Handle answer;
-    Handle deadline;
-  };
-  auto race = std::make_unique<Race>();
-  const Callback<void(Result<>)> finish = [&race = *race,
-                                           done = std::move(done)](Result<> outcome) {
-    race = {};
-    done(std::move(outcome));
-  };
-  race->answer = probes_.run(&secret_service::probe, finish);
   // D-Bus itself would wait 25 seconds for a service that fails to start.
-  race->deadline = loop_.after(std::chrono::seconds(10), [finish] {
-    finish(Error{Reason::unavailable, "the keyring did not answer within 10 seconds"});
-  });
-  return Handle::owning(std::move(race));
+  return probes_.run_within(std::chrono::seconds(10),
+                            {Reason::unavailable, "the keyring did not answer within 10 seconds"},
+                            &secret_service::probe, std::move(done));
 }
 
 Handle SystemKeyring::load(std::string key,

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/result.h"
 #include "native/loop.h"
 
 namespace interlude::native {
@@ -24,6 +25,25 @@ class Worker {
     const auto result = std::make_shared<std::optional<T>>();
     return enqueue([work = std::move(work), result] { result->emplace(work()); },
                    [done = std::move(done), result] { done(std::move(result->value())); });
+  }
+
+  /// As `run`, but `done` gets `late` if there is no result after `patience`.
+  template <typename T>
+  Handle run_within(Duration patience, Error late, Result<T> (*work)(),
+                    Callback<void(Result<T>)> done) {
+    struct Race {
+      Handle answer;
+      Handle deadline;
+    };
+    auto race = std::make_unique<Race>();
+    const Callback<void(Result<T>)> finish = [&race = *race,
+                                              done = std::move(done)](Result<T> outcome) {
+      race = {};
+      done(std::move(outcome));
+    };
+    race->answer = run(work, finish);
+    race->deadline = loop_.after(patience, [finish, late = std::move(late)] { finish(late); });
+    return Handle::owning(std::move(race));
   }
 
  private:
