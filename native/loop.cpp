@@ -40,8 +40,9 @@ Loop::Core::~Core() {
 
 Loop::Loop()
     : alarm_(this, uv_timer_init, raw()),
-      busy_(this, uv_idle_init, raw()),
-      before_waiting_(this, uv_prepare_init, raw()) {
+      before_waiting_(this, uv_prepare_init, raw()),
+      after_waiting_(this, uv_check_init, raw()) {
+  uv_check_start(after_waiting_.get(), Forward<&Loop::fire_due_timers>::call);
   uv_prepare_start(before_waiting_.get(), Forward<&Loop::prepare_to_wait>::call);
 }
 
@@ -68,35 +69,39 @@ WallTime Loop::wall_time() const {
 }
 
 Handle Loop::after(Duration delay, Callback<void()> fire) {
+  if (delay <= Duration{}) {
+    next_turn_.emplace_hint(next_turn_.end(), next_order_, std::move(fire));
+    return Handle([this, order = next_order_++] { next_turn_.extract(order); });
+  }
   const Duration start = now();
-  const Key key{start + std::clamp(delay, Duration{}, Duration::max() - start), next_order_++};
+  const Key key{start + std::min(delay, Duration::max() - start), next_order_++};
   timers_.emplace(key, std::move(fire));
-  if (key.first == start) begin_busy_turns();
   return Handle([this, key] { timers_.extract(key); });
 }
 
-void Loop::begin_busy_turns() {
-  uv_idle_start(busy_.get(), Forward<&Loop::fire_due_timers>::call);
-}
-
 void Loop::fire_due_timers() {
-  uv_idle_stop(busy_.get());
-  const Key first_new{now(), next_order_};
-  while (!timers_.empty() && timers_.begin()->first < first_new) {
-    const auto timer = timers_.extract(timers_.begin());
-    shielded(timer.mapped());
-  }
+  const auto fire_before = [](auto& timers, const auto& end) {
+    while (!timers.empty() && timers.begin()->first < end) {
+      const auto timer = timers.extract(timers.begin());
+      shielded(timer.mapped());
+    }
+  };
+  fire_before(next_turn_, this_poll_.second);
+  // A turn later still, since ports such as Http tell what a poll has read in the next turn.
+  fire_before(timers_, last_poll_);
 }
 
 void Loop::prepare_to_wait() {
-  if (done_ && done_()) uv_stop(raw());
-  if (timers_.empty()) {
+  if (done_ && done_()) return uv_stop(raw());
+  const Duration start = now();
+  last_poll_ = std::exchange(this_poll_, {start, next_order_});
+  if (next_turn_.empty() && timers_.empty()) {
     uv_timer_stop(alarm_.get());
     return;
   }
-  const Duration wait = std::max(timers_.begin()->first.first - now(), Duration{});
-  uv_timer_start(alarm_.get(), Forward<&Loop::begin_busy_turns>::call,
-                 static_cast<uint64_t>(wait.count()), 0);
+  const Duration due = next_turn_.empty() ? std::max(timers_.begin()->first.first, start) : start;
+  uv_timer_start(alarm_.get(), Forward<&Loop::wake>::call,
+                 static_cast<uint64_t>((due - start).count()), 0);
 }
 
 }  // namespace interlude::native

@@ -70,6 +70,9 @@ struct Forward<method> {
 };
 
 /// The libuv loop, and the Clock port. It wakes only for the earliest timer that is still wanted.
+///
+/// Input comes first: a timer fires only after a poll that began when it was already due. So an
+/// answer that has arrived beats its timeout, and a cancellation the call that it names.
 class Loop final : public Clock {
  public:
   Loop();
@@ -93,17 +96,21 @@ class Loop final : public Clock {
   };
   using Key = std::pair<Duration, uint64_t>;
 
-  void begin_busy_turns();
+  void wake() {}
   void fire_due_timers();
   void prepare_to_wait();
 
   mutable Core core_;
   UvHandle<uv_timer_t> alarm_;
-  /// Due timers fire from here, since libuv would run a chain of zero timers without any I/O.
-  UvHandle<uv_idle_t> busy_;
   UvHandle<uv_prepare_t> before_waiting_;
+  UvHandle<uv_check_t> after_waiting_;
+  /// Those without a delay, by their order.
+  std::map<uint64_t, Callback<void()>> next_turn_;
   std::map<Key, Callback<void()>> timers_;
   uint64_t next_order_ = 0;
+  /// When this turn's poll began, and the one before.
+  Key this_poll_;
+  Key last_poll_;
   Callback<bool()> done_;
 };
 

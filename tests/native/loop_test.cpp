@@ -6,6 +6,7 @@
 
 #include "native/fixture.h"
 #include "native/log.h"
+#include "native/pipe_stream.h"
 #include "native/system_host.h"
 
 namespace interlude::native {
@@ -23,6 +24,28 @@ TEST_F(LoopTest, TimersFireInOrderUnlessDropped) {
   dropped.reset();
   wait_until([&] { return order.ends_with('c'); });
   EXPECT_EQ(order, "abc");
+}
+
+TEST_F(LoopTest, InputThatHasArrivedComesBeforeTimers) {
+  Result<Pipe> pipe = open_pipe();
+  PipeStream stream(loop, std::move(pipe->reader), {});
+  std::string order;
+  Handle telling;
+  stream.start({.received = [&](std::string_view) {
+    order += "read ";
+    telling = loop.after({}, [&] { order += "told "; });
+  }});
+
+  Handle next_turn;
+  Handle overdue;
+  const Handle stalling = loop.after({}, [&] {
+    next_turn = loop.after({}, [&] { order += "next "; });
+    overdue = loop.after(Duration(1), [&] { order += "overdue"; });
+    usleep(5000);
+    ASSERT_EQ(write(pipe->writer.get(), "x", 1), 1);
+  });
+  wait_until([&] { return order.ends_with("overdue"); });
+  EXPECT_EQ(order, "read next told overdue");
 }
 
 TEST_F(LoopTest, AChainOfZeroTimersDoesNotStarveSignals) {
