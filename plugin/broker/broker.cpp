@@ -100,6 +100,7 @@ void Broker::set_paused(bool paused) {
     if (turn % 2 == 1) std::ranges::reverse(sessions);
   }
   for (const auto& session : sessions) session->set_paused(paused);
+  if (!paused) services_->resumed.notify();
 }
 
 ServerStatus Broker::status(const config::Entry& entry) const {

@@ -9,16 +9,8 @@
 namespace interlude::broker {
 namespace {
 
-constexpr unsigned most_sign_ins = 4;
-constexpr unsigned most_repeats = 2;
 /// For an attempt in flight when the wait is given up. Its answer says more than cutting it off.
 constexpr Duration time_to_answer_anyway = std::chrono::seconds(3);
-
-/// Whether running it twice is the same as running it once. What we do not know is not.
-bool is_safe_to_repeat(std::string_view method) {
-  return method.ends_with("/list") || method == "resources/read" || method == "prompts/get" ||
-         method == "completion/complete" || method == "ping";
-}
 
 std::string with_progress_token(json::Text params, json::Text token) {
   const std::string meta = json::edited(json::member(params, "_meta"), {{"progressToken", token}});
@@ -49,14 +41,27 @@ Call::Call(Server& server, Request request, Observer observer)
 }
 
 Call::~Call() {
+  Server* const silent_server = is_in_flight() && !is_held() ? server_ : nullptr;
   leave();
+  if (silent_server && silent_server->launcher().note_cancellation(silent_since_)) {
+    silent_server->note_timeout();
+  }
 }
 
+// Its cancellation may have arrived with it, or with the news that it waited for. All that has
+// arrived is read before a timer fires.
 void Call::send() {
+  has_progressed_ = false;
+  work_ = server_->profile().clock().after({}, [this] { send_now(); });
+  step_ = Step::resting;
+}
+
+void Call::send_now() {
+  // The user may have said no since the attempt that this repeats.
+  if (const auto error = objection(); error && !parking_->wants_retry()) return finish(*error);
   if (observer_.brake && observer_.brake->is_on()) {
     clock_.stop();
-    work_ = observer_.brake->on_release(
-        [this] { work_ = server_->profile().clock().after({}, [this] { send_again(); }); });
+    work_ = observer_.brake->on_release([this] { send(); });
     return enter(Step::resting);
   }
   Launcher& launcher = server_->launcher();
@@ -69,31 +74,30 @@ void Call::send() {
 
 void Call::attempt(mcp::Session& session) {
   const Profile& profile = server_->profile();
-  if (request_.method.empty()) {
-    work_ = profile.clock().after({}, [this] { finish(rpc::Answer{.json = "{}"}); });
-    return enter(Step::resting);
-  }
+  if (request_.method.empty()) return finish(rpc::Answer{.json = "{}"});
 
-  Callback<bool()> is_still_wanted;
+  mcp::Sending sending;
   if (parking_) {
-    is_still_wanted = [this, call = lifetime_.witness()] {
+    sending.is_still_wanted = [this, call = lifetime_.witness()] {
       return !call.ended() && parking_ && parking_->wants_retry();
+    };
+  }
+  if (server_->launcher().remote()) {
+    sending.has_progressed = [this, call = lifetime_.witness()] {
+      return !call.ended() && has_progressed_;
     };
   }
   work_ = session.request(
       request_.method, retry_params_ ? *retry_params_ : request_.params,
-      [this](const mcp::Outcome& outcome) { on_outcome(outcome); }, std::move(is_still_wanted));
+      [this](const mcp::Outcome& outcome) { on_outcome(outcome); }, std::move(sending));
   if (!progress_token_.empty()) {
     watching_progress_.reset();
-    watching_progress_ = session.watch_progress(progress_token_, [this](json::Text params) {
-      clock_.note_progress();
-      has_progressed_ = true;
-      if (observer_.progress) observer_.progress(params);
-    });
+    watching_progress_ =
+        session.watch_progress(progress_token_, [this](json::Text params) { on_progress(params); });
   }
   sent_at_ = profile.services.next_number();
+  silent_since_ = profile.clock().now();
   clock_.start(profile.settings().request_time);
-  has_progressed_ = false;
   enter(Step::in_flight);
   if (parking_) follow_the_wait();
   // A server that does one thing at a time gets to this call only once the person has answered.
@@ -129,13 +133,31 @@ void Call::retry(const Parking::Luggage& luggage) {
     retry_params_ =
         mcp::input_required::write_retry(request_.params, luggage.state, luggage.answers);
   }
-  send();
+  send_again();
 }
 
-// The user may have said no since the attempt that this repeats.
+// A client that is far behind in reading may not be read either, so its cancellation could be
+// waiting.
 void Call::send_again() {
-  if (const auto error = objection()) return finish(*error);
-  send();
+  Services& services = server_->services();
+  if (!services.paused) return send();
+  clock_.stop();
+  work_ = services.resumed.add([this] { send(); });
+  enter(Step::resting);
+}
+
+void Call::on_progress(json::Text params) {
+  clock_.note_progress();
+  has_progressed_ = true;
+  silent_since_ = server_->profile().clock().now();
+  server_->launcher().note_life();
+  if (!observer_.progress) return;
+  if (!progress_limiter_) {
+    progress_limiter_ = std::make_unique<RateLimiter>(
+        server_->profile().clock(), RateLimiter::Rate(),
+        [this](std::string_view, json::Text newest) { observer_.progress(newest); });
+  }
+  progress_limiter_->pass({}, params);
 }
 
 std::optional<Error> Call::objection() const {
@@ -145,6 +167,10 @@ std::optional<Error> Call::objection() const {
 void Call::on_outcome(const mcp::Outcome& outcome) {
   awaiting_person_.reset();
   cutting_off_.reset();
+  const auto call = lifetime_.witness();
+  if (progress_limiter_) progress_limiter_->flush();
+  if (call.ended()) return;
+
   if (const auto* answer = std::get_if<rpc::Answer>(&outcome)) return on_answer(*answer);
   watching_progress_.reset();
   if (const auto* refusal = std::get_if<mcp::Refusal>(&outcome)) return on_refusal(*refusal);
@@ -153,20 +179,15 @@ void Call::on_outcome(const mcp::Outcome& outcome) {
 
 void Call::on_answer(const rpc::Answer& answer) {
   server_->launcher().note_success();
-  // The tool has not run: it wants arguments repeated in headers, and its list says which.
-  const bool lacks_headers = server_->launcher().remote() && request_.method == "tools/call" &&
-                             answer.error_code() == mcp::code::header_mismatch;
-  if (!lacks_headers || repeats_++ > 0) return finish(answer);
-
-  const auto send_page = [this](Request request, Observer observer) {
-    return server_->request(std::move(request), std::move(observer));
-  };
-  work_ = list_pages(send_page, {.server = request_.server, .caller = request_.caller}, tools,
-                     [this](const auto&) { send_again(); });
-  enter(Step::resting);
+  finish(answer);
 }
 
 void Call::on_refusal(const mcp::Refusal& refusal) {
+  server_->launcher().note_life();
+  if (decide_resend(mcp::Cause::refused) != mcp::Resend::when_demands_are_met) {
+    return give_up(
+        {{Reason::outcome_unknown, concat(server_->profile().subject(), " refused the call.")}});
+  }
   if (!parking_) {
     parking_ = std::make_unique<Parking>(
         server_->profile(), server_->visits(), request_.caller,
@@ -174,7 +195,7 @@ void Call::on_refusal(const mcp::Refusal& refusal) {
                         .give_up = [this](const Error& error) { finish(error); },
                         .changed_in_flight = [this] { follow_the_wait(); }});
   }
-  sign_ins_ = repeats_ = 0;
+  resends_.clear();
   pace_.reset();
   enter(Step::parked);
 
@@ -184,44 +205,78 @@ void Call::on_refusal(const mcp::Refusal& refusal) {
 }
 
 void Call::on_failure(const mcp::Failure& failure) {
-  using Remedy = mcp::Failure::Remedy;
-  const bool may_have_run = failure.error.reason == Reason::outcome_unknown;
-  const bool has_not_run = !may_have_run && failure.error.reason != Reason::limit;
+  using mcp::Resend;
+  const Reason reason = failure.error.reason;
+  const bool has_not_run =
+      reason != Reason::outcome_unknown && reason != Reason::limit && !has_progressed_;
   if (const auto error = objection(); error && has_not_run) return finish(*error);
-  if (failure.challenge && sign_in(*failure.challenge)) return;
 
-  if (may_have_run && !is_safe_to_repeat(request_.method)) {
-    return finish(unknown_outcome(failure.error));
+  const unsigned earlier_resends = resends_[failure.cause];
+  const Resend resend = decide_resend(failure.cause);
+  if (resend == Resend::at_once) {
+    const std::optional<Error> error = objection();
+    return error ? finish(*error) : send_again();
   }
-  const bool broke_off = may_have_run && failure.http_status == 0 && repeats_ == 0;
-  if (broke_off || (failure.remedy == Remedy::new_session && repeats_ < most_repeats)) {
-    ++repeats_;
-    return send_again();
+  if (resend == Resend::while_parked && parking_) return outlast_outage();
+  if (resend == Resend::after_listing_tools && request_.method == "tools/call") {
+    return list_tools_and_send_again();
   }
-
-  // The person has spent time on this call, so it outlasts an outage.
-  if (failure.remedy == Remedy::wait && parking_) {
-    if (parking_->waits_for_person()) clock_.stop();
-    clock_.start(server_->profile().settings().request_time);
-    work_ = server_->profile().clock().after(pace_.next(), [this] { send_again(); });
-    return enter(Step::resting);
+  if (resend == Resend::after_sign_in && failure.challenge &&
+      server_->launcher().remote()->account()) {
+    return sign_in(*failure.challenge, earlier_resends);
   }
-  finish(Error{may_have_run ? Reason::unavailable : failure.error.reason, failure.error.message});
+  // The transport has already waited out Retry-After, as often as it may.
+  give_up(failure);
 }
 
-bool Call::sign_in(const Challenge& challenge) {
-  const std::shared_ptr<RemoteAccess> remote = server_->launcher().remote();
-  if (!remote->account() || sign_ins_ >= most_sign_ins) return false;
+mcp::Resend Call::decide_resend(mcp::Cause cause) {
+  return mcp::decide_resend({.cause = cause,
+                             .is_safe_to_repeat = mcp::is_safe_to_repeat(request_.method),
+                             .has_progressed = has_progressed_,
+                             .resends = resends_[cause]++});
+}
 
+void Call::sign_in(const Challenge& challenge, unsigned earlier_sign_ins) {
+  const std::shared_ptr<RemoteAccess> remote = server_->launcher().remote();
   clock_.stop();
   Handle answering = remote->account()->answer(
       challenge, request_.caller,
       [this](const Result<>& answered) { answered ? send_again() : finish(answered.error()); },
-      sign_ins_++);
+      earlier_sign_ins);
   // The account has to last as long as the wait, even if the entry's address changes meanwhile.
   work_ = Handle([answering = std::move(answering), remote]() mutable { answering.reset(); });
   enter(Step::signing_in);
-  return true;
+}
+
+// The tool wants arguments repeated in headers, and its list says which.
+void Call::list_tools_and_send_again() {
+  const auto send_page = [this](Request request, Observer observer) {
+    return server_->request(std::move(request), std::move(observer));
+  };
+  work_ = list_pages(send_page, {.server = request_.server, .caller = request_.caller}, tools,
+                     [this](const auto&) { send_again(); });
+  enter(Step::resting);
+}
+
+void Call::outlast_outage() {
+  if (parking_->waits_for_person()) clock_.stop();
+  clock_.start(server_->profile().settings().request_time);
+  work_ = server_->profile().clock().after(pace_.next(), [this] { send_again(); });
+  enter(Step::resting);
+}
+
+void Call::give_up(const mcp::Failure& failure) {
+  if (!failure.rpc_error.empty())
+    return finish(rpc::Answer{.is_error = true, .json = failure.rpc_error});
+
+  const bool is_for_model = !request_.caller.empty();
+  Error error{failure.error.reason,
+              is_for_model ? failure.error.message : failure.message_for_people()};
+  const bool may_have_run =
+      error.reason == Reason::outcome_unknown || (has_progressed_ && error.reason != Reason::limit);
+  if (!may_have_run) return finish(error);
+  error.reason = Reason::unavailable;
+  finish(mcp::is_safe_to_repeat(request_.method) ? error : unknown_outcome(error));
 }
 
 void Call::on_timeout() {
@@ -232,7 +287,7 @@ void Call::on_timeout() {
 }
 
 bool Call::may_be_running() const {
-  return is_in_flight() && !is_safe_to_repeat(request_.method);
+  return is_in_flight() && !mcp::is_safe_to_repeat(request_.method);
 }
 
 std::string Call::note_on_cancelling() const {
@@ -273,6 +328,7 @@ void Call::leave() {
   reporting_.reset();
   clock_.stop();
   watching_progress_.reset();
+  progress_limiter_.reset();
   work_.reset();
   parking_.reset();
   std::exchange(server_, nullptr)->remove_call(number_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -7,13 +8,15 @@
 #include "broker/parking.h"
 #include "broker/request.h"
 #include "broker/request_clock.h"
+#include "core/rate_limiter.h"
+#include "mcp/resend.h"
 
 namespace interlude::broker {
 
 class Server;
 
 /// One request, from its caller's sending to its one ending: it waits for the session, has at most
-/// one attempt in flight, and knows which failures are safe to try again. The caller's handle owns
+/// one attempt in flight, and is sent again as mcp/resend.h decides. The caller's handle owns
 /// it; the server knows it until it ends.
 class Call {
  public:
@@ -28,6 +31,7 @@ class Call {
   const std::string& caller() const { return request_.caller; }
   const Observer& observer() const { return observer_; }
   bool is_in_flight() const { return step_ == Step::in_flight; }
+  bool is_held() const { return holds_ > 0; }
 
   /// Its clock stands still until the handle is dropped, as the server has turned to the person.
   Handle hold();
@@ -38,17 +42,23 @@ class Call {
   enum class Step { starting, in_flight, signing_in, resting, parked, ended };
 
   void send();
+  void send_now();
   void attempt(mcp::Session& session);
   void follow_the_wait();
   void retry(const Parking::Luggage& luggage);
   void send_again();
+  void on_progress(json::Text params);
   std::optional<Error> objection() const;
 
   void on_outcome(const mcp::Outcome& outcome);
   void on_answer(const rpc::Answer& answer);
   void on_refusal(const mcp::Refusal& refusal);
   void on_failure(const mcp::Failure& failure);
-  bool sign_in(const Challenge& challenge);
+  mcp::Resend decide_resend(mcp::Cause cause);
+  void sign_in(const Challenge& challenge, unsigned earlier_sign_ins);
+  void list_tools_and_send_again();
+  void outlast_outage();
+  void give_up(const mcp::Failure& failure);
   void on_timeout();
   bool may_be_running() const;
   std::string note_on_cancelling() const;
@@ -70,13 +80,17 @@ class Call {
   Step step_ = Step::starting;
   Handle work_;
   Handle watching_progress_;
+  /// Made with the first progress, which most calls never have.
+  std::unique_ptr<RateLimiter> progress_limiter_;
   uint64_t sent_at_ = 0;
+  /// When the attempt in flight was sent, or last had progress.
+  Duration silent_since_{};
   bool has_progressed_ = false;
   RequestClock clock_;
   std::unique_ptr<Parking> parking_;
 
-  unsigned sign_ins_ = 0;
-  unsigned repeats_ = 0;
+  /// Since the last refusal.
+  std::map<mcp::Cause, unsigned> resends_;
   Backoff pace_{Duration(500), std::chrono::seconds(5)};
 
   unsigned holds_ = 0;

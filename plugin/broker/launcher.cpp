@@ -1,5 +1,6 @@
 #include "broker/launcher.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "broker/roots.h"
@@ -20,18 +21,18 @@ std::shared_ptr<mcp::Session> Launcher::session() const {
 
 Handle Launcher::await(const std::string& caller, Callback<void(const mcp::Failure*)> done) {
   Clock& clock = profile_.clock();
-  if (pinging_ && !work_) {
-    work_ = clock.after(std::chrono::seconds(1), [this] { end_doubt(!is_busy_()); });
-  }
+  if (pinging_ && !work_) await_pong();
   if (step_ != Step::idle) return waiters_.add(std::move(done));
 
   // A short rest is waited out. A long one is not worth holding a call for.
   const Duration rest = rest_until_ - clock.now();
   if (rest > std::chrono::seconds(2)) {
+    const std::string advice =
+        concat(" As it keeps failing, the next try is in ",
+               std::chrono::ceil<std::chrono::seconds>(rest).count(), " seconds.");
     const mcp::Failure failure{
-        {Reason::unavailable,
-         concat(last_error_->message, " As it keeps failing, the next try is in ",
-                std::chrono::ceil<std::chrono::seconds>(rest).count(), " seconds.")}};
+        .error = {Reason::unavailable, last_failure_->error.message + advice},
+        .message_with_stderr = last_failure_->message_for_people() + advice};
     return clock.after({}, [failure, done = std::move(done)] { done(&failure); });
   }
 
@@ -83,7 +84,7 @@ void Launcher::end_signed_out_session() {
   on_ended(
       {.error = {Reason::unavailable,
                  concat(profile_.subject(), " was signed out of in another window or a terminal.")},
-       .remedy = mcp::Failure::Remedy::new_session});
+       .cause = mcp::Cause::session_gone});
 }
 
 void Launcher::greet(ServerAddress address) {
@@ -124,23 +125,47 @@ void Launcher::on_ready(bool worth_remembering) {
   }
 
   work_.reset();
-  last_error_.reset();
+  last_failure_.reset();
   enter(Step::running);
   session_->set_paused(profile_.services.paused);
   std::exchange(waiters_, {}).notify(nullptr);
 }
 
-void Launcher::note_timeout(Callback<bool()> is_busy) {
-  if (!is_ready() || remote_) return;
-  is_busy_ = std::move(is_busy);
-  pinging_ = session_->request("ping", {}, [this](const mcp::Outcome&) { end_doubt(false); });
+void Launcher::note_success() {
+  restarts_.reset();
+  note_life();
 }
 
-void Launcher::end_doubt(bool is_hung) {
-  if (is_hung) {
-    return on_ended({{Reason::unavailable,
-                      concat(profile_.subject(), " stopped answering, so it is started anew.")}});
-  }
+void Launcher::note_life() {
+  silence_ = {};
+  if (pinging_) work_ = profile_.clock().after({}, [this] { end_doubt(); });
+}
+
+bool Launcher::note_cancellation(Duration sent) {
+  const Duration now = profile_.clock().now();
+  silence_ += now - std::max(sent, std::exchange(last_cancellation_, now));
+  return silence_ >= profile_.settings().request_time;
+}
+
+void Launcher::note_timeout(Callback<Load()> load) {
+  if (!is_ready() || remote_) return;
+  load_ = std::move(load);
+  silence_ = {};
+  pinging_ = session_->request("ping", {}, [this](const mcp::Outcome&) { end_doubt(); });
+}
+
+void Launcher::await_pong() {
+  work_ = profile_.clock().after(std::chrono::seconds(1), [this] {
+    const Load load = load_();
+    if (load == Load::person) return end_doubt();
+    // Its answer may be among what we do not read during a pause.
+    if (load == Load::calls || profile_.services.paused) return await_pong();
+    on_ended({{Reason::unavailable,
+               concat(profile_.subject(), " stopped answering, so it is started anew.")}});
+  });
+}
+
+void Launcher::end_doubt() {
   work_.reset();
   pinging_.reset();
   std::exchange(waiters_, {}).notify(nullptr);
@@ -158,7 +183,7 @@ void Launcher::on_ended(const mcp::Failure& failure) {
   }
   if (!was_running) return fail(failure);
 
-  if (failure.remedy != mcp::Failure::Remedy::new_session) last_error_ = failure.error;
+  if (failure.cause != mcp::Cause::session_gone) last_failure_ = failure;
   enter(Step::idle);
   events_.ended(failure);
   // Those who waited to see whether it hung now start the next one.
@@ -169,14 +194,14 @@ void Launcher::fail(const mcp::Failure& failure) {
   work_.reset();
   // Being asked to sign in is no fault, unless there is no way to.
   const bool can_sign_in = failure.challenge && remote_->account();
-  last_error_ = can_sign_in ? std::nullopt : std::optional(failure.error);
+  last_failure_ = can_sign_in ? std::nullopt : std::optional(failure);
   enter(Step::idle);
   std::exchange(waiters_, {}).notify(&failure);
 }
 
 void Launcher::stop() {
   drop_session();
-  last_error_.reset();
+  last_failure_.reset();
   restarts_.reset();
   rest_until_ = {};
   enter(Step::idle);
@@ -197,11 +222,11 @@ ServerStatus Launcher::status() const {
   using State = ServerStatus::State;
   ServerStatus status{.state = step_ == Step::running ? State::running
                                : step_ != Step::idle  ? State::starting
-                               : last_error_          ? State::failed
+                               : last_failure_        ? State::failed
                                                       : State::stopped};
   if (step_ == Step::running) status.info = *session_->info();
   if (remote_ && remote_->account()) status.sign_in = remote_->account()->status();
-  if (last_error_) status.error = last_error_->message;
+  if (last_failure_) status.error = last_failure_->message_for_people();
   return status;
 }
 

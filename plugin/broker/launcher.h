@@ -15,6 +15,9 @@ namespace interlude::broker {
 /// and again after it ends, ever more slowly if it keeps crashing.
 class Launcher {
  public:
+  /// What a restart would cut off.
+  enum class Load { none, calls, person };
+
   /// `events.ready` is not used, and `events.ended` is only for a session that had been ready.
   Launcher(Profile& profile, mcp::Session::Events events);
   ~Launcher();
@@ -39,10 +42,15 @@ class Launcher {
   /// Tells nobody: the owner ends those who wait.
   void stop();
   /// The server has done its job, so its next crash starts the count anew.
-  void note_success() { restarts_.reset(); }
-  /// A call has timed out. If the program answers no ping either, its next use restarts it, unless
-  /// `is_busy` then says that it has other work which that would end.
-  void note_timeout(Callback<bool()> is_busy);
+  void note_success();
+  /// The server has answered or reported progress, so it does not hang.
+  void note_life();
+  /// A call has timed out. If the program answers no ping either, new calls wait until those in
+  /// flight have ended too, and then restart it. One that waits for the person is left to run.
+  void note_timeout(Callback<Load()> load);
+  /// A call that was sent at `sent` has been cancelled. True once such calls have together waited
+  /// as long as one that times out: many agents give up sooner than that.
+  bool note_cancellation(Duration sent);
   ServerStatus status() const;
 
  private:
@@ -53,7 +61,8 @@ class Launcher {
   void end_signed_out_session();
   void greet(ServerAddress address);
   void on_ready(bool worth_remembering);
-  void end_doubt(bool is_hung);
+  void await_pong();
+  void end_doubt();
   void on_ended(const mcp::Failure& failure);
   void fail(const mcp::Failure& failure);
   void enter(Step step);
@@ -66,14 +75,17 @@ class Launcher {
   Handle work_;
   Listeners<const mcp::Failure*> waiters_;
   Handle pinging_;
-  Callback<bool()> is_busy_;
+  Callback<Load()> load_;
+  /// How long cancelled calls have waited since its last sign of life, and until when.
+  Duration silence_{};
+  Duration last_cancellation_{};
 
   std::shared_ptr<RemoteAccess> remote_;
   Handle watching_account_;
   std::shared_ptr<mcp::Session> session_;
   mcp::Era era_ = mcp::Era::unknown;
 
-  std::optional<Error> last_error_;
+  std::optional<mcp::Failure> last_failure_;
   Backoff restarts_{Duration(125), std::chrono::seconds(30)};
   Duration started_at_{};
   Duration rest_until_{};

@@ -10,7 +10,7 @@ namespace interlude::broker {
 Server::Server(Services& services, config::Entry entry)
     : profile_{services, std::move(entry)},
       log_(profile_),
-      notices_(profile_),
+      notifications_(profile_),
       launcher_(profile_, session_events()),
       visits_(profile_, launcher_),
       petitions_(profile_, visits_, [this](const Error& remedy) { on_unasked(remedy); }) {}
@@ -39,7 +39,7 @@ mcp::Session::Events Server::session_events() {
       .notified =
           [this](std::string_view method, json::Text params) {
             if (method == "notifications/message") log_.add_message(params);
-            notices_.pass(method, params);
+            notifications_.pass(method, params);
           },
       .logged = [this](std::string_view line) { log_.add(line); },
   };
@@ -63,9 +63,9 @@ void Server::stop(const Error& why) {
 }
 
 void Server::on_session_end(const mcp::Failure& failure) {
-  log_.add(failure.error.message);
+  log_.add(failure.message_for_people());
   // A refused call has not run, so a session that merely lapsed need not cost it.
-  if (failure.remedy == mcp::Failure::Remedy::new_session) {
+  if (failure.cause == mcp::Cause::session_gone) {
     for_each_parking([](Parking& parking) { parking.start_over(); });
   }
   petitions_.lose_all();
@@ -131,9 +131,11 @@ void Server::remove_call(uint64_t number) {
 
 void Server::note_timeout() {
   launcher_.note_timeout([this] {
-    return std::ranges::any_of(calls_,
-                               [](const auto& call) { return call.second->is_in_flight(); }) ||
-           petitions_.is_asking();
+    const auto any_call = [this](bool (Call::*is)() const) {
+      return std::ranges::any_of(calls_, [is](const auto& call) { return (call.second->*is)(); });
+    };
+    if (petitions_.is_asking() || any_call(&Call::is_held)) return Launcher::Load::person;
+    return any_call(&Call::is_in_flight) ? Launcher::Load::calls : Launcher::Load::none;
   });
 }
 

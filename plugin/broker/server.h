@@ -5,7 +5,7 @@
 #include <string>
 
 #include "broker/call.h"
-#include "broker/notice_relay.h"
+#include "broker/notification_relay.h"
 #include "broker/petitions.h"
 #include "broker/server_log.h"
 
@@ -50,7 +50,7 @@ class Server {
 
   Profile profile_;
   ServerLog log_;
-  NoticeRelay notices_;
+  NotificationRelay notifications_;
   Launcher launcher_;
   Visits visits_;
   Petitions petitions_;

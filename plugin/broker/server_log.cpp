@@ -1,32 +1,39 @@
 #include "broker/server_log.h"
 
+#include <utility>
+
 #include "core/strings.h"
+#include "core/text.h"
 
 namespace interlude::broker {
 namespace {
 
 constexpr size_t kept_lines = 200;
 constexpr size_t kept_line_bytes = 2000;
-constexpr size_t lines_told_a_second = 100;
 
 }  // namespace
+
+ServerLog::ServerLog(const Profile& profile)
+    : profile_(profile),
+      limiter_(profile.clock(), {},
+               [this](std::string_view, std::string_view line) { tell(line); }) {}
 
 void ServerLog::add(std::string_view untrusted) {
   if (lines_.size() == kept_lines) lines_.pop_front();
   lines_.emplace_back(untrusted.substr(0, kept_line_bytes));
 
+  if (profile_.services.log_lines.empty()) return;
+  ++untold_;
+  limiter_.pass({}, lines_.back());
+}
+
+void ServerLog::tell(std::string_view untrusted) {
   const auto& listeners = profile_.services.log_lines;
-  if (listeners.empty()) return;
-  const Duration now = profile_.clock().now();
-  if (now - second_began_ >= std::chrono::seconds(1)) {
-    second_began_ = now;
-    told_this_second_ = 0;
+  if (const size_t left_out = std::exchange(untold_, 0) - 1; left_out > 0) {
+    listeners.notify(profile_.entry.name, concat("Interlude left out lines here (", left_out,
+                                                 "), as they came too fast."));
   }
-  if (++told_this_second_ > lines_told_a_second) return;
-  listeners.notify(profile_.entry.name,
-                   told_this_second_ == lines_told_a_second
-                       ? "Interlude leaves out lines here, as they come too fast."
-                       : safe_log_line(lines_.back()));
+  listeners.notify(profile_.entry.name, safe_log_line(untrusted));
 }
 
 void ServerLog::add_message(json::Text params) {

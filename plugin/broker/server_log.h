@@ -6,13 +6,14 @@
 #include <vector>
 
 #include "broker/profile.h"
+#include "core/rate_limiter.h"
 
 namespace interlude::broker {
 
 /// A server's last lines. Listeners get them as they come, but not a flood of them.
 class ServerLog {
  public:
-  explicit ServerLog(const Profile& profile) : profile_(profile) {}
+  explicit ServerLog(const Profile& profile);
 
   void add(std::string_view untrusted);
   /// The params of `notifications/message`.
@@ -20,11 +21,14 @@ class ServerLog {
   std::vector<std::string> lines() const;
 
  private:
+  void tell(std::string_view untrusted);
+
   const Profile& profile_;
   /// As they came: making a flood safe would cost more than reading it.
   std::deque<std::string> lines_;
-  Duration second_began_{};
-  size_t told_this_second_ = 0;
+  RateLimiter limiter_;
+  /// Lines since the last that listeners were told.
+  size_t untold_ = 0;
 };
 
 }  // namespace interlude::broker

@@ -29,7 +29,9 @@ struct Services {
   std::map<std::string, std::shared_ptr<mcp::StandingOrders>> orders;
 
   size_t calls_in_flight = 0;
+  /// The client has fallen behind in reading, so servers are not read, and it may not be either.
   bool paused = false;
+  Listeners<> resumed;
   uint64_t last_number = 0;
   Handle announcing;
 

@@ -4,7 +4,6 @@
 
 #include "core/strings.h"
 #include "core/text.h"
-#include "editor/throttle.h"
 #include "editor/work_progress.h"
 #include "mcp/tracker.h"
 
@@ -39,14 +38,13 @@ Callback<void(json::Text)> progress_relay(const Desk& desk, const broker::Reques
   }
   if (!work && own_token.empty()) return {};
 
-  auto send = [&peer, work = std::move(work), server = request.server,
-               token = std::string(own_token)](std::string_view method, json::Text params) {
+  return [&peer, work = std::move(work), server = request.server,
+          token = std::string(own_token)](json::Text params) {
     if (work) work->report(mcp::read_progress(params));
     if (token.empty()) return;
-    pass_notification(peer, server, method, json::edited(params, {{"progressToken", token}}));
+    pass_notification(peer, server, "notifications/progress",
+                      json::edited(params, {{"progressToken", token}}));
   };
-  return [throttle = std::make_unique<Throttle>(desk.broker.clock(), std::move(send))](
-             json::Text params) { throttle->pass("notifications/progress", params); };
 }
 
 std::string ending_as_text(const rpc::Answer& ending) {

@@ -25,7 +25,7 @@ Workspace::Workspace(Ports ports, interaction::Browser& system_browser, rpc::Pee
       watching_changes_(broker_.on_change([this] { on_change(); })) {
   watching_notifications_ = broker_.on_notification(
       [this](const std::string& server, std::string_view method, json::Text params) {
-        if (method != "notifications/message") throttle_of(server).pass(method, params);
+        if (method != "notifications/message") pass_notification(peer_, server, method, params);
       });
   watching_logs_ = broker_.on_log([this](const std::string& server, const std::string& line) {
     log(concat('[', safe_text(server), "] ", line));
@@ -42,14 +42,6 @@ std::unique_ptr<interaction::Prompter> Workspace::make_prompter() {
   return std::make_unique<LspPrompter>(
       ports_.clock, peer_, abilities_.shows_progress,
       [this]() -> interaction::Interactions& { return broker_.interactions(); });
-}
-
-Throttle& Workspace::throttle_of(const std::string& server) {
-  if (const auto found = throttles_.find(server); found != throttles_.end()) return found->second;
-  const auto send = [this, server](std::string_view method, json::Text params) {
-    pass_notification(peer_, server, method, params);
-  };
-  return throttles_.try_emplace(server, ports_.clock, send).first->second;
 }
 
 std::string Workspace::capabilities() const {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <set>
 #include <string>
@@ -8,7 +7,6 @@
 #include "editor/editor_browser.h"
 #include "editor/editor_front.h"
 #include "editor/open_requests.h"
-#include "editor/throttle.h"
 
 namespace interlude::editor {
 
@@ -31,7 +29,6 @@ class Workspace {
 
  private:
   std::unique_ptr<interaction::Prompter> make_prompter();
-  Throttle& throttle_of(const std::string& server);
   void on_change();
   void tell_of_new_problems();
   void log(std::string_view line);
@@ -46,8 +43,6 @@ class Workspace {
   OpenRequests requests_;
   Result<EditorFront::AgentDoor> agents_;
   std::set<std::string> told_problems_;
-  /// By server.
-  std::map<std::string, Throttle> throttles_;
   Handle watching_changes_;
   Handle watching_notifications_;
   Handle watching_logs_;

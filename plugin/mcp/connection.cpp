@@ -39,7 +39,7 @@ Handle Connection::request(std::string_view method, json::Text params,
   const uint64_t id = next_id_++;
   Pending& pending = pending_.emplace_hint(pending_.end(), id, Pending{std::move(done)})->second;
   const auto message = rpc::Outgoing::request(std::to_string(id), method, params);
-  const Result<> sent = transport_->request({id, message, sending});
+  const Result<> sent = transport_->request({id, method, params, message, sending});
   if (!sent) {
     pending.refusing =
         clock_.after({}, [this, id, error = sent.error()] { settle(id, Failure{error}); });
@@ -86,10 +86,12 @@ void Connection::reject(std::string_view text, const Error& problem) {
   const json::Text id = rpc::id_in_head(text);
   const bool is_call = !json::member(trim(text), "method").empty();
   if (const auto number = request_number(id); number && !is_call) {
+    const bool is_too_much = problem.reason == Reason::limit;
     return fail(
         number,
-        {{problem.reason == Reason::limit ? Reason::limit : Reason::outcome_unknown,
-          concat(subject_, " answered, but ", problem.message, ". Report that to its authors.")}});
+        {{is_too_much ? Reason::limit : Reason::outcome_unknown,
+          concat(subject_, " answered, but ", problem.message, ". Report that to its authors.")},
+         is_too_much ? Cause::other : Cause::broke_off});
   }
   const std::string remark = concat("Interlude skipped a message: ", problem.message, ".");
   inbox_.logged(remark);
@@ -133,7 +135,9 @@ void Connection::end(const Failure& failure) {
   const auto connection = lifetime_.witness();
   if (const auto ended = std::exchange(ended_, {})) ended(failure);
   if (!connection.ended() && failure.error.reason == Reason::outcome_unknown) {
-    fail(std::nullopt, {failure.error});
+    fail(std::nullopt, {.error = failure.error,
+                        .cause = Cause::broke_off,
+                        .message_with_stderr = failure.message_with_stderr});
   }
 }
 

@@ -241,6 +241,8 @@ void Handshake::fail(const Failure& failure) {
   if (reason == Reason::outcome_unknown || reason == Reason::invalid) {
     reported.error.reason = Reason::unavailable;
   }
+  if (reported.cause == Cause::broke_off) reported.cause = Cause::other;
+  reported.rpc_error.clear();
   events_.failed(reported);
 }
 

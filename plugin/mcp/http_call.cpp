@@ -4,6 +4,7 @@
 
 #include "mcp/elicitation.h"
 #include "mcp/http_failure.h"
+#include "mcp/resend.h"
 #include "mcp/user_interaction.h"
 
 namespace interlude::mcp {
@@ -19,26 +20,40 @@ bool HttpCall::Ending::is_refusal() const {
   return user_interaction::read_refusal(error) || elicitation::read_refusal(error);
 }
 
-HttpCall::HttpCall(Clock& clock, const Target& target, HttpRequest request, Events events)
-    : clock_(clock), target_(target), request_(std::move(request)), events_(std::move(events)) {
+HttpCall::HttpCall(Clock& clock, const Target& target, HttpRequest request, Events events,
+                   std::string_view method)
+    : clock_(clock),
+      target_(target),
+      request_(std::move(request)),
+      events_(std::move(events)),
+      is_safe_to_repeat_(method.empty() || is_safe_to_repeat(method)) {
   start();
 }
 
 void HttpCall::set_paused(bool paused) {
-  if (std::exchange(paused_, paused) != paused && exchange_) exchange_->set_paused(paused);
+  if (std::exchange(paused_, paused) == paused) return;
+  if (exchange_) exchange_->set_paused(paused);
+  if (const auto go_on = std::exchange(after_pause_, {})) go_on_if_wanted(go_on);
 }
 
 void HttpCall::start() {
   if (auto token = target_.remote->token()) return send(std::move(*token));
   waiting_ = target_.remote->await_token([this](std::string token) {
-    if (!ends_as_unwanted()) send(std::move(token));
+    go_on_if_wanted([this, token = std::move(token)] { send(token); });
   });
 }
 
-bool HttpCall::ends_as_unwanted() const {
-  if (!events_.is_still_wanted || events_.is_still_wanted()) return false;
-  events_.ended({.failure = Failure{{Reason::withdrawn, "The request was taken back unsent."}}});
-  return true;
+// A cancellation may have arrived during the wait. It is read before a timer fires, but not while
+// its sender is so far behind that everything is paused.
+void HttpCall::go_on_if_wanted(const Callback<void()>& go_on) {
+  if (paused_) {
+    after_pause_ = go_on;
+    return;
+  }
+  waiting_ = clock_.after({}, [this, go_on] {
+    if (!events_.is_still_wanted || events_.is_still_wanted()) return go_on();
+    events_.ended({.failure = Failure{{Reason::withdrawn, "The request was taken back unsent."}}});
+  });
 }
 
 void HttpCall::send(std::string token) {
@@ -82,7 +97,8 @@ void HttpCall::read_body(std::string_view bytes) {
 
 void HttpCall::finish(const Result<>& transfer) {
   if (head_.status != 0 && !succeeded()) {
-    if (!wait_and_repeat()) end(status_failure(target_, head_, token_));
+    Failure failure = status_failure(target_, head_, token_);
+    if (!wait_and_repeat(failure.cause)) end(std::move(failure));
     return;
   }
   if (!transfer) return end(transfer_failure(target_, transfer.error()));
@@ -92,17 +108,23 @@ void HttpCall::finish(const Result<>& transfer) {
   if (!call.ended()) end(std::nullopt);
 }
 
-// These statuses say that the server did not act, so even a tool call may go again.
-bool HttpCall::wait_and_repeat() {
-  constexpr int most_repeats = 4;
+bool HttpCall::wait_and_repeat(Cause cause) {
   constexpr Duration longest_wait = std::chrono::minutes(2);
-  const bool says_later = head_.status == 429 || head_.status == 503;
-  if (!says_later || !head_.retry_after || *head_.retry_after > longest_wait) return false;
-  if (++repeats_ > most_repeats) return false;
+  const auto may_repeat = [this, cause] {
+    const bool has_progressed = events_.has_progressed && events_.has_progressed();
+    return decide_resend({cause, is_safe_to_repeat_, has_progressed, resends_}) ==
+           Resend::after_retry_after;
+  };
+  if (!head_.retry_after || *head_.retry_after > longest_wait || !may_repeat()) return false;
 
   exchange_.reset();
-  waiting_ = clock_.after(*head_.retry_after, [this] {
-    if (!ends_as_unwanted()) start();
+  waiting_ = clock_.after(*head_.retry_after, [this, may_repeat] {
+    go_on_if_wanted([this, may_repeat] {
+      // Progress comes on another stream, and may have been behind the status.
+      if (!may_repeat()) return end(status_failure(target_, head_, token_));
+      ++resends_;
+      start();
+    });
   });
   return true;
 }

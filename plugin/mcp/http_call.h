@@ -12,7 +12,7 @@
 namespace interlude::mcp {
 
 /// One request to a remote server, as both HTTP transports make it: with the entry's headers and
-/// the current token, sent again when the server says "later", and read as JSON or as events.
+/// the current token, sent again after Retry-After if that is safe, and read as JSON or as events.
 class HttpCall {
  public:
   struct Ending {
@@ -40,23 +40,25 @@ class HttpCall {
     /// A JSON body comes as one event of type "message".
     Callback<void(std::string_view type, std::string_view data)> event;
     Callback<void(const Ending&)> ended;
-    /// As in Sending. It must destroy nothing. Optional.
+    /// As in Sending. They must destroy nothing. Optional.
     Callback<bool()> is_still_wanted;
+    Callback<bool()> has_progressed;
   };
 
-  /// `target` must outlive it.
-  HttpCall(Clock& clock, const Target& target, HttpRequest request, Events events);
+  /// `target` must outlive it. `method` is the JSON-RPC request's; without one it may be repeated.
+  HttpCall(Clock& clock, const Target& target, HttpRequest request, Events events,
+           std::string_view method = {});
 
   void set_paused(bool paused);
 
  private:
   void start();
-  bool ends_as_unwanted() const;
+  void go_on_if_wanted(const Callback<void()>& go_on);
   void send(std::string token);
   void read_head(const HttpHead& head);
   void read_body(std::string_view bytes);
   void finish(const Result<>& transfer);
-  bool wait_and_repeat();
+  bool wait_and_repeat(Cause cause);
   void end(std::optional<Failure> failure);
   bool succeeded() const { return head_.status >= 200 && head_.status < 300; }
 
@@ -68,7 +70,10 @@ class HttpCall {
   Handle waiting_;
   std::unique_ptr<HttpExchange> exchange_;
   bool paused_ = false;
-  int repeats_ = 0;
+  /// What a wait would have gone on to, had it not ended during a pause.
+  Callback<void()> after_pause_;
+  bool is_safe_to_repeat_;
+  unsigned resends_ = 0;
 
   HttpHead head_;
   bool is_json_ = false;

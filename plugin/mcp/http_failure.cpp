@@ -20,6 +20,11 @@ std::string remedy_for(const HttpHead& head) {
   return "check that its url is the MCP endpoint";
 }
 
+Cause cause_of(const HttpHead& head) {
+  if (head.status == 429) return head.retry_after ? Cause::rate_limited_until : Cause::rate_limited;
+  return head.status == 503 && head.retry_after ? Cause::unavailable_until : Cause::other;
+}
+
 }  // namespace
 
 Failure transfer_failure(const Target& target, const Error& cause) {
@@ -27,27 +32,27 @@ Failure transfer_failure(const Target& target, const Error& cause) {
   return {.error = {cause.reason,
                     concat(target.subject, broke_off ? " broke off: " : " cannot be reached: ",
                            cause.message, cause.message.ends_with('.') ? "" : ".")},
-          .remedy =
-              cause.reason == Reason::unavailable ? Failure::Remedy::wait : Failure::Remedy::none};
+          .cause = broke_off                             ? Cause::broke_off
+                   : cause.reason == Reason::unavailable ? Cause::not_sent
+                                                         : Cause::other};
 }
 
 Failure status_failure(const Target& target, const HttpHead& head, std::string token) {
   // A gateway's 5xx does not say whether the server behind it had begun.
-  const bool says_later = head.status == 429 || (head.status == 503 && head.retry_after);
-  const bool may_have_run = head.status >= 500 && !says_later;
+  const bool may_have_run = head.status >= 500;
   const bool is_page = media_type(head) == "text/html";
 
   Failure failure{
       .error = {may_have_run ? Reason::outcome_unknown : Reason::unavailable,
                 concat(target.subject, " answered HTTP ", head.status,
                        is_page ? " with an HTML page" : "", "; ", remedy_for(head), ".")},
+      .cause = cause_of(head),
       .http_status = head.status};
-  // With Retry-After, HttpCall has already waited for as long as it may.
-  if (head.status == 429 && !head.retry_after) failure.remedy = Failure::Remedy::wait;
 
   std::string challenge = find_header(head.headers, "WWW-Authenticate").value_or("");
   const bool wants_scope = challenge.find("insufficient_scope") != challenge.npos;
   if (head.status == 401 || (head.status == 403 && wants_scope)) {
+    failure.cause = Cause::unauthorized;
     failure.challenge = {head.status, std::move(challenge), std::move(token)};
   }
   return failure;
@@ -73,7 +78,8 @@ Failure unanswered_failure(const Target& target) {
   return {{Reason::outcome_unknown,
            concat(target.subject,
                   " ended its response without an answer; check that its url is the MCP endpoint, "
-                  "and see its own log.")}};
+                  "and see its own log.")},
+          Cause::broke_off};
 }
 
 std::string media_type(const HttpHead& head) {

@@ -85,9 +85,8 @@ bool Session::take_order(std::string_view method, json::Text params) {
 }
 
 Handle Session::request(std::string_view method, json::Text params,
-                        Callback<void(const Outcome&)> done, Callback<bool()> is_still_wanted) {
+                        Callback<void(const Outcome&)> done, Sending sending) {
   const bool is_order = take_order(method, params);
-  Sending sending{.is_still_wanted = std::move(is_still_wanted)};
   Handle work;
   if (!info_.is_stateless()) {
     work = connection_->request(

@@ -61,9 +61,8 @@ class Session : public std::enable_shared_from_this<Session> {
   const ServerInfo* info() const { return connection_ ? &info_ : nullptr; }
 
   /// `done` never runs from within this call. Dropping the handle first cancels the request.
-  /// `is_still_wanted` is as in Sending.
   Handle request(std::string_view method, json::Text params, Callback<void(const Outcome&)> done,
-                 Callback<bool()> is_still_wanted = {});
+                 Sending sending = {});
   /// Hears the params of each progress notification with this token, which is JSON text.
   Handle watch_progress(const std::string& token, Callback<void(json::Text)> progress);
 

@@ -28,7 +28,9 @@ class SseTransport final : public Transport {
                        HttpCall::Events{.event = [](std::string_view, std::string_view) {},
                                         .ended = [this, id = request.id](
                                                      const auto& ending) { review(id, ending); },
-                                        .is_still_wanted = request.sending.is_still_wanted});
+                                        .is_still_wanted = request.sending.is_still_wanted,
+                                        .has_progressed = request.sending.has_progressed},
+                       request.method);
     return {};
   }
 
@@ -90,7 +92,7 @@ class SseTransport final : public Transport {
     events_.ended({.error = {Reason::outcome_unknown,
                              concat(target_.subject,
                                     " closed its event stream; it is reached anew on next use.")},
-                   .remedy = Failure::Remedy::new_session});
+                   .cause = Cause::session_gone});
   }
 
   const std::string& url() const { return std::get<HttpAddress>(target_.address).url; }

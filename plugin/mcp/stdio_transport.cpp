@@ -1,6 +1,8 @@
+#include <optional>
 #include <utility>
 
 #include "core/strings.h"
+#include "mcp/request_queue.h"
 #include "mcp/stderr_lines.h"
 #include "mcp/transport.h"
 #include "rpc/framing.h"
@@ -25,18 +27,17 @@ class StdioTransport final : public Transport {
   }
 
   Result<> request(const Request& request) override {
-    if (!has_room_for(request.message)) {
-      return Error{Reason::limit, concat(subject_, " has stopped reading, and the limit of ",
-                                         limits::message_bytes / limits::mebibyte,
-                                         " MiB waits for it. Restart it.")};
-    }
-    send(request.message);
-    return {};
+    if (requests_) return requests_->add(request);
+    return Error{Reason::unavailable, concat(subject_, " has ended. It starts again on next use.")};
   }
 
   void send(const rpc::Outgoing& message) override {
-    if (has_room_for(message)) framing_->write(process_->stdio(), message);
+    const bool has_room =
+        process_ && process_->stdio().backlog() <= limits::message_bytes + limits::backlog_bytes;
+    if (has_room) framing_->write(process_->stdio(), message);
   }
+
+  bool abandon(uint64_t id) override { return requests_ && requests_->withdraw(id); }
 
   void begin_session(std::string_view, const rpc::Outgoing& initialized,
                      Callback<void()> ready) override {
@@ -45,7 +46,9 @@ class StdioTransport final : public Transport {
   }
 
   void set_paused(bool paused) override {
-    if (process_) process_->stdio().set_paused(paused);
+    if (!process_) return;
+    process_->stdio().set_paused(paused);
+    requests_->set_paused(paused);
   }
 
  private:
@@ -55,15 +58,12 @@ class StdioTransport final : public Transport {
                              concat(subject_, " cannot start: ", process.error().message, '.')}});
     }
     process_ = std::move(*process);
+    requests_.emplace(clock_, process_->stdio(), *framing_, subject_,
+                      [this](uint64_t id, const Error& error) { events_.failed(id, {error}); });
     process_->stdio().start({.received = [this](std::string_view bytes) { read(bytes); },
-                             .ended = [this] { await_exit(); }});
+                             .ended = [this] { await_exit(); },
+                             .drained = [this] { requests_->write_soon(); }});
     events_.opened();
-  }
-
-  bool has_room_for(const rpc::Outgoing& message) {
-    if (!process_) return false;
-    const size_t backlog = process_->stdio().backlog();
-    return backlog == 0 || backlog + message.size() <= limits::message_bytes;
   }
 
   void read(std::string_view bytes) {
@@ -110,11 +110,14 @@ class StdioTransport final : public Transport {
   void end(const std::string& how) {
     ending_.reset();
     stderr_.flush();
+    requests_.reset();
     process_.reset();
-    const std::string words = stderr_.last_words();
-    events_.ended({{Reason::outcome_unknown,
-                    concat(subject_, " ", how, words.empty() ? "" : concat(" (", words, ")"),
-                           ". See its log; it starts again on next use.")}});
+    const auto message = [&](const std::string& words) {
+      return concat(subject_, " ", how, words.empty() ? "" : concat(" (", words, ")"),
+                    ". See its log; it starts again on next use.");
+    };
+    events_.ended({.error = {Reason::outcome_unknown, message("")},
+                   .message_with_stderr = message(stderr_.last_words())});
   }
 
   Clock& clock_;
@@ -124,6 +127,8 @@ class StdioTransport final : public Transport {
   std::shared_ptr<rpc::Framing> framing_ = rpc::line_framing();
   Handle starting_;
   std::unique_ptr<Process> process_;
+  /// There while the process is.
+  std::optional<RequestQueue> requests_;
   Handle awaiting_tail_;
   Handle ending_;
   Lifetime lifetime_;

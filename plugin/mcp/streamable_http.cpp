@@ -4,6 +4,8 @@
 #include "core/strings.h"
 #include "mcp/http_failure.h"
 #include "mcp/outbox.h"
+#include "mcp/revision.h"
+#include "mcp/session_check.h"
 
 namespace interlude::mcp {
 namespace {
@@ -33,11 +35,11 @@ class StreamableHttp final : public Transport {
 
   Result<> request(const Request& request) override {
     Flow& flow = flows_[request.id];
-    const auto& [stateless_headers, is_still_wanted] = request.sending;
+    const Headers& stateless_headers = request.sending.stateless_headers;
     flow.is_stateless = !stateless_headers.empty();
     call(request.id,
          post_of(url(), request.message, flow.is_stateless ? stateless_headers : session_headers()),
-         is_still_wanted);
+         request.method, request.sending);
     return {};
   }
 
@@ -93,7 +95,8 @@ class StreamableHttp final : public Transport {
   };
   static constexpr uint64_t standalone = 0;
 
-  void call(uint64_t id, HttpRequest request, Callback<bool()> is_still_wanted = {}) {
+  void call(uint64_t id, HttpRequest request, std::string_view method = {},
+            const Sending& sending = {}) {
     Flow& flow = flows_[id];
     flow.connected_at = clock_.now();
     flow.call.emplace(
@@ -105,7 +108,9 @@ class StreamableHttp final : public Transport {
                   if (type == "message") events_.received(data);
                 },
             .ended = [this, id](const HttpCall::Ending& ending) { review(id, ending); },
-            .is_still_wanted = std::move(is_still_wanted)});
+            .is_still_wanted = sending.is_still_wanted,
+            .has_progressed = sending.has_progressed},
+        method);
     flow.call->set_paused(paused_);
   }
 
@@ -136,6 +141,37 @@ class StreamableHttp final : public Transport {
   }
 
   void review(uint64_t id, const HttpCall::Ending& ending) {
+    const Flow& flow = flows_[id];
+    // Before the standalone stream has ever opened, a 404 only means that there is no such route.
+    // A request that has streamed has run, whatever became of its session.
+    const bool may_be_lost = !flow.is_stateless && !revision_.empty() && !session_id_.empty() &&
+                             !flow.answered && flow.has_streamed == (id == standalone);
+    if (may_be_lost && session_check::is_needed_after(ending)) return check_session(id, ending);
+    conclude(id, ending);
+  }
+
+  void check_session(uint64_t id, const HttpCall::Ending& ending) {
+    const std::string ping_id = json::quote(concat("session-check-", ++session_checks_));
+    const auto checked = [this, id, ping_id, first = ending](const HttpCall::Ending& ping) mutable {
+      // No tool has had a say in how the standalone stream was turned away.
+      if (id == standalone) first.body.clear();
+      if (!session_check::confirms_loss(first, ping, ping_id)) {
+        first.failure->error.reason = Reason::outcome_unknown;
+        return conclude(id, first);
+      }
+      flows_.erase(id);
+      const auto transport = lifetime_.witness();
+      const Failure failure = expire();
+      if (!transport.ended() && id != standalone) events_.failed(id, failure);
+    };
+    std::optional<HttpCall>& call = flows_[id].call;
+    call.emplace(
+        clock_, target_, session_check::ping(url(), ping_id, session_headers()),
+        HttpCall::Events{.event = [](std::string_view, std::string_view) {}, .ended = checked});
+    call->set_paused(paused_);
+  }
+
+  void conclude(uint64_t id, const HttpCall::Ending& ending) {
     Flow& flow = flows_[id];
     if (flow.answered) return (void)flows_.erase(id);
 
@@ -147,15 +183,16 @@ class StreamableHttp final : public Transport {
     const bool resumable = !flow.is_stateless && !flow.last_event_id.empty();
     if (resumable && may_pass(ending) && flow.failures < most_failures) return reconnect(id);
 
-    const bool had_session = !flow.is_stateless && !revision_.empty();
+    const int code = rpc::Answer{.is_error = true, .json = ending.rpc_error()}.error_code();
+    const bool lacks_headers = flow.is_stateless && code == code::header_mismatch &&
+                               ending.failure && ending.failure->http_status == 400;
     flows_.erase(id);
     Failure failure = ending.failure.value_or(unanswered_failure(target_));
     if (was_resuming && failure.error.reason != Reason::limit) {
-      failure = {{Reason::outcome_unknown, failure.error.message}};
-    } else if (had_session && says_session_is_gone(ending)) {
-      const auto transport = lifetime_.witness();
-      failure = expire();
-      if (transport.ended()) return;
+      failure = {{Reason::outcome_unknown, failure.error.message}, Cause::broke_off};
+    } else if (lacks_headers) {
+      failure.cause = Cause::header_mismatch;
+      failure.rpc_error = ending.rpc_error();
     } else if (ending.is_answer()) {
       return events_.refused(id, ending.rpc_error());
     }
@@ -163,8 +200,6 @@ class StreamableHttp final : public Transport {
   }
 
   void review_standalone(const Flow& flow, const HttpCall::Ending& ending) {
-    // Before the stream has ever opened, a 404 only means that there is no such route.
-    if (flow.has_streamed && says_session_is_gone(ending)) return (void)expire();
     const int status = flow.has_streamed && ending.failure ? ending.failure->http_status : 0;
     const bool is_held = status == 409;
     // From a stream that has worked, these do not mean that the server offers none.
@@ -215,31 +250,11 @@ class StreamableHttp final : public Transport {
     return status == 0 || status == 401 || status == 429 || status > 501;
   }
 
-  // The specification says 404, but servers that follow the SDK's examples say 400.
-  bool says_session_is_gone(const HttpCall::Ending& ending) const {
-    if (session_id_.empty() || !ending.failure || ending.is_refusal()) return false;
-    const int status = ending.failure->http_status;
-    const json::Text error = ending.rpc_error();
-    const int code = rpc::Answer{.is_error = true, .json = error}.error_code();
-    if (code == rpc::code::method_not_found || code == rpc::code::invalid_params) return false;
-
-    // Any other error may be the tool's own, and then the call must not be sent again.
-    constexpr int sdk_bad_request = -32000;
-    constexpr int sdk_no_session = -32001;
-    const bool is_transports = error.empty() || code == rpc::code::invalid_request ||
-                               code == sdk_bad_request || code == sdk_no_session;
-    const json::Text words =
-        error.empty() ? json::Text(ending.body) : json::member(error, "message");
-    const bool names_session = ascii_lower(words).find("session") != std::string::npos;
-    if (status == 404) return is_transports || names_session;
-    return status == 400 && is_transports && names_session;
-  }
-
   Failure expire() {
     Failure failure{
         .error = {Reason::unavailable,
                   concat(target_.subject, " has forgotten its session. Call it again.")},
-        .remedy = Failure::Remedy::new_session};
+        .cause = Cause::session_gone};
     flows_.erase(standalone);
     if (!std::exchange(expired_, true)) events_.ended(failure);
     return failure;
@@ -262,6 +277,7 @@ class StreamableHttp final : public Transport {
   Callback<void()> ready_;
   std::string session_id_;
   std::string revision_;
+  uint64_t session_checks_ = 0;
   bool expired_ = false;
   /// The standalone stream waits for some request to be let in.
   bool is_locked_out_ = false;

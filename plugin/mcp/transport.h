@@ -40,6 +40,8 @@ struct Sending {
   /// Asked if the request has had to wait, for a token or after a 429. If it says no, the request
   /// fails unsent. Optional.
   Callback<bool()> is_still_wanted;
+  /// Whether the server has reported progress on it. Optional.
+  Callback<bool()> has_progressed;
 };
 
 /// Carries messages to one server and back. A Connection owns it, and any event may destroy it.
@@ -66,6 +68,8 @@ class Transport {
   struct Request {
     /// Never zero.
     uint64_t id;
+    std::string_view method;
+    json::Text params;
     const rpc::Outgoing& message;
     const Sending& sending;
   };
@@ -77,7 +81,7 @@ class Transport {
   virtual void send(const rpc::Outgoing& message) = 0;
   /// The request has its answer.
   virtual void settle(uint64_t /*id*/) {}
-  /// The request is given up. True if that alone tells the server.
+  /// The request is given up. True if the server needs no notification of that.
   virtual bool abandon(uint64_t /*id*/) { return false; }
 
   /// Sends the notification that ends `initialize`. `ready` may run at once.

@@ -64,9 +64,11 @@ test('a lost session is begun anew, however the server words it', async (t) => {
     [404, -32001, 'Not found'],
     [404, -32603, 'Session not found'],
     [400, -32000, 'Bad Request: No valid session ID provided'],
+    [400, -32000, 'Server not initialized'],
   ];
   for (const [status, code, message] of cases) {
-    const { editor, counts } = await startWithHttp(t, { 'tools/call': failsOnce({ code, message }, status) });
+    const lost = failsOnce({ code, message }, status);
+    const { editor, counts } = await startWithHttp(t, { 'tools/call': lost, ping: lost });
     assert.equal(textOf(await editor.callTool('mail', 'send')), 'sent');
     assert.equal(counts.initialize, 2);
   }

@@ -74,6 +74,47 @@ TEST(Faults, AHungServerIsRestartedOnNextUseAndASlowOneIsNot) {
   }
 }
 
+TEST(Faults, AHungServerIsRestartedThoughItsCallsOverlap) {
+  Stage stage({.settings = R"({"requestSeconds":5})"});
+  std::string last;
+  for (int second = 0; second < 9; ++second) {
+    last = stage.call();
+    stage.pass(seconds(1));
+  }
+  stage.server.habits["tools/call"] = [&stage](const auto& call) {
+    stage.server.reply(call, done_result);
+  };
+  stage.pass(seconds(3));
+  EXPECT_EQ(stage.world.processes.children.size(), 2U);
+  EXPECT_EQ(stage.editor.ending(last), "ok");
+}
+
+TEST(Faults, AHungServerIsRestartedThoughItsCallerGivesUpFirst) {
+  Stage stage({.settings = R"({"requestSeconds":5})"});
+  for (int attempt = 0; attempt < 3; ++attempt) {
+    EXPECT_EQ(stage.world.processes.children.size(), attempt == 0 ? 0U : 1U);
+    const std::string call = stage.call();
+    stage.pass(seconds(3));
+    stage.editor.notify("$/cancelRequest", json::object_of({{"id", call}}));
+  }
+  EXPECT_EQ(stage.world.processes.children.size(), 2U);
+}
+
+TEST(Faults, AServerThatReportsProgressIsNotHungThoughItAnswersNoPing) {
+  Stage stage({.settings = R"({"requestSeconds":5})"});
+  stage.call();
+  stage.server.next("tools/call");
+  stage.pass(seconds(3));
+  stage.call();
+  const auto long_tool = stage.server.next("tools/call");
+  stage.pass(seconds(3));
+  stage.call();
+  EXPECT_EQ(stage.server.count("tools/call"), 0U);
+  report_progress(stage.server, long_tool, 50);
+  EXPECT_EQ(stage.server.count("tools/call"), 1U);
+  EXPECT_EQ(stage.world.processes.children.size(), 1U);
+}
+
 TEST(Faults, ABurstOfListChangesBecomesItsFirstAndLast) {
   Stage stage;
   stage.connect();
@@ -119,6 +160,9 @@ TEST(Faults, AFloodOfStderrIsKeptShort) {
   EXPECT_TRUE(mentions(log, "line 4999"));
   EXPECT_FALSE(mentions(log, "k=1"));
   EXPECT_EQ(stage.editor.count("window/logMessage"), 100U);
+  stage.pass(seconds(1));
+  EXPECT_EQ(stage.editor.count("window/logMessage"), 102U);
+  EXPECT_TRUE(mentions(stage.editor.inbox.back().params, "line 4999"));
 }
 
 TEST(Faults, AnAnswerWithNeitherResultNorErrorEndsItsCall) {
@@ -151,7 +195,11 @@ TEST(Faults, AFloodOfUpdatesReachesTheEditorAsTheNewestOfEach) {
   EXPECT_EQ(stage.editor.count("interlude/notification"), 100U);
   stage.pass(seconds(1));
   EXPECT_EQ(stage.editor.count("interlude/notification"), 103U);
-  EXPECT_EQ(dig_string(stage.editor.inbox.back().params, "params"), R"({"uri":"x:2","n":4997})");
+  stage.editor.inbox.erase(stage.editor.inbox.begin(), stage.editor.inbox.end() - 3);
+  for (const char* newest : {"4999", "4997", "4998"}) {
+    EXPECT_EQ(dig(dig_string(stage.editor.next("interlude/notification").params, "params"), "n"),
+              newest);
+  }
 }
 
 TEST(Faults, AFloodOfProgressReachesTheEditorAsItsNewest) {
@@ -162,6 +210,15 @@ TEST(Faults, AFloodOfProgressReachesTheEditorAsItsNewest) {
   stage.pass(seconds(1));
   EXPECT_EQ(stage.editor.count("interlude/notification"), 101U);
   EXPECT_TRUE(mentions(stage.editor.inbox.back().params, "at 4999"));
+}
+
+TEST(Faults, TheLastProgressOfAFloodComesBeforeTheResult) {
+  Stage stage;
+  stage.ask("tools/call", R"({"name":"send","_meta":{"progressToken":"mine"}})");
+  const auto call = stage.server.next("tools/call");
+  for (int step = 0; step < 500; ++step) report_progress(stage.server, call, step);
+  stage.server.reply(call, done_result);
+  EXPECT_TRUE(mentions(stage.editor.inbox.back().params, "at 499"));
 }
 
 TEST(Faults, ASlowEditorPausesTheServer) {
@@ -179,7 +236,45 @@ TEST(Faults, AServerThatStopsReadingIsSentNoMore) {
   Stage stage;
   stage.connect();
   stage.process().stdio.set_backlog(limits::message_bytes);
+  const std::string call = stage.call();
+  stage.pass(seconds(5));
+  EXPECT_EQ(stage.editor.ending(call), "limit");
+  stage.process().stdio.set_backlog(4 * limits::message_bytes);
   EXPECT_EQ(stage.editor.ending(stage.call()), "limit");
+  EXPECT_EQ(stage.server.count("tools/call"), 0U);
+}
+
+TEST(Faults, CallsWaitForAServerThatIsStillReadingUnlessTheyAreCancelled) {
+  Stage stage;
+  stage.connect();
+  stage.server.inbox.clear();
+  stage.process().stdio.set_backlog(2 * limits::message_bytes);
+  const std::string cancelled = stage.call(1);
+  stage.call(2);
+  for (size_t read = 1; read < 10; ++read) {
+    stage.process().stdio.set_backlog(2 * limits::message_bytes - read);
+    stage.pass(seconds(4));
+  }
+  stage.editor.notify("$/cancelRequest", json::object_of({{"id", cancelled}}));
+  stage.process().stdio.set_backlog(0);
+  stage.pass({});
+  EXPECT_EQ(dig(stage.server.next("tools/call").params, "arguments|n"), "2");
+  EXPECT_TRUE(stage.server.inbox.empty());
+}
+
+TEST(Faults, ACallThatArrivesWithItsCancellationIsNotSent) {
+  Stage stage;
+  stage.connect();
+  std::string both;
+  for (const std::string_view message :
+       {R"({"id":1,"method":"interlude/request","params":{"server":"mail","method":"tools/call"}})",
+        R"({"method":"$/cancelRequest","params":{"id":1}})"}) {
+    both += concat("Content-Length: ", message.size(), "\r\n\r\n", message);
+  }
+  stage.editor_stream.inject(both);
+  stage.pass(seconds(1));
+  EXPECT_EQ(stage.editor.ending("1"), "-32800");
+  EXPECT_EQ(stage.server.count("tools/call"), 0U);
 }
 
 TEST(Limits, AMessageOverTheSizeFailsOnlyItsOwnCall) {

@@ -1,5 +1,6 @@
 #include "http_door.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace interlude::simulation {
@@ -39,6 +40,12 @@ void HttpDoor::post(testing::FakeExchange& exchange) {
   if (*is_broken) return;
 
   message.session = lease->second.session;
+  message.break_down = [this, &stream, standalone = lease->second.standalone] {
+    const Stream& way_back = options_.is_legacy ? *standalone : stream;
+    if (!way_back.exchange || !way_back.exchange->open()) return;
+    if (!way_back.has_begun) return break_down(*way_back.exchange);
+    scene_.dice.percent(50) ? way_back.exchange->fail() : way_back.exchange->finish();
+  };
   if (options_.is_legacy || !message.is_request()) {
     exchange.respond(202);
   } else if (message.method == "initialize" && !service_.is_stateless()) {
@@ -80,9 +87,36 @@ bool HttpDoor::turns_away(testing::FakeExchange& exchange) {
 
 /// In a way that leaves open whether anything was done.
 bool HttpDoor::breaks(testing::FakeExchange& exchange) {
-  if (scene_.chance("gateway fails", 2)) exchange.respond(scene_.dice.one_of({500, 502, 503}));
+  if (scene_.chance("gateway fails", 2)) break_down(exchange);
   if (exchange.open() && scene_.chance("connection breaks", 2)) exchange.fail();
   return !exchange.open();
+}
+
+/// With any status and any words, but for those that are proof that nothing was done.
+void HttpDoor::break_down(testing::FakeExchange& exchange) {
+  const int status =
+      scene_.dice.one_of({0, 200, 303, 400, 400, 403, 404, 404, 408, 409, 500, 502, 503, 503, 504});
+  const auto lease = leases_.find(session_id_of(exchange));
+  if (status == 0 || lease == leases_.end()) return exchange.fail();
+  lease->second.must_last |= !lease->first.empty() && (status == 400 || status == 404);
+
+  const char* words = scene_.dice.one_of({"", "Session not found", "No valid session ID provided",
+                                          "Server not initialized", "Try again", "Unauthorized"});
+  const int code =
+      scene_.dice.one_of({0, 0, -32000, -32001, -32004, -32020, -32022, -32600, -32603});
+  const bool would_be_proof = service_.is_stateless() && status == 400 && code == -32020;
+  const std::string id(scene_.dice.percent(50) ? json::member(exchange.request.body, "id") : "");
+  const std::string error = rpc::error_object(code, words);
+  const std::string body =
+      code == 0 || would_be_proof
+          ? words
+          : rpc::Outgoing::response(id.empty() ? "null" : id, {true, error}).text();
+
+  Headers headers{{"Content-Type", "application/json"}};
+  if (scene_.dice.percent(50)) headers.emplace_back("Retry-After", "1");
+  if (status == 303) headers.emplace_back("Location", url());
+  scene_.journal.note(service_.name(), " -> HTTP ", status, ' ', body);
+  exchange.respond(status, std::move(headers), body);
 }
 
 std::string HttpDoor::session_id_of(const testing::FakeExchange& exchange) const {
@@ -105,7 +139,9 @@ void HttpDoor::make_trouble() {
   }
   if (!open.empty() && scene_.chance("stream drops", 30)) scene_.dice.among(open)->fail();
 
-  if (leases_.size() == 1 || !scene_.chance("session expires", 20)) return;
+  const bool must_last =
+      std::ranges::any_of(leases_, [](const auto& one) { return one.second.must_last; });
+  if (leases_.size() == 1 || must_last || !scene_.chance("session expires", 20)) return;
   for (auto lease = leases_.upper_bound(""); lease != leases_.end(); lease = leases_.erase(lease)) {
     testing::FakeExchange* standalone = lease->second.standalone->exchange;
     if (standalone && (options_.is_legacy || scene_.dice.percent(50))) standalone->finish();

@@ -39,12 +39,15 @@ class HttpDoor final : public Door {
   struct Lease {
     std::shared_ptr<Session> session;
     Stream* standalone = nullptr;
+    /// It has answered 400 or 404 to a call that ran. If it then expired, nobody could tell.
+    bool must_last = false;
   };
 
   void post(testing::FakeExchange& exchange);
   void get(testing::FakeExchange& exchange);
   bool turns_away(testing::FakeExchange& exchange);
   bool breaks(testing::FakeExchange& exchange);
+  void break_down(testing::FakeExchange& exchange);
   std::string session_id_of(const testing::FakeExchange& exchange) const;
   std::string begin_session();
 

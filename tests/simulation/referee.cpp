@@ -89,6 +89,8 @@ Attempt Referee::call_arrived(CallNumber number, const std::map<std::string, std
   if (carries_no) journal_.count("retry carries a no");
   arrived.has_carried_no |= carries_no;
 
+  journal_.require(!arrived.is_tool || !arrived.has_run, "(4) tool call ", number,
+                   " has run, and was sent again");
   if (arrived.outcome != Call::Outcome::not_run) {
     journal_.require(!arrived.is_tool, "(4) tool call ", number,
                      " may have run, and was sent again");

@@ -30,7 +30,7 @@ struct Attempt {
 /// 1. No link opens without a yes to that link, and no server hears `accept` without one.
 /// 2. Every request ends exactly once, and has at most one attempt in flight.
 /// 3. No call is sent after it was cancelled or declined, except once to carry the no.
-/// 4. No tool call of unknown outcome is sent again.
+/// 4. No tool runs twice, and no tool call of unknown outcome is sent again.
 class Referee {
  public:
   Referee(testing::FakeClock& clock, Journal& journal) : clock_(clock), journal_(journal) {}
@@ -55,6 +55,8 @@ class Referee {
   /// could still get back.
   Attempt call_arrived(CallNumber number, const std::map<std::string, std::string>& actions,
                        Callback<bool()> is_connected);
+  /// It has had its effect, whatever the caller comes to hear.
+  void ran(const Attempt& attempt) { call(attempt.call).has_run = true; }
   /// With a result or an error of the call's own.
   void answered(const Attempt& attempt);
   /// It has not run, and will once the demands are met.
@@ -74,6 +76,7 @@ class Referee {
     /// Why it must not be sent again: "cancelled", "declined" or "ended". Else empty.
     std::string_view stopped_as;
     bool has_carried_no = false;
+    bool has_run = false;
 
     unsigned attempts = 0;
     Outcome outcome = Outcome::not_run;

@@ -174,6 +174,8 @@ void Service::make_trouble() {
 }
 
 void Service::succeed(const Request& request) {
+  scene_.referee.ran(request->attempt);
+  if (scene_.chance("server runs a call and then fails", 15)) return request->break_down();
   const std::string result = concat(R"({"call":)", request->attempt.call, '}');
   if (respond(request, {.json = result})) scene_.referee.answered(request->attempt);
   if (scene_.chance("server answers twice", 5)) respond(request, {.json = result});

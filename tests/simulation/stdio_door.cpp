@@ -17,6 +17,9 @@ void StdioDoor::adopt(testing::FakeChild& child) {
     for (const std::string_view text : split(trim(bytes), '\n')) {
       Incoming message(scene_, service_.name(), text, session->line);
       message.session = session;
+      message.break_down = [&child] {
+        if (child.running()) child.exit();
+      };
       if (scene_.chance("server crashes on a message", 1)) child.exit();
       if (child.running()) service_.hear(std::move(message));
     }

@@ -40,6 +40,8 @@ struct Incoming {
   bool says_no = false;
   Line line;
   std::shared_ptr<Session> session;
+  /// Makes the transport fail this request, in any way that is no proof that it did not run.
+  Callback<void()> break_down;
 };
 
 /// The way in to one server.

@@ -1,0 +1,129 @@
+#include "hosted.h"
+
+namespace interlude::testing {
+namespace {
+
+const Headers retry_after{{"Retry-After", "1"}};
+
+std::string error_without_id(int code, std::string_view message) {
+  return rpc::Outgoing::response("null", {true, rpc::error_object(code, message)}).text();
+}
+
+void report_progress_elsewhere(Hosted& stage) {
+  const std::string token =
+      dig(stage.last("tools/call").request.body, "params|_meta|progressToken");
+  const std::string params = json::object_of({{"progressToken", token}, {"progress", "1"}});
+  stage.last("GET").send(concat(
+      "data: ", rpc::Outgoing::notification("notifications/progress", params).text(), "\n\n"));
+  stage.pass({});
+}
+
+TEST(Resending, NoStatusOrWordsSendAToolCallAgainInALiveSession) {
+  for (const bool is_stateless : {false, true}) {
+    for (const int status : {200, 303, 400, 403, 404, 408, 409, 410, 500, 502, 503, 504}) {
+      for (const std::string& body : {std::string(), std::string("Session not found"),
+                                      error_without_id(-32001, "Session not found"),
+                                      error_without_id(-32022, "Unsupported protocol version")}) {
+        Hosted stage(is_stateless);
+        const std::string call = stage.call();
+        stage.last("tools/call").respond(status, retry_after, body);
+        if (stage.sent("ping") > 0)
+          stage.last("ping").respond_json(answer_to(stage.last("ping"), "{}"));
+        stage.pass(seconds(10));
+        EXPECT_EQ(stage.sent("tools/call"), 1U) << status << body;
+        EXPECT_NE(stage.editor.ending(call), "open") << status << body;
+        EXPECT_EQ(stage.sessions, is_stateless ? 0 : 1);
+      }
+    }
+  }
+}
+
+TEST(Resending, A503IsWaitedOutOnlyForARead) {
+  Hosted stage;
+  const std::string call = stage.call();
+  stage.ask("tools/list");
+  stage.last("tools/call").respond(503, retry_after);
+  stage.last("tools/list").respond(503, retry_after);
+  stage.pass(seconds(5));
+  EXPECT_EQ(stage.editor.ending(call), "outcome_unknown");
+  EXPECT_EQ(stage.sent("tools/call"), 1U);
+  EXPECT_EQ(stage.sent("tools/list"), 2U);
+}
+
+TEST(Resending, APingThatProvesNothingLeavesTheOutcomeUnknown) {
+  const Callback<void(FakeExchange&)> answers[] = {
+      [](FakeExchange& ping) { ping.respond_json(answer_to(ping, "{}")); },
+      [](FakeExchange& ping) { ping.respond_json(answer_to(ping, no_such_method, true), 404); },
+      [](FakeExchange& ping) { ping.respond(502); },
+      [](FakeExchange& ping) { ping.fail(); },
+      [](FakeExchange&) {},
+  };
+  for (const auto& answer : answers) {
+    Hosted stage;
+    const std::string call = stage.call();
+    stage.last("tools/call").respond(404);
+    answer(stage.last("ping"));
+    stage.pass(seconds(15));
+    EXPECT_EQ(stage.editor.ending(call), "outcome_unknown");
+    EXPECT_EQ(stage.sent("tools/call"), 1U);
+  }
+}
+
+TEST(Resending, AToolsOwnErrorStandsThoughThePingFailsToo) {
+  for (const int code : {-32001, -32603}) {
+    Hosted stage;
+    const std::string call = stage.call();
+    stage.answer_call(rpc::error_object(-32603, "Sent, but not filed"), true, 400);
+    FakeExchange& ping = stage.last("ping");
+    ping.respond_json(answer_to(ping, rpc::error_object(code, "What is that?"), true), 400);
+    EXPECT_EQ(stage.sent("tools/call"), 1U);
+    EXPECT_EQ(stage.editor.error_message(call), "Sent, but not filed");
+  }
+}
+
+TEST(Resending, ProgressOutweighsEveryStatus) {
+  for (const int status : {401, 404, 429}) {
+    Hosted stage;
+    const std::string call = stage.call();
+    report_progress_elsewhere(stage);
+    stage.last("tools/call").respond(status, retry_after);
+    if (status == 404) stage.last("ping").respond(404);
+    stage.pass(seconds(5));
+    EXPECT_EQ(stage.editor.ending(call), "outcome_unknown") << status;
+    EXPECT_EQ(stage.sent("tools/call"), 1U);
+  }
+}
+
+TEST(Resending, AHeaderMismatchCountsOnlyAsItsRevisionDefinesIt) {
+  for (const auto& [is_stateless, status] : {std::pair(false, 200), {true, 200}, {true, 500}}) {
+    Hosted stage(is_stateless);
+    const std::string call = stage.call();
+    stage.answer_call(rpc::error_object(-32020, "Header mismatch upstream"), true, status);
+    EXPECT_EQ(stage.editor.ending(call), "-32020");
+  }
+}
+
+TEST(Resending, ACallThatIsCancelledWhileItsEditorIsBehindIsNotSentAgain) {
+  for (const bool is_parked : {false, true}) {
+    Hosted stage;
+    const std::string call = is_parked ? stage.parked_call() : stage.call();
+    if (!is_parked) stage.last("tools/call").respond(429, retry_after);
+    stage.pass({});
+    stage.editor_stream.set_backlog(limits::backlog_bytes + 1);
+    stage.editor.request("interlude/servers");
+    if (is_parked) stage.retry();
+    stage.editor_stream.set_backlog(2 * limits::message_bytes);
+    stage.editor.request("interlude/servers");
+    ASSERT_TRUE(stage.editor_stream.paused());
+
+    stage.editor.notify("$/cancelRequest", json::object_of({{"id", call}}));
+    stage.pass(seconds(5));
+    stage.editor_stream.set_backlog(0);
+    stage.pass(seconds(5));
+    EXPECT_EQ(stage.sent("tools/call"), 1U);
+    EXPECT_NE(stage.editor.ending(call), "open");
+  }
+}
+
+}  // namespace
+}  // namespace interlude::testing
