@@ -12,6 +12,7 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <uv.h>
 
 #include "core/backoff.h"
 #include "core/limits.h"
@@ -108,6 +109,19 @@ Result<std::optional<std::string>> SystemFiles::read(const std::string& path) {
   return refusal("read", path, "it is over the limit of 16 MiB");
 }
 
+std::optional<FileStatus> SystemFiles::status(const std::string& path) {
+  uv_fs_t request;
+  const int failure = uv_fs_stat(nullptr, &request, path.c_str(), nullptr);
+  const uv_stat_t found = request.statbuf;
+  uv_fs_req_cleanup(&request);
+  if (failure != 0) return std::nullopt;
+  const std::chrono::sys_seconds second{std::chrono::seconds(found.st_mtim.tv_sec)};
+  return FileStatus{.size = found.st_size,
+                    .modified = second + std::chrono::nanoseconds(found.st_mtim.tv_nsec),
+                    .is_folder = (found.st_mode & S_IFMT) == S_IFDIR,
+                    .is_own = found.st_uid == geteuid()};
+}
+
 Result<> SystemFiles::write(const std::string& path, std::string_view content) {
   const std::string target = behind_links(path);
   const std::string folder = parent_of(target);
@@ -173,6 +187,13 @@ std::vector<std::string> SystemFiles::list(const std::string& folder) {
 std::string SystemFiles::canonical(const std::string& path) {
   std::array<char, PATH_MAX> resolved{};
   return realpath(path.c_str(), resolved.data()) != nullptr ? resolved.data() : path;
+}
+
+Result<> SystemFiles::make_private(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0 || (status.st_mode & 077) == 0) return {};
+  if (chmod(path.c_str(), status.st_mode & 0700) == 0) return {};
+  return system_failure("keep other users out of", path);
 }
 
 Result<> SystemFiles::make_private_folder(const std::string& path) {

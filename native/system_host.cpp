@@ -37,6 +37,16 @@ std::optional<std::string> SystemHost::variable(const std::string& name) const {
   return value == nullptr ? std::nullopt : std::optional<std::string>(value);
 }
 
+std::map<std::string, std::string> SystemHost::environment() const {
+  std::map<std::string, std::string> variables;
+  uv_env_item_t* items = nullptr;
+  int count = 0;
+  if (uv_os_environ(&items, &count) != 0) return variables;
+  for (int i = 0; i < count; ++i) variables.emplace(items[i].name, items[i].value);
+  uv_os_free_environ(items, count);
+  return variables;
+}
+
 std::string SystemHost::home() const {
   return home_folder();
 }

@@ -9,6 +9,7 @@ class SystemHost final : public Host {
   SystemHost();
 
   std::optional<std::string> variable(const std::string& name) const override;
+  std::map<std::string, std::string> environment() const override;
   std::string home() const override;
   std::string working_directory() const override;
   std::string executable() const override { return executable_; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/workspace.h"
 #include "core/strings.h"
 #include "core/text.h"
 #include "demo/demo.h"
@@ -24,7 +25,8 @@ Session::~Session() {
 
 broker::Broker& Session::broker() {
   if (broker_) return *broker_;
-  return broker({.only_file = flags_.config_file, .folders = {ports_.host.working_directory()}});
+  return broker({.only_file = flags_.config_file,
+                 .folders = {config::find_workspace(ports_.files, ports_.host)}});
 }
 
 broker::Broker& Session::broker(config::Sources sources) {

@@ -28,7 +28,7 @@ class Session {
   /// An empty page for stdout.
   Page page() const { return console_.page(Terminal::Channel::output); }
 
-  /// Made on first use, with the working directory as its workspace unless `sources` came first.
+  /// Made on first use, in the workspace of the working directory unless `sources` came first.
   broker::Broker& broker();
   broker::Broker& broker(config::Sources sources);
   /// As `broker`, for a command about one server, whose log then goes with a failure. The demo's

@@ -36,6 +36,21 @@ TEST_F(FilesTest, WhatIsNewIsPrivateAndWhatIsOldKeepsItsMode) {
   EXPECT_THAT(files.list(folder), ElementsAre("a", "old"));
 }
 
+TEST_F(FilesTest, AFileIsMadePrivate) {
+  ASSERT_TRUE(files.make_private(put("open", "text", 0664)));
+  EXPECT_EQ(mode_of("open"), 0600U);
+  EXPECT_TRUE(files.make_private(at("absent")));
+}
+
+TEST_F(FilesTest, AStatusGivesSizeAndTime) {
+  const FileStatus status = files.status(put("file", "text", 0600)).value_or(FileStatus());
+  EXPECT_EQ(status.size, 4U);
+  EXPECT_LT(abs(std::chrono::system_clock::now() - status.modified), std::chrono::minutes(1));
+  EXPECT_FALSE(status.is_folder);
+  EXPECT_TRUE(files.status(folder).value_or(FileStatus()).is_folder);
+  EXPECT_EQ(files.status(at("absent")), std::nullopt);
+}
+
 TEST_F(FilesTest, AWriteGoesThroughALinkEvenToNothing) {
   ASSERT_EQ(symlink("dotfiles/real", at("link").c_str()), 0);
   ASSERT_TRUE(files.write(at("link"), "text"));

@@ -22,6 +22,8 @@ class FakeFiles final : public Files {
   /// Writes as another program would: watchers hear of it, and the disk is never full.
   void put(const std::string& path, std::string_view content) {
     contents[canonical(path)] = content;
+    // Each write has a later time than the last, even while the clock stands still.
+    modified_[canonical(path)] = clock_.wall_time() + std::chrono::nanoseconds(++writes_);
     announce(path);
   }
   bool is_locked(const std::string& path) const { return locks_.contains(path); }
@@ -35,6 +37,17 @@ class FakeFiles final : public Files {
     if (forbidden.contains(path)) return failure("read", path, "Permission denied");
     const auto found = contents.find(canonical(path));
     return found == contents.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  std::optional<FileStatus> status(const std::string& path) override {
+    if (forbidden.contains(path)) return std::nullopt;
+    const std::string real = canonical(path);
+    const bool is_own = !foreign.contains(real);
+    if (const auto file = contents.find(real); file != contents.end()) {
+      return FileStatus{.size = file->second.size(), .modified = modified_[real], .is_own = is_own};
+    }
+    if (list(real).empty()) return std::nullopt;
+    return FileStatus{.is_folder = true, .is_own = is_own};
   }
 
   Result<> write(const std::string& path, std::string_view content) override {
@@ -76,6 +89,12 @@ class FakeFiles final : public Files {
     return path;
   }
 
+  Result<> make_private(const std::string& path) override {
+    if (foreign.contains(path)) return failure("keep other users out of", path, "Not permitted");
+    world_readable.erase(canonical(path));
+    return {};
+  }
+
   Result<> make_private_folder(const std::string& path) override {
     if (forbidden.contains(path)) return failure("use", path, "it belongs to another user");
     return {};
@@ -105,6 +124,9 @@ class FakeFiles final : public Files {
   std::map<std::string, std::string> links;
   /// Paths on which everything fails.
   std::set<std::string> forbidden;
+  /// Paths that belong to another user, and files that other users can read.
+  std::set<std::string> foreign;
+  std::set<std::string> world_readable;
   bool disk_full = false;
 
  private:
@@ -132,6 +154,8 @@ class FakeFiles final : public Files {
   }
 
   FakeClock& clock_;
+  std::map<std::string, std::chrono::sys_time<std::chrono::nanoseconds>> modified_;
+  int writes_ = 0;
   std::map<std::string, Listeners<>> watchers_;
   /// For each path, the first claim holds the lock and the others wait.
   std::map<std::string, std::deque<std::shared_ptr<Claim>>> locks_;

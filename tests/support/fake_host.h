@@ -15,6 +15,7 @@ class FakeHost final : public Host {
     const auto found = variables.find(name);
     return found == variables.end() ? std::nullopt : std::optional(found->second);
   }
+  std::map<std::string, std::string> environment() const override { return variables; }
   std::string home() const override { return home_folder; }
   std::string working_directory() const override { return directory; }
   std::string executable() const override { return "/opt/interlude/bin/interlude"; }

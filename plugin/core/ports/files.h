@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,6 +12,16 @@
 
 namespace interlude {
 
+struct FileStatus {
+  uint64_t size = 0;
+  std::chrono::sys_time<std::chrono::nanoseconds> modified;
+  bool is_folder = false;
+  /// It belongs to the user whom we run as.
+  bool is_own = true;
+
+  bool operator==(const FileStatus&) const = default;
+};
+
 /// Small local files. Every error names the path.
 class Files {
  public:
@@ -17,6 +29,8 @@ class Files {
 
   /// Nothing if there is no such file. Refuses what is no regular file, or is over 16 MiB.
   virtual Result<std::optional<std::string>> read(const std::string& path) = 0;
+  /// Follows symbolic links. Nothing if there is no such file or folder, or it is out of reach.
+  virtual std::optional<FileStatus> status(const std::string& path) = 0;
   /// All or nothing, even across a kill or a full disk. Writes through a symbolic link. A new file
   /// and the folders made for it are the user's alone.
   virtual Result<> write(const std::string& path, std::string_view content) = 0;
@@ -26,6 +40,8 @@ class Files {
   virtual std::vector<std::string> list(const std::string& folder) = 0;
   /// Absolute and free of symbolic links; as given if it does not exist.
   virtual std::string canonical(const std::string& path) = 0;
+  /// Takes away other users' access to the file, if there is one.
+  virtual Result<> make_private(const std::string& path) = 0;
   /// Makes the folder if need be, and fails unless it is then the user's alone.
   virtual Result<> make_private_folder(const std::string& path) = 0;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,7 @@ class Host {
   virtual ~Host() = default;
 
   virtual std::optional<std::string> variable(const std::string& name) const = 0;
+  virtual std::map<std::string, std::string> environment() const = 0;
   virtual std::string home() const = 0;
   virtual std::string working_directory() const = 0;
   /// The path of our own binary.
