@@ -91,12 +91,19 @@ struct ChildSetup {
   const LaunchHooks& hooks;
 };
 
-std::vector<std::string> environment_with(const std::map<std::string, std::string>& changes) {
+/// An input's answer is for the entries that name it, and the editor's socket takes questions.
+bool is_for_us_alone(std::string_view name) {
+  return name.starts_with("INTERLUDE_INPUT_") || name == "INTERLUDE_SOCKET";
+}
+
+std::vector<std::string> environment_of(const Command& command) {
+  const std::map<std::string, std::string>& changes = command.environment;
   std::vector<std::string> entries;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     const std::string name(text.substr(0, text.find('=')));
     if (name == session_bus::variable && session_bus::was_discovered()) continue;
+    if (is_for_us_alone(name) || command.unset_variables.contains(name)) continue;
     if (!changes.contains(name)) entries.emplace_back(text);
   }
   for (const auto& [name, value] : changes) entries.push_back(concat(name, '=', value));
@@ -119,7 +126,7 @@ Error launch_failure(const std::string& program, int number) {
 }  // namespace
 
 Result<pid_t> launch(const Command& command, ChildStdio stdio, const LaunchHooks& hooks) {
-  const std::vector<std::string> entries = environment_with(command.environment);
+  const std::vector<std::string> entries = environment_of(command);
   if (holds_nul(entries) || holds_nul(command.arguments) ||
       holds_nul({command.program, command.directory})) {
     return Error{Reason::unavailable,

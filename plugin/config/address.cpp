@@ -1,25 +1,43 @@
 #include "config/address.h"
 
 #include <algorithm>
+#include <set>
 
 #include "config/command_line.h"
+#include "config/credentials.h"
 #include "config/recipe.h"
 #include "core/paths.h"
 #include "core/strings.h"
 #include "core/text.h"
+#include "link/address.h"
+#include "link/policy.h"
 #include "link/url.h"
 
 namespace interlude::config {
 namespace {
 
+std::set<std::string> variables_withheld(const Recipe& recipe, const Host& host) {
+  std::set<std::string> withheld = recipe.unset_variables;
+  if (!recipe.inherited_variables) return withheld;
+  std::set<std::string> kept = {"HOME",  "LANG", "LC_ALL", "LOGNAME", "PATH",
+                                "SHELL", "TERM", "TMPDIR", "TZ",      "USER"};
+  kept.insert(recipe.inherited_variables->begin(), recipe.inherited_variables->end());
+  for (const auto& variable : host.environment()) {
+    if (!kept.contains(variable.first)) withheld.insert(variable.first);
+  }
+  return withheld;
+}
+
 /// Fills in one recipe. After the first failure it reads nothing more, and gives empty text.
 class Resolver {
  public:
-  Resolver(const Entry& entry, Variables variables, Files& files)
+  Resolver(const Entry& entry, Variables variables, Files& files,
+           const std::vector<std::string>& allow_hosts)
       : entry_(entry),
         recipe_(read_recipe(json::member(entry.definition, "server"))),
         variables_(std::move(variables)),
-        files_(files) {}
+        files_(files),
+        links_{.allow_hosts = allow_hosts} {}
 
   Result<ServerAddress> resolve() {
     load_environment();
@@ -85,7 +103,9 @@ class Resolver {
   }
 
   void load_environment() {
+    variables_.unset = variables_withheld(recipe_, variables_.host);
     for (const std::string& file : recipe_.env_files) load_env_file(file);
+    for (const std::string& name : recipe_.unset_variables) variables_.own.erase(name);
     set_variables(recipe_.environment);
   }
 
@@ -131,13 +151,40 @@ class Resolver {
     command.program = is_path ? path_from(command.directory, words[0]) : words[0];
     command.arguments.assign(words.begin() + 1, words.end());
     command.environment = variables_.own;
+    command.unset_variables = variables_.unset;
+    //  Ours names the workspace, and some programs believe it.
+    if (entry_.is_restricted) command.environment["PWD"] = command.directory;
     return command;
+  }
+
+  void keep_credentials_off_plain_http(const link::Url& url) {
+    if (url.scheme != "http" || link::network_of_host(url.host) == link::Network::loopback ||
+        link::user_allows(links_, url.host)) {
+      return;
+    }
+    const std::optional<std::string> key = key_with_credential(recipe_.http, url);
+    if (!key) return;
+    fail(
+        *key,
+        concat("would send a credential over plain http, which others can read; use https, or add ",
+               quoted_name(url.host), " to allowHosts in your Interlude settings"),
+        Reason::blocked);
+  }
+
+  /// Whichever project happens to be open has no say in whom a user's entry trusts.
+  std::string certificates_path() {
+    const std::string_view key = "\"caFile\"";
+    if (entry_.scope != Entry::Scope::user) return path(key, recipe_.http.ca_file);
+    const std::string filled = word(key, recipe_.http.ca_file);
+    return filled.empty() ? "" : path_from(parent_of(entry_.file), filled);
   }
 
   HttpAddress remote() {
     HttpAddress address = recipe_.http;
     address.url = trim(text("\"url\"", address.url));
-    if (!link::parse_url(address.url)) {
+    if (const Result<link::Url> url = link::parse_url(address.url)) {
+      keep_credentials_off_plain_http(*url);
+    } else {
       fail("\"url\"",
            "must be an http or https address, with any user name or password in \"headers\"");
     }
@@ -146,7 +193,7 @@ class Resolver {
       value = std::string(trim(text(key, value)));
       if (value.find_first_of("\r\n") != value.npos) fail(key, "has a line break in it; remove it");
     }
-    address.ca_file = path("\"caFile\"", address.ca_file);
+    address.ca_file = certificates_path();
 
     OAuthSettings& oauth = address.oauth;
     for (std::string* value :
@@ -164,13 +211,15 @@ class Resolver {
   const Recipe recipe_;
   Variables variables_;
   Files& files_;
+  const link::Context links_;
   std::optional<Error> error_;
 };
 
 }  // namespace
 
-Result<ServerAddress> resolve_address(const Entry& entry, Variables variables, Files& files) {
-  return Resolver(entry, std::move(variables), files).resolve();
+Result<ServerAddress> resolve_address(const Entry& entry, Variables variables, Files& files,
+                                      const std::vector<std::string>& allow_hosts) {
+  return Resolver(entry, std::move(variables), files, allow_hosts).resolve();
 }
 
 }  // namespace interlude::config

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "config/entry.h"
 #include "config/variables.h"
 #include "core/ports/files.h"
@@ -9,6 +12,7 @@ namespace interlude::config {
 
 /// Reads the entry's env files and fills in its variables, so it must be trusted by now.
 /// An error names the server and the key, and holds no value.
-Result<ServerAddress> resolve_address(const Entry& entry, Variables variables, Files& files);
+Result<ServerAddress> resolve_address(const Entry& entry, Variables variables, Files& files,
+                                      const std::vector<std::string>& allow_hosts);
 
 }  // namespace interlude::config

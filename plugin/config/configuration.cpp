@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
+#include "config/import.h"
 #include "config/inputs.h"
-#include "config/other_tools.h"
+#include "config/precedence.h"
 #include "config/preparation.h"
 #include "config/trust_request.h"
 #include "config/user_file.h"
 #include "config/watched_file.h"
+#include "config/workspace.h"
 #include "core/paths.h"
 #include "core/strings.h"
 #include "core/text.h"
@@ -18,7 +19,11 @@ namespace interlude::config {
 
 struct Configuration::State {
   State(Ports given, interaction::Interactions& interactions, Callback<void()> listener)
-      : ports(given), changed(std::move(listener)), trust(given), questions(interactions) {}
+      : ports(given),
+        changed(std::move(listener)),
+        trust(given, "trust"),
+        declined(given, "declined"),
+        questions(interactions) {}
 
   std::string user_file() const {
     if (!sources.only_file) return ports.host.config_folder() + "/mcp.json";
@@ -36,7 +41,7 @@ struct Configuration::State {
     for (const std::string& folder : sources.folders) {
       // Trust goes by this path. A link to the folder shares it, and a link to the file does not.
       const std::string real_folder = ports.files.canonical(folder);
-      for (const char* name : {".mcp.json", ".vscode/mcp.json", ".cursor/mcp.json"}) {
+      for (const std::string_view name : workspace_files) {
         std::string path = path_from(real_folder, name);
         if (std::ranges::find(wanted, path, &WatchedFile::Origin::path) != wanted.end()) continue;
         wanted.push_back({std::move(path), Entry::Scope::workspace, folder});
@@ -60,21 +65,70 @@ struct Configuration::State {
     }
   }
 
-  std::vector<Entry> merged_entries() const {
-    std::vector<Entry> merged;
-    std::set<std::string_view> names;
+  /// Every entry that applies here, those of one name included.
+  std::vector<Entry> candidates() const {
+    std::vector<Entry> all;
     for (const auto& [name, command] : built_in) {
-      names.insert(name);
-      merged.push_back({.name = name,
-                        .scope = Entry::Scope::built_in,
-                        .summary = safe_text(base_name(command.program))});
+      all.push_back({.name = name,
+                     .scope = Entry::Scope::built_in,
+                     .summary = safe_text(base_name(command.program))});
     }
     for (const auto& file : watched) {
-      for (const Entry& entry : file->contents().entries) {
-        if (names.insert(entry.name).second) merged.push_back(entry);
+      for (Entry entry : file->contents().entries) {
+        if (entry.scope == Entry::Scope::user) refuse_if_hidden(entry);
+        all.push_back(std::move(entry));
       }
     }
-    return merged;
+    return all;
+  }
+
+  /// A call that is meant for the workspace's server must not reach the user's by a syntax error.
+  void refuse_if_hidden(Entry& entry) const {
+    for (const auto& file : watched) {
+      if (entry.problem || !file->may_hide(entry.name)) continue;
+      entry.problem =
+          Error{Reason::unavailable, concat(*file->failure(), " That file may replace your own ",
+                                            quoted_name(entry.name), ", so correct it first.")};
+    }
+  }
+
+  void choose_entries() {
+    const Contents* const own = user_contents();
+    const auto of_projects =
+        own ? project_entries(*own, sources.folders, ports.files) : std::vector<Entry>();
+    Chosen chosen = choose_by_name(candidates(), of_projects, [this](const Entry& entry) {
+      return declined.trusts(entry) && !trust.trusts(entry);
+    });
+    for (Entry& entry : chosen.entries) {
+      if (sources.read_workspace || entry.scope != Entry::Scope::user) continue;
+      entry.folder = ports.host.home();
+      entry.is_restricted = true;
+    }
+    publish(entries, std::move(chosen.entries));
+    publish(declined_entries, std::move(chosen.declined));
+    replaced = std::move(chosen.replaced);
+  }
+
+  TrustRequest::Context trust_context(const Entry& entry) {
+    const auto found = replaced.find(entry.name);
+    return {ports.clock,
+            trust,
+            questions,
+            settings.wait_time,
+            found == replaced.end() ? std::nullopt : std::optional(found->second),
+            declined};
+  }
+
+  Handle add(Result<std::vector<Addition>> additions, Callback<void(Result<>)> done) {
+    if (!additions || additions->empty()) {
+      const Result<> result = additions ? Result<>() : Result<>(additions.error());
+      return ports.clock.after({}, [result, done = std::move(done)] { done(result); });
+    }
+    return add_to_file(ports, user_file(), std::move(*additions),
+                       [this, done = std::move(done)](Result<> added) {
+                         reload();
+                         done(std::move(added));
+                       });
   }
 
   std::vector<FileReport> current_reports() const {
@@ -106,10 +160,17 @@ struct Configuration::State {
   }
 
   void update() {
-    publish(entries, merged_entries());
+    const std::vector<Entry> all = candidates();
+    trust.follow(all);
+    declined.follow(namesakes_of_users_entries(all));
+    choose_entries();
     publish(settings, user_contents() ? user_contents()->settings : Settings());
     publish(reports, current_reports());
-    trust.follow(entries);
+  }
+
+  void reload() {
+    for (const auto& file : watched) file->reload();
+    update();
   }
 
   void tell() {
@@ -160,14 +221,18 @@ struct Configuration::State {
   std::vector<std::unique_ptr<WatchedFile>> watched;
   std::map<std::string, Command> built_in;
   TrustStore trust;
+  TrustStore declined;
   SharedQuestions questions;
   InputAnswers answers;
 
   std::vector<Entry> entries;
+  std::vector<Entry> declined_entries;
+  std::map<std::string, Entry> replaced;
   Settings settings;
   std::vector<FileReport> reports;
 
   Handle trust_listener;
+  Handle decline_listener;
   Handle telling;
 };
 
@@ -177,9 +242,12 @@ Configuration::Configuration(Ports ports, interaction::Interactions& interaction
   set_sources(std::move(sources));
   state_->telling.reset();
   state_->trust_listener = state_->trust.on_change([state = state_.get()] {
+    state->choose_entries();
     state->publish(state->reports, state->current_reports());
     state->tell();
   });
+  state_->decline_listener =
+      state_->declined.on_change([state = state_.get()] { state->choose_entries(); });
 }
 
 Configuration::~Configuration() = default;
@@ -196,6 +264,10 @@ const std::vector<Entry>& Configuration::entries() const {
   return state_->entries;
 }
 
+const std::vector<Entry>& Configuration::declined_entries() const {
+  return state_->declined_entries;
+}
+
 const std::vector<FileReport>& Configuration::files() const {
   return state_->reports;
 }
@@ -208,9 +280,9 @@ Result<const Entry*> Configuration::find(std::string_view name) const {
   const auto entry = std::ranges::find(state_->entries, name, &Entry::name);
   if (entry == state_->entries.end()) return state_->unknown_server(name);
   if (entry->disabled) {
-    return Error{Reason::unavailable,
-                 concat("The server ", quoted_name(name), " is disabled in ",
-                        safe_text(entry->file), ". Enable it there to use it.")};
+    return Error{Reason::unavailable, concat("The server ", quoted_name(name), " is disabled in ",
+                                             safe_text(entry->file), ", by \"", entry->disabled_by,
+                                             "\". Enable it there to use it.")};
   }
   if (entry->problem) return *entry->problem;
   return &*entry;
@@ -225,16 +297,16 @@ Handle Configuration::prepare(const Entry& entry, const std::string& caller,
   }
   return Handle::owning(std::make_unique<Preparation>(
       Preparation::Context{state.ports, state.trust, state.questions, state.answers,
-                           state.sources.folders, state.settings.wait_time},
+                           state.sources.folders, state.settings.wait_time,
+                           state.settings.allow_hosts, state.trust_context(entry)},
       entry, caller, std::move(done)));
 }
 
 Handle Configuration::ask_for_trust(const Entry& entry, Callback<void(Result<>)> done) {
   State& state = *state_;
   return Handle::owning(std::make_unique<TrustRequest>(
-      TrustRequest::Context{state.ports.clock, state.trust, state.questions,
-                            state.settings.wait_time},
-      entry, "", [&state, entry, done = std::move(done)](const Result<>& trusted) {
+      state.trust_context(entry), entry, "",
+      [&state, entry, done = std::move(done)](const Result<>& trusted) {
         done(trusted ? state.trust.check_stored(entry) : trusted);
       }));
 }
@@ -251,8 +323,7 @@ void Configuration::set_sources(Sources sources) {
 }
 
 void Configuration::reload() {
-  for (const auto& file : state_->watched) file->reload();
-  state_->update();
+  state_->reload();
 }
 
 void Configuration::add_built_in(const std::string& name, const Command& command) {
@@ -272,52 +343,24 @@ Result<> Configuration::revoke(const Approval& approval) {
   return state_->trust.revoke(approval);
 }
 
-Result<> Configuration::add_server(const std::string& name, std::string_view target) {
+Handle Configuration::add_server(const std::string& name, std::string_view target,
+                                 Callback<void(Result<>)> done) {
   Result<Addition> addition = addition_for(name, target, state_->ports.host);
-  if (!addition) return addition.error();
-  Result<> added = add_to_file(state_->ports.files, user_file(), {std::move(*addition)});
-  reload();
-  return added;
+  if (!addition) return state_->add(addition.error(), std::move(done));
+  return state_->add(std::vector<Addition>{std::move(*addition)}, std::move(done));
 }
 
 std::vector<Importable> Configuration::importable() const {
-  std::set<std::string> present;
-  if (const Contents* const contents = state_->user_contents()) {
-    present.insert(contents->skipped.begin(), contents->skipped.end());
-    for (const Entry& entry : contents->entries) present.insert(entry.name);
-  }
-  std::vector<Importable> found;
-  for (const ToolFile& file : find_tool_files(state_->ports, state_->sources.folders)) {
-    Importable offer{file.tool, file.path};
-    for (const Addition& server : file.servers) {
-      if (!present.contains(server.name)) offer.servers.push_back(server.name);
-    }
-    if (!offer.servers.empty()) found.push_back(std::move(offer));
-  }
-  return found;
+  return find_importable(state_->ports, state_->sources.folders, state_->user_contents());
 }
 
-Result<> Configuration::import_servers(const std::string& file,
-                                       const std::vector<std::string>& servers) {
-  const std::vector<ToolFile> files = find_tool_files(state_->ports, state_->sources.folders);
-  const auto source = std::ranges::find(files, file, &ToolFile::path);
-  if (source == files.end()) {
-    return Error{Reason::invalid, concat(safe_text(file), " is not a readable file of a tool that ",
-                                         "Interlude imports from. Copy its entries by hand.")};
-  }
-  std::vector<Addition> additions;
-  for (const std::string& name : servers) {
-    const auto server = std::ranges::find(source->servers, name, &Addition::name);
-    if (server == source->servers.end()) {
-      return Error{Reason::invalid, concat(safe_text(file), " has no usable server named ",
-                                           quoted_name(name), ". Nothing was imported.")};
-    }
-    additions.push_back(*server);
-  }
-  if (additions.empty()) return {};
-  Result<> added = add_to_file(state_->ports.files, user_file(), std::move(additions));
-  reload();
-  return added;
+Handle Configuration::import_servers(const std::string& file,
+                                     const std::vector<std::string>& servers,
+                                     Callback<void(Result<>)> done) {
+  State& state = *state_;
+  return state.add(
+      additions_to_import(state.ports, state.sources.folders, state.user_contents(), file, servers),
+      std::move(done));
 }
 
 }  // namespace interlude::config

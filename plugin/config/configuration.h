@@ -19,7 +19,8 @@ struct Sources {
   std::optional<std::string> only_file;
   /// The workspace's folders, as paths.
   std::vector<std::string> folders;
-  /// False in an editor's restricted mode: the folders' files are then not read.
+  /// False in an editor's restricted mode: the folders' files are then not read, and the user's
+  /// entries run in the home folder.
   bool read_workspace = true;
   /// False for the demo, which needs no file at all.
   bool read_user = true;
@@ -54,9 +55,11 @@ class Configuration {
 
   const Sources& sources() const;
   const Settings& settings() const;
-  /// In order of precedence, disabled and broken ones included. The list and pointers into it
+  /// One for each name, disabled and broken ones included. The list and pointers into it
   /// last until the next turn of the loop, or the next call here that is not const.
   const std::vector<Entry>& entries() const;
+  /// A workspace's entries that the user declined in favour of their own of the same name.
+  const std::vector<Entry>& declined_entries() const;
   const std::vector<FileReport>& files() const;
   /// The file that servers are added to.
   std::string user_file() const;
@@ -85,9 +88,11 @@ class Configuration {
   Result<> revoke(const Approval& approval);
 
   /// Adds to the user's file, keeping its comments and layout. `target` is a URL or a command line.
-  Result<> add_server(const std::string& name, std::string_view target);
+  Handle add_server(const std::string& name, std::string_view target,
+                    Callback<void(Result<>)> done);
   std::vector<Importable> importable() const;
-  Result<> import_servers(const std::string& file, const std::vector<std::string>& servers);
+  Handle import_servers(const std::string& file, const std::vector<std::string>& servers,
+                        Callback<void(Result<>)> done);
 
  private:
   struct State;

@@ -5,7 +5,9 @@
 
 #include "config/inputs.h"
 #include "config/recipe.h"
+#include "config/server_rules.h"
 #include "config/settings.h"
+#include "config/variables.h"
 #include "core/limits.h"
 #include "core/strings.h"
 #include "core/text.h"
@@ -85,55 +87,46 @@ std::vector<std::string> sentences_of(const Document& document, std::vector<Flaw
   return sentences;
 }
 
-}  // namespace
-
-Contents read_contents(const Document& document, Entry::Scope scope, const std::string& folder,
-                       const Host& host) {
-  Contents contents;
-  std::vector<Flaw> problems;
-  std::vector<Flaw> remarks;
-
-  json::Text settings = first_member(document.root(), {"interlude"});
-  // A file with its servers at the top may have one of that name.
-  if (looks_like_server(settings)) settings = {};
-  if (scope == Entry::Scope::user) {
-    contents.settings = read_settings(settings, host, remarks);
-  } else if (!settings.empty()) {
-    remarks.push_back({settings, "settings count in the user's file only"});
+/// Reads one file's entries into its contents.
+struct ContentsReader {
+  void read_section(json::Text section, const std::string& folder, const ServerRules& rules,
+                    std::vector<Entry>& into) {
+    check_outline(section, problems);
+    check_repeats(section, remarks);
+    for (const auto& [name, object] : server_entries(section)) {
+      if (count++ >= servers_per_file) {
+        problems.push_back(
+            {object, concat("only the first ", servers_per_file, " servers of a file are read")});
+        return;
+      }
+      Recipe recipe = read_recipe(object);
+      if (runs_gateway(recipe, host.executable())) {
+        contents.skipped.push_back(name);
+        continue;
+      }
+      rules.apply(name, recipe);
+      into.push_back(entry_of(name, object, std::move(recipe)));
+      into.back().folder = folder;
+    }
   }
 
-  const json::Text section = server_section(document.root());
-  check_outline(section, problems);
-  check_repeats(section, remarks);
-  const std::string declarations =
-      json::object_of({{"inputs", canonical(json::member(section, "inputs"))}});
-  const DeclaredInputs inputs = declared_inputs(declarations);
-  const std::string executable = host.executable();
-
-  for (const auto& [name, object] : server_entries(section)) {
-    if (contents.entries.size() + contents.skipped.size() == servers_per_file) {
-      problems.push_back(
-          {object, concat("only the first ", servers_per_file, " servers of a file are read")});
-      break;
-    }
-    Recipe recipe = read_recipe(object);
-    if (runs_gateway(recipe, executable)) {
-      contents.skipped.push_back(name);
-      continue;
-    }
+  Entry entry_of(const std::string& name, json::Text object, Recipe recipe) {
     Entry entry{
         .name = name,
         .scope = scope,
         .file = document.path(),
-        .folder = folder,
         .definition = definition_of(object, inputs),
         .is_remote = recipe.is_remote,
         .summary = summary_of(recipe),
-        .disabled = recipe.disabled,
+        .disabled = !recipe.disabled_by.empty(),
         .opener = entry_opener(object, scope, host, remarks),
         .tools = std::move(recipe.tools),
+        .prompts = std::move(recipe.prompts),
+        .resources = std::move(recipe.resources),
         .catches_links = recipe.catches_links,
         .is_shared = recipe.is_shared,
+        .signs_in = recipe.signs_in,
+        .disabled_by = recipe.disabled_by,
     };
     if (name.empty()) recipe.flaw = Flaw{object, "it needs a name"};
     if (scope == Entry::Scope::workspace && entry.definition.size() > longest_workspace_entry) {
@@ -145,11 +138,64 @@ Contents read_contents(const Document& document, Entry::Scope scope, const std::
                             concat(document.place_of(recipe.flaw->where), ": the server ",
                                    quoted_name(name), " cannot be used: ", recipe.flaw->what, '.')};
     }
-    contents.entries.push_back(std::move(entry));
+    return entry;
   }
-  contents.problems = sentences_of(document, std::move(problems));
-  contents.remarks = sentences_of(document, std::move(remarks));
-  return contents;
+
+  void read_projects(json::Text projects, const ServerRules& common_rules) {
+    for (const auto& [written, section] : named_values(projects)) {
+      const Result<std::string> folder = Variables{host}.expand_path(written);
+      if (!folder || !folder->starts_with('/')) {
+        problems.push_back({section, "a project is named by its folder's full path"});
+        continue;
+      }
+      ServerRules rules = common_rules;
+      rules.read(section);
+      read_section(section, *folder, rules, contents.projects[*folder]);
+    }
+  }
+
+  const Document& document;
+  Entry::Scope scope;
+  const Host& host;
+  DeclaredInputs inputs;
+  Contents contents;
+  std::vector<Flaw> problems;
+  std::vector<Flaw> remarks;
+  size_t count = 0;
+};
+
+/// A file with its servers at the top may have one of the same name as a section.
+json::Text section_named(json::Text root, std::string_view name) {
+  const json::Text section = first_member(root, {name});
+  return looks_like_server(section) ? json::Text() : section;
+}
+
+}  // namespace
+
+Contents read_contents(const Document& document, Entry::Scope scope, const std::string& folder,
+                       const Host& host) {
+  const json::Text section = server_section(document.root());
+  const std::string declarations =
+      json::object_of({{"inputs", canonical(json::member(section, "inputs"))}});
+  ContentsReader reader{document, scope, host, declared_inputs(declarations)};
+  Contents& contents = reader.contents;
+
+  const json::Text settings = section_named(document.root(), "interlude");
+  const json::Text projects = section_named(section, "projects");
+  ServerRules rules;
+  rules.read(document.root());
+  if (scope == Entry::Scope::user) {
+    contents.settings = read_settings(settings, host, reader.remarks);
+    reader.read_projects(projects, rules);
+    rules.read(json::member(projects, folder));
+  } else if (!settings.empty()) {
+    reader.remarks.push_back({settings, "settings count in the user's file only"});
+  }
+  reader.read_section(section, folder, rules, contents.entries);
+
+  contents.problems = sentences_of(document, std::move(reader.problems));
+  contents.remarks = sentences_of(document, std::move(reader.remarks));
+  return std::move(contents);
 }
 
 json::Text server_section(json::Text root) {

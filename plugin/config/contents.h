@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@ namespace interlude::config {
 /// What one config file says.
 struct Contents {
   std::vector<Entry> entries;
+  /// The user's entries for one project alone, by its folder.
+  std::map<std::string, std::vector<Entry>> projects;
   /// The names of entries that run `interlude mcp`.
   std::vector<std::string> skipped;
   Settings settings;

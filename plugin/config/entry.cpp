@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "config/wildcard.h"
+
 namespace interlude::config {
 
-bool ToolFilter::offers(std::string_view tool) const {
-  const auto is_in = [&](const std::vector<std::string>& names) {
-    return std::ranges::find(names, tool) != names.end();
+bool ToolFilter::offers(std::string_view name) const {
+  const auto is_on = [name](const std::vector<std::string>& list) {
+    return std::ranges::any_of(list, [name](auto& one) { return matches_wildcard(one, name); });
   };
-  return (!only || is_in(*only)) && !is_in(hidden);
+  return std::ranges::all_of(allowed, is_on) && !is_on(hidden);
 }
 
 }  // namespace interlude::config

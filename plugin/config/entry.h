@@ -24,13 +24,13 @@ struct Settings {
   bool operator==(const Settings&) const = default;
 };
 
-/// Which of a server's tools agents are offered.
+/// Which of a server's tools, prompts or resources agents are offered. `*` is a wildcard.
 struct ToolFilter {
-  /// Absent for all.
-  std::optional<std::vector<std::string>> only;
+  /// A name must be on each of these lists.
+  std::vector<std::vector<std::string>> allowed;
   std::vector<std::string> hidden;
 
-  bool offers(std::string_view tool) const;
+  bool offers(std::string_view name) const;
   bool operator==(const ToolFilter&) const = default;
 };
 
@@ -43,7 +43,7 @@ struct Entry {
   std::string name;
   Scope scope = Scope::user;
   std::string file;
-  /// The workspace folder that it runs in; empty if there is none.
+  /// Where it runs: a workspace folder, or the home folder if restricted. Empty if there is none.
   std::string folder;
   /// The entry and the inputs that it names, as canonical JSON: what trust is given to.
   std::string definition;
@@ -55,10 +55,19 @@ struct Entry {
   std::optional<Error> problem;
   std::optional<interaction::Opener> opener;
   ToolFilter tools;
+  ToolFilter prompts;
+  /// By URI or URI template.
+  ToolFilter resources;
   /// Links that the server opens, logs or answers with become questions.
   bool catches_links = true;
   /// One process of this stdio server serves every editor, agent and command.
   bool is_shared = false;
+  /// False if the entry switches OAuth off.
+  bool signs_in = true;
+  /// The editor does not trust the workspace, so nothing may be taken from it.
+  bool is_restricted = false;
+  /// The key that disables it.
+  std::string disabled_by;
 
   bool operator==(const Entry&) const = default;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -8,11 +9,15 @@
 
 namespace interlude::config {
 
-/// A user-level file of another tool, with its usable servers.
+/// A user-level file of another tool.
 struct ToolFile {
   std::string tool;
   std::string path;
+  /// Its usable servers, written so that they mean the same here: with that tool's variables in
+  /// our form, and what it restricts elsewhere in the entry. Those of a project come first.
   std::vector<Addition> servers;
+  /// Why each of the others cannot be used, by name.
+  std::map<std::string, std::string> flaws;
 };
 
 /// Those that exist and can be read. A workspace's files are never among them: importing one would

@@ -5,7 +5,6 @@
 #include "config/address.h"
 #include "config/command_output.h"
 #include "config/inputs.h"
-#include "config/trust_request.h"
 #include "core/strings.h"
 #include "core/text.h"
 
@@ -40,16 +39,16 @@ void Preparation::advance() {
   context_.trust.reread(entry_);
   if (!context_.trust.trusts(entry_)) return ask_for_trust();
 
-  const Variables variables{context_.ports.host, entry_.folder, context_.folders, {}, this};
-  Result<ServerAddress> address = resolve_address(entry_, variables, context_.ports.files);
+  const Variables variables{context_.ports.host, entry_.folder, context_.folders, {}, this,
+                            entry_.is_restricted};
+  Result<ServerAddress> address =
+      resolve_address(entry_, variables, context_.ports.files, context_.allow_hosts);
   if (!waiting_) finish(std::move(address));
 }
 
 void Preparation::ask_for_trust() {
   waiting_ = Handle::owning(std::make_unique<TrustRequest>(
-      TrustRequest::Context{context_.ports.clock, context_.trust, context_.questions,
-                            context_.patience},
-      entry_, caller_, [this](const Result<>& trusted) {
+      context_.trust_request, entry_, caller_, [this](const Result<>& trusted) {
         if (!trusted) return finish(trusted.error());
         if (const Result<> stored = context_.trust.check_stored(entry_); !stored) {
           context_.ports.host.log(stored.error().message);

@@ -8,6 +8,7 @@
 
 #include "config/entry.h"
 #include "config/shared_questions.h"
+#include "config/trust_request.h"
 #include "config/trust_store.h"
 #include "config/variables.h"
 #include "core/ports.h"
@@ -29,6 +30,8 @@ class Preparation final : private SlowValues {
     InputAnswers& answers;
     std::vector<std::string> folders;
     Duration patience;
+    std::vector<std::string> allow_hosts;
+    TrustRequest::Context trust_request;
   };
 
   Preparation(Context context, Entry entry, std::string caller,

@@ -4,6 +4,8 @@
 
 #include "config/command_line.h"
 #include "config/document.h"
+#include "config/entry_restrictions.h"
+#include "config/member_reader.h"
 #include "core/encoding.h"
 #include "core/paths.h"
 #include "core/strings.h"
@@ -13,75 +15,6 @@ namespace interlude::config {
 namespace {
 
 enum class Transport { unstated, stdio, http, sse };
-
-/// A key's spellings. Messages use the one that the file has.
-using Spellings = std::initializer_list<std::string_view>;
-
-/// Reads the members of one object by type, and notes the first that has the wrong one.
-class MemberReader {
- public:
-  MemberReader(json::Text object, std::optional<Flaw>& flaw) : object_(object), flaw_(flaw) {}
-
-  json::Text value(Spellings key) const { return first_member(object_, key); }
-
-  void reject(Spellings key, std::string_view rule) {
-    for (const std::string_view name : key) {
-      const json::Text found = value({name});
-      if (!found.empty() && !flaw_) flaw_ = Flaw{found, concat('"', name, "\" ", rule)};
-    }
-  }
-
-  std::string text(Spellings key) {
-    if (!json::is_string(value(key))) reject(key, "must be a string");
-    return json::as_string(value(key)).value_or("");
-  }
-
-  std::optional<bool> flag(Spellings key) {
-    const std::optional<std::string> word = scalar_text(value(key));
-    if (word == "true" || word == "false") return word == "true";
-    reject(key, "must be true or false");
-    return std::nullopt;
-  }
-
-  std::vector<std::string> list(Spellings key) {
-    constexpr std::string_view rule = R"(must be a list of strings, such as ["one", "two"])";
-    if (!json::is_array(value(key))) reject(key, rule);
-    std::vector<std::string> items;
-    for (const json::Text element : json::elements(value(key))) {
-      std::optional<std::string> item = scalar_text(element);
-      if (!item) reject(key, rule);
-      items.push_back(std::move(item).value_or(""));
-    }
-    return items;
-  }
-
-  std::vector<std::string> one_or_list(Spellings key) {
-    if (!json::is_string(value(key))) return list(key);
-    return {text(key)};
-  }
-
-  /// Members that are null are left out.
-  Headers pairs(Spellings key) {
-    // Lua, and so mcphub.nvim, writes an empty table as a list.
-    const bool is_empty_list = json::is_array(value(key)) && json::elements(value(key)).empty();
-    if (!json::is_object(value(key)) && !is_empty_list) {
-      reject(key, R"(must be an object, such as { "NAME": "value" })");
-    }
-    Headers found;
-    for (const auto& [name, member] : named_values(value(key))) {
-      if (std::optional<std::string> item = scalar_text(member)) {
-        found.emplace_back(name, std::move(*item));
-      } else if (member != "null") {
-        reject(key, concat("must have a string for ", quoted_name(name)));
-      }
-    }
-    return found;
-  }
-
- private:
-  json::Text object_;
-  std::optional<Flaw>& flaw_;
-};
 
 Transport read_transport(MemberReader& entry) {
   const Spellings key = {"type", "transport", "transportType"};
@@ -120,15 +53,23 @@ OAuthSettings read_oauth(json::Text object, std::optional<Flaw>& flaw) {
 }
 
 void read_remote(MemberReader& entry, Recipe& recipe) {
-  recipe.http.headers = entry.pairs({"headers"});
+  recipe.http.headers = entry.pairs({"headers", "http_headers"});
+  for (const auto& [name, variable] : entry.pairs({"env_http_headers"})) {
+    recipe.http.headers.emplace_back(name, concat("${env:", variable, '}'));
+  }
+  if (const std::string variable = entry.text({"bearer_token_env_var"}); !variable.empty()) {
+    recipe.http.headers.emplace_back("Authorization", concat("Bearer ${env:", variable, '}'));
+  }
   for (const auto& header : recipe.http.headers) {
     // The name is not quoted: a slip such as "Authorization: Bearer ..." has the secret in it.
     if (!is_header_name(header.first)) {
-      entry.reject({"headers"}, "has a name with a space, a colon or the like in it");
+      entry.reject({"headers", "http_headers", "env_http_headers"},
+                   "has a name with a space, a colon or the like in it");
     }
   }
   recipe.http.ca_file = entry.text({"caFile"});
   recipe.http.oauth = read_oauth(entry.value({"oauth", "auth"}), recipe.flaw);
+  if (recipe.http.oauth.scopes.empty()) recipe.http.oauth.scopes = entry.one_or_list({"scopes"});
 }
 
 void read_local(MemberReader& entry, std::vector<std::string> words, Recipe& recipe) {
@@ -144,9 +85,13 @@ void read_local(MemberReader& entry, std::vector<std::string> words, Recipe& rec
 }
 
 void read_environment(MemberReader& entry, Recipe& recipe) {
-  for (auto& [name, value] : entry.pairs({"env"})) {
+  const Spellings key = {"env", "environment"};
+  for (const auto& [name, value] : named_values(entry.value(key))) {
+    if (value == "null") recipe.unset_variables.insert(name);
+  }
+  for (auto& [name, value] : entry.pairs(key)) {
     if (name.empty() || name.find_first_of(std::string_view("=\0", 2)) != name.npos) {
-      entry.reject({"env"}, "has a name that is empty or has '=' in it");
+      entry.reject(key, "has a name that is empty or has '=' in it");
     }
     // mcphub.nvim's older way to write a command.
     recipe.environment[name] =
@@ -154,15 +99,6 @@ void read_environment(MemberReader& entry, Recipe& recipe) {
   }
   recipe.env_files = entry.one_or_list({"envFile"});
   std::erase(recipe.env_files, "");
-}
-
-ToolFilter read_tool_filter(MemberReader& entry) {
-  ToolFilter tools;
-  if (!entry.value({"includeTools"}).empty()) tools.only = entry.list({"includeTools"});
-  for (const std::string_view key : {"excludeTools", "disabled_tools", "disabledTools"}) {
-    for (std::string& name : entry.list({key})) tools.hidden.push_back(std::move(name));
-  }
-  return tools;
 }
 
 }  // namespace
@@ -175,8 +111,6 @@ Recipe read_recipe(json::Text object) {
   if (!json::is_object(object)) reject(R"(it must be an object with a "command" or a "url")");
 
   MemberReader entry(object, recipe.flaw);
-  recipe.disabled =
-      entry.flag({"disabled"}).value_or(false) || !entry.flag({"enabled"}).value_or(true);
   const Transport transport = read_transport(entry);
   recipe.http.url = trim(entry.text({"url", "serverUrl", "httpUrl"}));
   recipe.http.prefers_sse = transport == Transport::sse;
@@ -199,7 +133,7 @@ Recipe read_recipe(json::Text object) {
     read_local(entry, std::move(words), recipe);
   }
   read_environment(entry, recipe);
-  recipe.tools = read_tool_filter(entry);
+  read_restrictions(entry, recipe);
   recipe.catches_links = entry.flag({"catchLinks"}).value_or(true);
   recipe.is_shared = entry.flag({"shared"}).value_or(false);
   if (recipe.is_shared && recipe.is_remote) entry.reject({"shared"}, R"(is for a "command" only)");

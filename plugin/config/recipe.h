@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -27,10 +28,17 @@ struct Recipe {
   std::vector<std::string> arguments;
   std::string directory;
   Environment environment;
+  std::set<std::string> unset_variables;
+  /// If present, the server inherits these and the basic ones alone.
+  std::optional<std::vector<std::string>> inherited_variables;
   std::vector<std::string> env_files;
   HttpAddress http;
-  bool disabled = false;
+  bool signs_in = true;
+  /// The key that switches it off, or empty.
+  std::string disabled_by;
   ToolFilter tools;
+  ToolFilter prompts;
+  ToolFilter resources;
   bool catches_links = true;
   bool is_shared = false;
   /// The first thing that makes it unusable.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,9 @@ class TrustRequest {
     TrustStore& trust;
     SharedQuestions& questions;
     Duration patience;
+    /// The user's entry of the same name, and where a Decline in its favour is kept.
+    std::optional<Entry> replaced;
+    TrustStore& declined;
   };
 
   /// `done` runs once, on a later turn of the loop, and may destroy the request.

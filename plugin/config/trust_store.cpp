@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "config/worktrees.h"
 #include "core/encoding.h"
 #include "core/json_text.h"
 #include "core/strings.h"
@@ -23,34 +24,42 @@ std::string digest_of(const Entry& entry) {
 
 }  // namespace
 
-TrustStore::TrustStore(Ports ports)
-    : ports_(ports), folder_(ports.host.state_folder() + "/trust") {}
+TrustStore::TrustStore(Ports ports, std::string_view name)
+    : ports_(ports), folder_(concat(ports.host.state_folder(), '/', name)) {}
 
 void TrustStore::follow(const std::vector<Entry>& entries) {
   std::map<std::string, Followed> before = std::exchange(followed_, {});
+  repository_files_.clear();
   for (const Entry& entry : entries) {
     if (entry.scope != Entry::Scope::workspace) continue;
-    const std::string path = path_of(approval_of(entry));
-    if (followed_.insert(before.extract(path)).inserted) continue;
-    followed_[path].watch = ports_.files.watch(path, [this, path] {
-      if (load(path)) listeners_.notify();
-    });
-    load(path);
+    if (!repository_files_.contains(entry.file)) {
+      repository_files_[entry.file] = paths_in_repository(ports_.files, entry.file);
+    }
+    for (const std::string& path : paths_that_count_for(entry)) {
+      if (followed_.insert(before.extract(path)).inserted) continue;
+      followed_[path].watch = ports_.files.watch(path, [this, path] {
+        if (load(path)) listeners_.notify();
+      });
+      load(path);
+    }
   }
 }
 
 bool TrustStore::trusts(const Entry& entry) const {
   if (entry.scope != Entry::Scope::workspace) return true;
-  const std::string path = path_of(approval_of(entry));
   const std::string digest = digest_of(entry);
-  const auto followed = followed_.find(path);
-  const auto unstored = unstored_.find(path);
-  return (followed != followed_.end() && followed->second.digest == digest) ||
-         (unstored != unstored_.end() && unstored->second.record.digest == digest);
+  return std::ranges::any_of(paths_that_count_for(entry), [&](const std::string& path) {
+    const auto followed = followed_.find(path);
+    const auto unstored = unstored_.find(path);
+    return (followed != followed_.end() && followed->second.digest == digest) ||
+           (unstored != unstored_.end() && unstored->second.record.digest == digest);
+  });
 }
 
 void TrustStore::reread(const Entry& entry) {
-  if (load(path_of(approval_of(entry)))) listeners_.notify();
+  bool has_changed = false;
+  for (const std::string& path : paths_that_count_for(entry)) has_changed |= load(path);
+  if (has_changed) listeners_.notify();
 }
 
 void TrustStore::approve(const Entry& entry) {
@@ -111,6 +120,14 @@ std::string TrustStore::path_of(const Approval& approval) const {
   constexpr size_t name_bytes = 16;
   const std::string key = concat(valid_utf8(approval.file), '\0', approval.server);
   return concat(folder_, '/', hex(sha256(key).substr(0, name_bytes)), ".json");
+}
+
+std::vector<std::string> TrustStore::paths_that_count_for(const Entry& entry) const {
+  std::vector<std::string> paths = {path_of(approval_of(entry))};
+  if (const auto found = repository_files_.find(entry.file); found != repository_files_.end()) {
+    for (const std::string& file : found->second) paths.push_back(path_of({file, entry.name}));
+  }
+  return paths;
 }
 
 Result<std::optional<TrustStore::Record>> TrustStore::read(const std::string& path) const {

@@ -17,14 +17,15 @@ namespace interlude::config {
 /// has stored, nothing waits for a lock, and damage costs one approval at most.
 class TrustStore {
  public:
-  explicit TrustStore(Ports ports);
+  /// `name` is that of its folder. Declined entries are kept in a second store.
+  TrustStore(Ports ports, std::string_view name);
 
   /// Keeps the approvals of these entries current, whichever process changes them.
   void follow(const std::vector<Entry>& entries);
   /// May run from within `approve`, `revoke` and `reread`.
   Handle on_change(Callback<void()> listener) { return listeners_.add(std::move(listener)); }
 
-  /// As last read.
+  /// As last read. In a git worktree, the approval of the same entry in its repository counts.
   bool trusts(const Entry& entry) const;
   void reread(const Entry& entry);
   /// What cannot be stored holds until this process ends, and adds to `problems`.
@@ -54,12 +55,15 @@ class TrustStore {
   };
 
   std::string path_of(const Approval& approval) const;
+  std::vector<std::string> paths_that_count_for(const Entry& entry) const;
   Result<std::optional<Record>> read(const std::string& path) const;
   Result<> write(const std::string& path, const Record& record);
   bool load(const std::string& path);
 
   Ports ports_;
   std::string folder_;
+  /// For each config file, the same file in its repository.
+  std::map<std::string, std::vector<std::string>> repository_files_;
   // Both by path.
   std::map<std::string, Followed> followed_;
   std::map<std::string, Unstored> unstored_;

@@ -1,10 +1,13 @@
 #include "config/user_file.h"
 
 #include <algorithm>
+#include <memory>
+#include <span>
 
 #include "config/command_line.h"
 #include "config/contents.h"
 #include "config/document.h"
+#include "core/paths.h"
 #include "core/strings.h"
 #include "core/text.h"
 #include "link/url.h"
@@ -41,23 +44,24 @@ Result<std::string> entry_for_url(std::string_view url) {
   return json::object_of({{"type", R"("http")"}, {"url", json::quote(url)}});
 }
 
-/// The section's first member of these names, which is made if there is none.
-Result<json::Text> container_in(Document& document, std::initializer_list<std::string_view> names,
+/// The first of `names` in the object that `path` leads to from the file's section of servers.
+/// Whatever is missing on the way is made.
+Result<json::Text> container_in(Document& document, std::span<const std::string> path,
+                                std::initializer_list<std::string_view> names,
                                 std::string_view empty) {
-  const auto find = [&] {
-    for (const std::string_view name : names) {
-      const json::Text found = json::member(server_section(document.root()), name);
-      if (!found.empty()) return found;
-    }
-    return json::Text();
-  };
-  if (find().empty()) {
-    document.append(server_section(document.root()), concat('"', *names.begin(), "\": ", empty));
+  const Result<json::Text> parent =
+      path.empty() ? Result<json::Text>(server_section(document.root()))
+                   : container_in(document, path.first(path.size() - 1), {path.back()}, "{}");
+  if (!parent) return parent.error();
+  for (const std::string_view name : names) {
+    const json::Text found = json::member(*parent, name);
+    if (found.empty()) continue;
+    if (found.front() == empty.front()) return found;
+    return bad_addition(concat(document.place_of(found), ": expected ", empty,
+                               " here. Nothing was added; correct the file first."));
   }
-  const json::Text container = find();
-  if (container.front() == empty.front()) return container;
-  return bad_addition(concat(document.place_of(container), ": expected ", empty,
-                             " here. Nothing was added; correct the file first."));
+  document.append(*parent, concat(json::quote(*names.begin()), ": ", empty));
+  return container_in(document, path, names, empty);
 }
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
@@ -84,26 +88,74 @@ Result<> add_inputs(Document& document, Addition& addition) {
     replace_all(addition.entry, concat("${input:", id, '}'), concat("${input:", new_id, '}'));
     if (declared.contains(new_id)) continue;
 
-    const Result<json::Text> inputs = container_in(document, {"inputs"}, "[]");
+    const Result<json::Text> inputs = container_in(document, {}, {"inputs"}, "[]");
     if (!inputs) return inputs.error();
     document.append(*inputs, json::indented(renamed()));
   }
   return {};
 }
 
-Result<> add_to_document(Document& document, Addition& addition) {
-  for (const auto& existing : server_entries(server_section(document.root()))) {
-    if (existing.first != addition.name) continue;
-    return bad_addition(concat(document.place_of(existing.second), ": there is a server named ",
-                               quoted_name(addition.name), " already. Choose another name."));
+json::Text existing_entry(const Document& document, const std::string& project,
+                          const std::string& name) {
+  json::Text section = server_section(document.root());
+  if (!project.empty()) section = json::member(json::member(section, "projects"), project);
+  for (const auto& existing : server_entries(section)) {
+    if (existing.first == name) return existing.second;
   }
-  if (Result<> added = add_inputs(document, addition); !added) return added;
-  const Result<json::Text> servers = container_in(document, {"servers", "mcpServers"}, "{}");
-  if (!servers) return servers.error();
-  document.append(*servers,
-                  concat(json::quote(addition.name), ": ", json::indented(addition.entry)));
   return {};
 }
+
+Result<> append_entry(Document& document, const std::string& project, const std::string& name,
+                      json::Text entry) {
+  std::vector<std::string> path;
+  if (!project.empty()) path = {"projects", project};
+  const Result<json::Text> servers = container_in(document, path, {"servers", "mcpServers"}, "{}");
+  if (!servers) return servers.error();
+  document.append(*servers, concat(json::quote(name), ": ", json::indented(entry)));
+  return {};
+}
+
+Result<> add_to_document(Document& document, Addition addition) {
+  const std::string& name = addition.name;
+  if (const json::Text taken = existing_entry(document, addition.project, name); !taken.empty()) {
+    return bad_addition(concat(document.place_of(taken), ": there is a server named ",
+                               quoted_name(name), " already. Choose another name."));
+  }
+  if (Result<> added = add_inputs(document, addition); !added) return added;
+  for (const std::string& project : addition.disabled_in) {
+    if (!existing_entry(document, project, name).empty()) continue;
+    Result<> added = append_entry(document, project, name, R"({"disabled":true})");
+    if (!added) return added;
+  }
+  return append_entry(document, addition.project, name, addition.entry);
+}
+
+Result<> rewrite_with(Files& files, const std::string& path,
+                      const std::vector<Addition>& additions) {
+  const auto bytes = files.read(path);
+  if (!bytes) return bytes.error();
+  Result<Document> document = Document::parse(path, bytes->value_or(""));
+  if (!document) {
+    return bad_addition(document.error().message + " Nothing was added; correct the file first.");
+  }
+  for (const Addition& addition : additions) {
+    if (Result<> added = add_to_document(*document, addition); !added) return added;
+  }
+  if (Result<> closed = files.make_private(path); !closed) return closed;
+  return files.write(path, document->bytes());
+}
+
+struct TurnToWrite {
+  void finish(Result<> result) {
+    lock.reset();
+    timer.reset();
+    done(std::move(result));
+  }
+
+  Callback<void(Result<>)> done;
+  Handle lock;
+  Handle timer;
+};
 
 }  // namespace
 
@@ -122,17 +174,23 @@ Result<Addition> addition_for(const std::string& name, std::string_view target, 
   return Addition{std::string(trimmed), std::move(*entry)};
 }
 
-Result<> add_to_file(Files& files, const std::string& path, std::vector<Addition> additions) {
-  const auto bytes = files.read(path);
-  if (!bytes) return bytes.error();
-  Result<Document> document = Document::parse(path, bytes->value_or(""));
-  if (!document) {
-    return bad_addition(document.error().message + " Nothing was added; correct the file first.");
-  }
-  for (Addition& addition : additions) {
-    if (Result<> added = add_to_document(*document, addition); !added) return added;
-  }
-  return files.write(path, document->bytes());
+Handle add_to_file(Ports ports, std::string path, std::vector<Addition> additions,
+                   Callback<void(Result<>)> done) {
+  auto owned = std::make_unique<TurnToWrite>();
+  TurnToWrite* const turn = owned.get();
+  turn->done = std::move(done);
+  turn->timer = ports.clock.after(std::chrono::seconds(10), [turn, path] {
+    turn->finish(
+        Error{Reason::timeout, concat("Another Interlude is still writing ", safe_text(path),
+                                      ". Nothing was added; try again.")});
+  });
+  // Not in the state folder, which may be full or read-only while the file is not.
+  turn->lock = ports.files.lock(
+      path_from(ports.host.config_folder(), ".lock"),
+      [&files = ports.files, turn, path, additions = std::move(additions)](const Result<>& locked) {
+        turn->finish(locked ? rewrite_with(files, path, additions) : locked);
+      });
+  return Handle::owning(std::move(owned));
 }
 
 }  // namespace interlude::config

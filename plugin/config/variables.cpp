@@ -23,8 +23,15 @@ std::optional<std::string_view> after_prefix(std::string_view text, std::string_
   return text.substr(prefix.size());
 }
 
+Error needs_trusted_workspace(std::string_view form) {
+  return unusable(concat("needs ${", form,
+                         "}, and the editor is in Restricted Mode; trust the "
+                         "workspace first"));
+}
+
 Result<std::string> folder_value(const Variables& variables, std::string_view form,
                                  std::string_view name) {
+  if (variables.is_restricted) return needs_trusted_workspace(form);
   std::string_view folder = variables.folder;
   if (!name.empty()) {
     const auto found = std::ranges::find(variables.folders, name, base_name);
@@ -42,6 +49,10 @@ Result<std::string> environment_value(const Variables& variables, std::string_vi
                                       bool ours_first) {
   const size_t split = body.find(":-");
   const std::string name(body.substr(0, split));
+  if (variables.is_restricted && (name == "PWD" || name == "CLAUDE_PROJECT_DIR")) {
+    if (split == body.npos) return needs_trusted_workspace(name);
+    return variables.expand(body.substr(split + 2));
+  }
   std::optional<std::string> value = variables.host.variable(name);
   const auto own = variables.own.find(name);
   if (own != variables.own.end() && !(ours_first && value)) value = own->second;
@@ -62,6 +73,7 @@ Result<std::string> environment_value(const Variables& variables, std::string_vi
 Result<std::string> command_value(const Variables& variables, std::string_view script) {
   Command command{
       .program = "/bin/sh", .environment = variables.own, .directory = variables.folder};
+  command.unset_variables = variables.unset;
   std::string text = "exec </dev/null; ";
   char quote = '\0';
   for (size_t at = 0; at < script.size(); ++at) {
@@ -102,14 +114,16 @@ Result<std::string> reference_value(const Variables& variables, std::string_view
     if (!argument || !argument->starts_with('-')) {
       return folder_value(variables, form, argument.value_or(""));
     }
-    if (variables.folder.empty()) return variables.expand(argument->substr(1));
+    if (variables.folder.empty() || variables.is_restricted)
+      return variables.expand(argument->substr(1));
     return folder_value(variables, form, "");
   }
   if (argument) {
     if (form == "env") return environment_value(variables, *argument, true);
     if (form == "input" && variables.slow) return variables.slow->input(std::string(*argument));
     if (form == "cmd" && variables.slow) return command_value(variables, trim(*argument));
-    if (form == "input" || form == "cmd" || form == "config" || form == "command") {
+    if (form == "input" || form == "cmd" || form == "config" || form == "command" ||
+        form == "file") {
       return unusable(concat("uses ${", form, ":...}, which Interlude cannot fill in here; ",
                              "write the value itself, or use ${env:NAME}"));
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,10 @@ struct Variables {
   Environment own;
   /// Null where nothing can be waited for.
   SlowValues* slow = nullptr;
+  /// The workspace is not trusted: `folder` is the home folder, and no value may lead into it.
+  bool is_restricted = false;
+  /// What a command within a value does not inherit.
+  std::set<std::string> unset;
 
   Result<std::string> expand(std::string_view text) const;
   /// As expand, and a leading `~` is the home folder.

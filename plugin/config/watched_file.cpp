@@ -1,5 +1,6 @@
 #include "config/watched_file.h"
 
+#include "config/text_file.h"
 #include "core/limits.h"
 #include "core/strings.h"
 #include "core/text.h"
@@ -13,6 +14,10 @@ constexpr Duration settling_time = std::chrono::milliseconds(50);
 constexpr Duration longest_absence = std::chrono::seconds(2);
 /// A workspace's file is read before anyone trusts it, so it must not be able to stall us.
 constexpr size_t largest_workspace_file = 256 * limits::kibibyte;
+
+bool has_entries(const Contents& contents) {
+  return !contents.entries.empty() || !contents.projects.empty();
+}
 
 }  // namespace
 
@@ -30,7 +35,11 @@ WatchedFile::WatchedFile(Ports ports, Origin origin, Callback<void()> reloaded)
 
 void WatchedFile::reload() {
   settling_.reset();
-  read(!contents_.entries.empty());
+  read(has_entries(contents_));
+}
+
+bool WatchedFile::may_hide(const std::string& name) const {
+  return !unread_text_.empty() && unread_text_.find(json::quote(name)) != std::string::npos;
 }
 
 void WatchedFile::read(bool may_wait) {
@@ -62,6 +71,8 @@ void WatchedFile::read(bool may_wait) {
   } else {
     failure_ = document.error().message;
   }
+  const bool is_unread = failure_ && bytes && *bytes && !has_entries(contents_);
+  unread_text_ = is_unread ? decode_text(**bytes).text.substr(0, largest_workspace_file) : "";
 }
 
 }  // namespace interlude::config

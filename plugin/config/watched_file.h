@@ -35,6 +35,8 @@ class WatchedFile {
   bool exists() const { return exists_; }
   /// Why it could not be read at all.
   const std::optional<std::string>& failure() const { return failure_; }
+  /// It could not be read, and may have an entry of that name.
+  bool may_hide(const std::string& name) const;
 
  private:
   void read(bool may_wait);
@@ -45,6 +47,7 @@ class WatchedFile {
   Contents contents_;
   bool exists_ = false;
   std::optional<std::string> failure_;
+  std::string unread_text_;
   Handle watch_;
   Handle settling_;
   Handle absence_;

@@ -163,8 +163,11 @@ void add_demo(const Desk& desk, json::Text, rpc::Reply reply) {
 }
 
 void add_server(const Desk& desk, json::Text params, rpc::Reply reply) {
-  reply_with(reply, desk.broker.configuration().add_server(text_param(params, "name"),
-                                                           text_param(params, "target")));
+  desk.requests.open(std::move(reply), [&](OpenRequests::Finish finish) {
+    return desk.broker.configuration().add_server(
+        text_param(params, "name"), text_param(params, "target"),
+        [finish = std::move(finish)](const Result<>& added) { finish(null_or_error(added)); });
+  });
 }
 
 void list_importable(const Desk& desk, json::Text, rpc::Reply reply) {
@@ -179,8 +182,11 @@ void list_importable(const Desk& desk, json::Text, rpc::Reply reply) {
 
 void import_servers(const Desk& desk, json::Text params, rpc::Reply reply) {
   const auto servers = json::strings_at(json::parse_or_null(params), "servers");
-  reply_with(reply,
-             desk.broker.configuration().import_servers(text_param(params, "file"), servers));
+  desk.requests.open(std::move(reply), [&](OpenRequests::Finish finish) {
+    return desk.broker.configuration().import_servers(
+        text_param(params, "file"), servers,
+        [finish = std::move(finish)](const Result<>& added) { finish(null_or_error(added)); });
+  });
 }
 
 void list_approvals(const Desk& desk, json::Text, rpc::Reply reply) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "config/worktrees.h"
 #include "core/json.h"
 #include "core/strings.h"
 #include "core/text.h"
@@ -20,6 +21,9 @@ std::vector<Standing> standings(const config::Configuration& configuration,
   for (const config::Entry& entry : configuration.entries()) {
     if (entry.scope != config::Entry::Scope::workspace) continue;
     all.push_back({{entry.file, entry.name}, configuration.is_trusted(entry)});
+  }
+  for (const config::Entry& entry : configuration.declined_entries()) {
+    all.push_back({{entry.file, entry.name}, false});
   }
   for (const config::Approval& approval : approvals) {
     const bool listed = std::ranges::any_of(all, [&](const Standing& standing) {
@@ -47,7 +51,12 @@ Result<> revoke(Session& session, const RevokeTrust& command) {
   if (command.file) {
     scope.push_back(files.canonical(*command.file));
   } else {
-    for (const auto& file : configuration.files()) scope.push_back(files.canonical(file.path));
+    for (const auto& file : configuration.files()) {
+      scope.push_back(files.canonical(file.path));
+      for (const std::string& same : config::paths_in_repository(files, file.path)) {
+        scope.push_back(files.canonical(same));
+      }
+    }
   }
 
   bool revoked = false;
@@ -99,7 +108,10 @@ Handle start(Session& session, const ListTrust& /*command*/) {
 
 Handle start(Session& session, const Trust& command) {
   config::Configuration& configuration = session.broker().configuration();
-  const Result<const config::Entry*> found = configuration.find(command.server);
+  Result<const config::Entry*> found = configuration.find(command.server);
+  for (const config::Entry& declined : configuration.declined_entries()) {
+    if (declined.name == command.server) found = &declined;
+  }
   if (!found) {
     session.fail(found.error());
     return {};

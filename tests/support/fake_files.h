@@ -52,7 +52,7 @@ class FakeFiles final : public Files {
 
   Result<> write(const std::string& path, std::string_view content) override {
     if (forbidden.contains(path)) return failure("write", path, "Permission denied");
-    if (disk_full) return failure("write", path, "No space left on device");
+    if (disk_full && !content.empty()) return failure("write", path, "No space left on device");
     put(path, content);
     return {};
   }

@@ -85,6 +85,21 @@ struct Backend : testing::FakePorts {
     return prepare();
   }
 
+  Result<> add_server(const std::string& name, std::string_view target) {
+    return outcome_of([&](auto done) { return configuration().add_server(name, target, done); });
+  }
+
+  Result<> import_servers(const std::string& file, const std::vector<std::string>& names) {
+    return outcome_of([&](auto done) { return configuration().import_servers(file, names, done); });
+  }
+
+  Result<> outcome_of(const Callback<Handle(Callback<void(Result<>)>)>& start) {
+    Result<> outcome = Error{Reason::invalid, "It has not ended."};
+    const Handle work = start([&](Result<> result) { outcome = std::move(result); });
+    clock.settle();
+    return outcome;
+  }
+
   const interaction::Interaction& question() {
     EXPECT_EQ(prompter.asking().size(), 1U);
     return prompter.latest.at(prompter.asking().at(0));

@@ -4,11 +4,11 @@
 namespace interlude::config {
 namespace {
 
-TEST(Entries, TheFirstFileWinsAClash) {
+TEST(Entries, TheWorkspacesFirstFileWinsAClash) {
   Backend backend;
   backend.save(user_path, R"({"mcpServers": {"a": {"command": "user"}}})");
   backend.save(workspace_path,
-               R"({"mcpServers": {"a": {"command": "x"}, "b": {"command": "root"}}})");
+               R"({"mcpServers": {"a": {"command": "over"}, "b": {"command": "root"}}})");
   backend.save("/work/app/.vscode/mcp.json",
                R"({"servers": {"b": {"command": "x"}, "c": {"command": "code"}}})");
   backend.save("/work/app/.cursor/mcp.json",
@@ -16,7 +16,7 @@ TEST(Entries, TheFirstFileWinsAClash) {
 
   std::vector<std::string> programs;
   for (const Entry& entry : backend.configuration().entries()) programs.push_back(entry.summary);
-  EXPECT_THAT(programs, ElementsAre("user", "root", "code", "cursor"));
+  EXPECT_THAT(programs, ElementsAre("over", "root", "code", "cursor"));
   EXPECT_EQ(backend.problems(), "");
 }
 
@@ -231,11 +231,10 @@ TEST(Settings, AreReadFromTheUsersFile) {
   Backend backend;
   backend.save(user_path, R"({"interlude": {"requestSeconds": 0.25, "waitSeconds": 60,
     "openWith": ["~/bin/open", "-n"], "allowHosts": ["NAS.lan", "::1"], "retryOnFocus": false}})");
-  const Settings expected{Duration(250),
-                          Duration(60'000),
-                          {interaction::Opener::Kind::command, {"/home/user/bin/open", "-n"}},
-                          {"nas.lan", "::1"},
-                          false};
+  const Settings expected{
+      Duration(250),        Duration(60'000),
+      Settings().idle_time, {interaction::Opener::Kind::command, {"/home/user/bin/open", "-n"}},
+      {"nas.lan", "::1"},   false};
   EXPECT_EQ(backend.configuration().settings(), expected);
   EXPECT_EQ(backend.problems(), "");
 }

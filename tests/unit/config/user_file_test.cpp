@@ -26,7 +26,7 @@ TEST(AddServer, KeepsTheFileAsItWas) {
       const bool marked = encoding != TextFile::Encoding::utf8;
       Backend backend;
       backend.save(user_path, encode_text({before, encoding, marked}));
-      EXPECT_TRUE(backend.configuration().add_server("new", "run"));
+      EXPECT_TRUE(backend.add_server("new", "run"));
       EXPECT_EQ(backend.files.contents[user_path], encode_text({after, encoding, marked}));
       EXPECT_TRUE(backend.configuration().find("new"));
     }
@@ -35,9 +35,8 @@ TEST(AddServer, KeepsTheFileAsItWas) {
 
 TEST(AddServer, TakesAUrlOrACommandLine) {
   Backend backend;
-  EXPECT_TRUE(backend.configuration().add_server("a \"b\"", " https://a.example/mcp?x=1&y=2 "));
-  EXPECT_TRUE(backend.configuration().add_server(
-      "local", "KEY=1 npx -y \\\n \"a b\" https://a.example/?x=1&y"));
+  EXPECT_TRUE(backend.add_server("a \"b\"", " https://a.example/mcp?x=1&y=2 "));
+  EXPECT_TRUE(backend.add_server("local", "KEY=1 npx -y \\\n \"a b\" https://a.example/?x=1&y"));
   EXPECT_EQ(backend.prepare("a \"b\"")->http().url, "https://a.example/mcp?x=1&y=2");
   EXPECT_EQ(
       backend.prepare("local")->command(),
@@ -65,10 +64,49 @@ TEST(AddServer, LosesNothingWhenItFails) {
     Backend backend;
     backend.save(user_path, one.file);
     backend.files.disk_full = one.disk_full;
-    const Result<> added = backend.configuration().add_server(one.name, one.target);
+    const Result<> added = backend.add_server(one.name, one.target);
     ASSERT_FALSE(added) << one.expected;
     EXPECT_THAT(added.error().message, HasSubstr(one.expected));
     EXPECT_EQ(backend.files.contents[user_path], one.file);
+  }
+}
+
+TEST(AddServer, KeepsOthersOutOfTheFile) {
+  Backend backend;
+  backend.save(user_path, "{}");
+  backend.files.world_readable = {user_path};
+  backend.files.foreign = {user_path};
+  EXPECT_FALSE(backend.add_server("mail", "TOKEN=secret run"));
+  EXPECT_EQ(backend.files.contents[user_path], "{}");
+
+  backend.files.foreign.clear();
+  EXPECT_TRUE(backend.add_server("mail", "TOKEN=secret run"));
+  EXPECT_TRUE(backend.files.world_readable.empty());
+}
+
+TEST(AddServer, GivesUpOnAProcessThatNeverFinishesWriting) {
+  Backend backend;
+  const Handle held = backend.files.lock("/home/user/.config/interlude/.lock", [](Result<>) {});
+  std::string message;
+  const Handle adding = backend.configuration().add_server(
+      "mail", "run", [&](const Result<>& added) { message = added ? "" : added.error().message; });
+  backend.clock.advance(std::chrono::seconds(10));
+  EXPECT_THAT(message, HasSubstr("Nothing was added"));
+  EXPECT_FALSE(backend.files.contents.contains(user_path));
+}
+
+TEST(Import, TranslatesVariablesWithoutBraces) {
+  const std::pair<const char*, std::vector<std::string>> cases[] = {
+      {"/home/user/.gemini/settings.json", {"k", "k/k", "$1 $"}},
+      {"/home/user/.config/mcphub/servers.json", {"k", "$KEY/k", "$1 $"}},
+      {"/home/user/.cursor/mcp.json", {"$KEY", "$KEY/k", "$1 $"}},
+  };
+  for (const auto& [file, expected] : cases) {
+    Backend backend;
+    backend.host.variables["KEY"] = "k";
+    backend.save(file, mail_file(R"({"command": "x", "args": ["$KEY", "$KEY/${KEY}", "$1 $"]})"));
+    EXPECT_TRUE(backend.import_servers(file, {"mail"}));
+    EXPECT_EQ(backend.prepare()->command().arguments, expected) << file;
   }
 }
 
@@ -88,11 +126,11 @@ TEST(Import, OffersWhatTheUsersFileLacks) {
   EXPECT_EQ(offers[0].tool, "Claude Code");
   EXPECT_THAT(offers[0].servers, ElementsAre("db", "docs"));
 
-  EXPECT_FALSE(backend.configuration().import_servers(offers[0].file, {"db", "mail"}));
-  EXPECT_FALSE(backend.configuration().import_servers(offers[0].file, {"db", "far"}));
+  EXPECT_FALSE(backend.import_servers(offers[0].file, {"db", "mail"}));
+  EXPECT_FALSE(backend.import_servers(offers[0].file, {"db", "far"}));
   EXPECT_THAT(backend.names(), ElementsAre("mail"));
-  EXPECT_TRUE(backend.configuration().import_servers(offers[0].file, offers[0].servers));
-  EXPECT_THAT(backend.names(), ElementsAre("mail", "db", "docs"));
+  EXPECT_TRUE(backend.import_servers(offers[0].file, offers[0].servers));
+  EXPECT_THAT(backend.names(), ElementsAre("db", "mail", "docs"));
   EXPECT_TRUE(backend.configuration().importable().empty());
 }
 
@@ -103,7 +141,7 @@ TEST(Import, BringsInputsAndKeepsThemApart) {
   backend.save(code, mail_file(R"({"command": "x", /* c */ "args": ["${input:key}",]},
                                   "chat": {"command": "y", "args": ["${input:key}"]})",
                                R"("inputs": [{"id": "key", "description": "For mail"}])"));
-  EXPECT_TRUE(backend.configuration().import_servers(code, {"mail", "chat"}));
+  EXPECT_TRUE(backend.import_servers(code, {"mail", "chat"}));
   const auto mail = backend.prepare();
   const auto chat = backend.prepare("chat");
   EXPECT_EQ(backend.question().form()->fields.at(0).description, "For mail");
@@ -113,15 +151,15 @@ TEST(Import, BringsInputsAndKeepsThemApart) {
 TEST(Import, KeepsWhatAnEmptyVariableMeansToMcphub) {
   const std::string hub = "/home/user/.config/mcphub/servers.json";
   Backend backend;
-  backend.save(hub, mail_file(R"({"command": "x", "env": {"MINE": "", "SET": "1"}})"));
-  EXPECT_TRUE(backend.configuration().import_servers(hub, {"mail"}));
+  backend.save(hub, mail_file(R"({"command": "x", "env": {"MINE": "", "TOO": null, "SET": "1"}})"));
+  EXPECT_TRUE(backend.import_servers(hub, {"mail"}));
   EXPECT_EQ(backend.prepare()->command(), (Command{"x", {}, {{"SET", "1"}}, "/work/app"}));
 }
 
 TEST(Import, IsNoWayRoundTrust) {
   Backend backend;
   backend.save(workspace_path, mail_file(R"({"command": "x"})"));
-  EXPECT_FALSE(backend.configuration().import_servers(workspace_path, {"mail"}));
+  EXPECT_FALSE(backend.import_servers(workspace_path, {"mail"}));
   EXPECT_FALSE(backend.files.contents.contains(user_path));
 }
 

@@ -55,7 +55,7 @@ TEST(Variables, OneThatIsMissingIsNamed) {
 
 TEST(Variables, CommandsAndFolders) {
   const std::pair<const char*, Command> cases[] = {
-      {R"({"command": "x", "args": [1.10, true, ""], "env": {"PORT": 80, "ON": false, "MINE": null}})",
+      {R"({"command": "x", "args": [1.10, true, ""], "env": {"PORT": 80, "ON": false}})",
        {"x", {"1.10", "true", ""}, {{"ON", "false"}, {"PORT", "80"}}, "/work/app"}},
       {R"({"command": "./run", "cwd": "tools"})",
        {"/work/app/tools/run", {}, {}, "/work/app/tools"}},

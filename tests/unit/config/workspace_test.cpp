@@ -26,5 +26,13 @@ TEST(Workspace, IsTheWorkingDirectoryIfNoneIsFoundBelowTheHomeFolder) {
   EXPECT_EQ(workspace_of("/work/app", {}), "/work/app");
 }
 
+TEST(Workspace, IsNotMarkedByAnotherUser) {
+  Backend backend;
+  backend.host.directory = "/tmp/mine";
+  backend.files.put("/tmp/.git", "");
+  backend.files.foreign = {"/tmp/.git"};
+  EXPECT_EQ(find_workspace(backend.files, backend.host), "/tmp/mine");
+}
+
 }  // namespace
 }  // namespace interlude::config
