@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,9 +19,8 @@ class LoggedLinkReader {
   std::optional<SignInLink> take_line(std::string_view line);
 
  private:
-  /// The half of a device sign-in that has been seen.
-  SignInLink partial_;
-  size_t lines_since_partial_ = 0;
+  /// The last few lines that said anything, as plain text. Emptied when they give a link.
+  std::deque<std::string> recent_;
 };
 
 }  // namespace interlude::mcp

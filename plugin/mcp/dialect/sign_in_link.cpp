@@ -24,6 +24,15 @@ size_t link_length(std::string_view text) {
   return text.substr(0, length).find_last_not_of(".,;:!?'*") + 1;
 }
 
+void collect_strings(json::Text value, std::vector<json::Text>& strings) {
+  if (json::is_string(value)) strings.push_back(value);
+  for (const json::Text element : json::elements(value)) collect_strings(element, strings);
+  for (const json::Member& member : json::members(value)) {
+    strings.push_back(member.key);
+    collect_strings(member.value, strings);
+  }
+}
+
 }  // namespace
 
 std::vector<std::string_view> links_in(std::string_view text) {
@@ -38,14 +47,18 @@ std::vector<std::string_view> links_in(std::string_view text) {
   return links;
 }
 
-bool is_authorization_request(std::string_view url) {
+std::string query_value(std::string_view url, std::string_view name) {
   const size_t query = url.find('?');
-  if (query == url.npos) return false;
-  const link::QueryPairs pairs = link::decode_query(url.substr(query + 1));
-  const auto has = [&](std::string_view name) {
-    return std::ranges::any_of(pairs, [&](const auto& pair) { return pair.first == name; });
-  };
-  return has("response_type") && has("client_id");
+  if (query == url.npos) return {};
+  url.remove_prefix(query + 1);
+  for (auto& [key, value] : link::decode_query(url.substr(0, url.find('#')))) {
+    if (key == name) return std::move(value);
+  }
+  return {};
+}
+
+bool is_authorization_request(std::string_view url) {
+  return !query_value(url, "response_type").empty() && !query_value(url, "client_id").empty();
 }
 
 bool is_device_code(std::string_view word) {
@@ -59,11 +72,29 @@ std::string_view device_code_in(std::string_view text) {
   const std::string lower = ascii_lower(text);
   for (size_t at = lower.find("code"); at != lower.npos; at = lower.find("code", at + 1)) {
     std::string_view rest = text.substr(at + 4);
-    rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of(" \t\r\n:*`\"'")));
-    const std::string_view word = rest.substr(0, rest.find_first_of(" \t\r\n.,*`\"')"));
+    rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of(" \t\r\n:=*`\"'([")));
+    if (rest.starts_with("is ") || rest.starts_with("is: ")) rest.remove_prefix(rest.find(' ') + 1);
+    const std::string_view word = rest.substr(0, rest.find_first_of(" \t\r\n.,*`\"')]"));
     if (is_device_code(word)) return word;
   }
   return {};
+}
+
+std::vector<json::Text> strings_within(json::Text value) {
+  std::vector<json::Text> strings;
+  collect_strings(value, strings);
+  return strings;
+}
+
+std::string words_within(json::Text value) {
+  std::string words;
+  for (const json::Text quoted : strings_within(value)) {
+    const std::string text = json::as_string(quoted).value_or("");
+    const auto nested = json::validate(text);
+    const bool is_container = nested && (json::is_object(*nested) || json::is_array(*nested));
+    words += is_container ? words_within(*nested) : text + '\n';
+  }
+  return words;
 }
 
 }  // namespace interlude::mcp
