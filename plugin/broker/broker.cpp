@@ -103,6 +103,11 @@ void Broker::set_paused(bool paused) {
   if (!paused) services_->resumed.notify();
 }
 
+bool Broker::has_unfinished_links() const {
+  return std::ranges::any_of(
+      servers_, [](const auto& server) { return server.second->caught_links().is_unfinished(); });
+}
+
 ServerStatus Broker::status(const config::Entry& entry) const {
   using State = ServerStatus::State;
   if (entry.disabled) return {.state = State::disabled};

@@ -52,6 +52,9 @@ class Broker {
   /// While paused, no server is read: the front's own reader has fallen behind.
   void set_paused(bool paused);
 
+  /// Stopping the servers now would lose a link that one of them brought without asking, or a
+  /// sign-in that the user is in the middle of.
+  bool has_unfinished_links() const;
   ServerStatus status(const config::Entry& entry) const;
   /// Its last lines of stderr and logging, and our own remarks on it. Safe to show.
   std::vector<std::string> log_of(const std::string& server) const;

@@ -70,6 +70,7 @@ void Call::send_now() {
     failure ? on_failure(*failure) : send_again();
   });
   enter(Step::starting);
+  server_->caught_links().on_awaiting(*this);
 }
 
 void Call::attempt(mcp::Session& session) {
@@ -99,6 +100,7 @@ void Call::attempt(mcp::Session& session) {
   silent_since_ = profile.clock().now();
   clock_.start(profile.settings().request_time);
   enter(Step::in_flight);
+  server_->caught_links().on_awaiting(*this);
   if (parking_) follow_the_wait();
   // A server that does one thing at a time gets to this call only once the person has answered.
   if (server_->petitions().is_asking() && !awaiting_answers_) {
@@ -127,6 +129,17 @@ void Call::follow_the_wait() {
   });
 }
 
+void Call::end_unless_answered(const Error& error) {
+  // A long tool may outlast the wait for a completion that its server never reports.
+  if (!is_in_flight() || cutting_off_ || (error.reason == Reason::expired && has_progressed_)) return;
+  const Duration since = server_->profile().clock().now();
+  cutting_off_ = server_->profile().clock().after(time_to_answer_anyway, [this, error, since] {
+    cutting_off_.reset();
+    if (has_progressed_ && silent_since_ >= since) return;
+    finish(Error{error.reason, error.message + note_on_cancelling()});
+  });
+}
+
 void Call::retry(const Parking::Luggage& luggage) {
   retry_params_.reset();
   if (!luggage.state.empty() || !luggage.answers.empty()) {
@@ -151,6 +164,8 @@ void Call::on_progress(json::Text params) {
   has_progressed_ = true;
   silent_since_ = server_->profile().clock().now();
   server_->launcher().note_life();
+  const auto agents_copy = server_->caught_links().read_notification(params, "message");
+  if (agents_copy && !request_.caller.empty()) params = *agents_copy;
   if (!observer_.progress) return;
   if (!progress_limiter_) {
     progress_limiter_ = std::make_unique<RateLimiter>(
@@ -179,11 +194,19 @@ void Call::on_outcome(const mcp::Outcome& outcome) {
 
 void Call::on_answer(const rpc::Answer& answer) {
   server_->launcher().note_success();
-  finish(answer);
+  const CaughtLinks::Reading reading = server_->caught_links().read_answer(*this, answer);
+  if (const auto* copy = std::get_if<std::string>(&reading)) {
+    return finish(rpc::Answer{answer.is_error, *copy});
+  }
+  const auto* refusal = std::get_if<mcp::Refusal>(&reading);
+  if (!refusal) return finish(answer);
+  watching_progress_.reset();
+  on_refusal(*refusal);
 }
 
 void Call::on_refusal(const mcp::Refusal& refusal) {
   server_->launcher().note_life();
+  server_->caught_links().on_attempt_end(*this);
   if (decide_resend(mcp::Cause::refused) != mcp::Resend::when_demands_are_met) {
     return give_up(
         {{Reason::outcome_unknown, concat(server_->profile().subject(), " refused the call.")}});
@@ -267,7 +290,7 @@ void Call::outlast_outage() {
 
 void Call::give_up(const mcp::Failure& failure) {
   if (!failure.rpc_error.empty())
-    return finish(rpc::Answer{.is_error = true, .json = failure.rpc_error});
+    return on_answer({.is_error = true, .json = failure.rpc_error});
 
   const bool is_for_model = !request_.caller.empty();
   Error error{failure.error.reason,
@@ -322,6 +345,7 @@ void Call::finish(const Result<rpc::Answer>& ending) {
 void Call::leave() {
   if (!server_) return;
   step_ = Step::ended;
+  server_->caught_links().on_attempt_end(*this);
   awaiting_answers_.reset();
   awaiting_person_.reset();
   cutting_off_.reset();

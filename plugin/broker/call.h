@@ -28,13 +28,20 @@ class Call {
 
   /// Null before its first refusal.
   Parking* parking() const { return parking_.get(); }
+  uint64_t number() const { return number_; }
+  const Request& request() const { return request_; }
   const std::string& caller() const { return request_.caller; }
   const Observer& observer() const { return observer_; }
   bool is_in_flight() const { return step_ == Step::in_flight; }
+  bool awaits_server() const { return is_in_flight() || step_ == Step::starting; }
+  bool has_progressed() const { return has_progressed_; }
   bool is_held() const { return holds_ > 0; }
 
   /// Its clock stands still until the handle is dropped, as the server has turned to the person.
   Handle hold();
+  /// The server may be waiting for what the person will not do. Unless it answers or reports
+  /// progress in a moment, the call ends with `error`.
+  void end_unless_answered(const Error& error);
   /// Ends it from outside. If the server may have acted on it, the caller is told that instead.
   void abort(const Error& error);
 

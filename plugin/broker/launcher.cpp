@@ -8,8 +8,13 @@
 
 namespace interlude::broker {
 
-Launcher::Launcher(Profile& profile, mcp::Session::Events events)
-    : profile_(profile), events_(std::move(events)) {}
+Launcher::Launcher(Profile& profile, mcp::Session::Events events, StartEvents start_events)
+    : profile_(profile), events_(std::move(events)), start_events_(std::move(start_events)),
+      start_clock_(profile.clock(), [this] {
+        abandon_start({Reason::timeout, concat(profile_.subject(),
+                                       " did not finish starting within requestSeconds. See its "
+                                       "log, and check that its entry names an MCP server.")});
+      }) {}
 
 Launcher::~Launcher() {
   drop_session();
@@ -100,7 +105,7 @@ void Launcher::greet(ServerAddress address) {
   started_at_ = profile_.clock().now();
   session_ = std::make_shared<mcp::Session>(
       services.ports,
-      mcp::Session::Options{.target = {profile_.subject(), std::move(address), remote_},
+      mcp::Session::Options{.target = {profile_.subject(), std::move(address), remote_, start_events_.catching()},
                             .draws_forms = services.interactions.draws_forms(),
                             .era = era_,
                             .orders = orders,
@@ -108,11 +113,18 @@ void Launcher::greet(ServerAddress address) {
       std::move(events));
 
   // The extra time is what a server that ignores the probe costs.
-  work_ = profile_.clock().after(profile_.settings().request_time + Duration(1500), [this] {
-    on_ended({{Reason::timeout, concat(profile_.subject(),
-                                       " did not finish starting within requestSeconds. See its "
-                                       "log, and check that its entry names an MCP server.")}});
-  });
+  start_clock_.start(profile_.settings().request_time + Duration(1500));
+  work_.reset();
+}
+
+Handle Launcher::hold_start() {
+  if (!is_greeting()) return {};
+  start_clock_.hold();
+  return Handle([this] { start_clock_.release(); });
+}
+
+void Launcher::abandon_start(const Error& why) {
+  if (is_greeting()) on_ended({why});
 }
 
 void Launcher::on_ready(bool worth_remembering) {
@@ -124,9 +136,10 @@ void Launcher::on_ready(bool worth_remembering) {
     profile_.services.eras.remember(profile_.entry, era_);
   }
 
-  work_.reset();
+  start_clock_.stop();
   last_failure_.reset();
   enter(Step::running);
+  start_events_.ended(true);
   session_->set_paused(profile_.services.paused);
   std::exchange(waiters_, {}).notify(nullptr);
 }
@@ -196,6 +209,7 @@ void Launcher::fail(const mcp::Failure& failure) {
   const bool can_sign_in = failure.challenge && remote_->account();
   last_failure_ = can_sign_in ? std::nullopt : std::optional(failure);
   enter(Step::idle);
+  start_events_.ended(false);
   std::exchange(waiters_, {}).notify(&failure);
 }
 
@@ -208,6 +222,7 @@ void Launcher::stop() {
 }
 
 void Launcher::drop_session() {
+  start_clock_.stop();
   work_.reset();
   pinging_.reset();
   if (const auto session = std::exchange(session_, nullptr)) session->retire();

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "broker/remote_access.h"
+#include "broker/request_clock.h"
 #include "broker/status.h"
 #include "core/backoff.h"
 #include "mcp/session.h"
@@ -18,8 +19,15 @@ class Launcher {
   /// What a restart would cut off.
   enum class Load { none, calls, person };
 
+  /// For the links that a server brings unasked, which it may do before it is ready.
+  struct StartEvents {
+    Callback<mcp::LinkCatching()> catching;
+    /// Before those who await it hear.
+    Callback<void(bool is_ready)> ended;
+  };
+
   /// `events.ready` is not used, and `events.ended` is only for a session that had been ready.
-  Launcher(Profile& profile, mcp::Session::Events events);
+  Launcher(Profile& profile, mcp::Session::Events events, StartEvents start_events);
   ~Launcher();
 
   /// Null unless it runs.
@@ -31,6 +39,11 @@ class Launcher {
   Handle await(const std::string& caller, Callback<void(const mcp::Failure*)> done);
   /// Trust or an input is still being settled.
   bool is_preparing() const { return step_ == Step::preparing; }
+  bool is_greeting() const { return step_ == Step::greeting; }
+  /// The start's clock stands still until the handle is dropped. Empty unless it is being greeted.
+  Handle hold_start();
+  /// Fails a start that is still under way.
+  void abandon_start(const Error& why);
   /// It has been let run, so it was trusted.
   bool was_prepared() const { return was_prepared_; }
 
@@ -70,6 +83,8 @@ class Launcher {
 
   Profile& profile_;
   mcp::Session::Events events_;
+  StartEvents start_events_;
+  RequestClock start_clock_;
   Step step_ = Step::idle;
   bool was_prepared_ = false;
   Handle work_;

@@ -11,9 +11,11 @@ Server::Server(Services& services, config::Entry entry)
     : profile_{services, std::move(entry)},
       log_(profile_),
       notifications_(profile_),
-      launcher_(profile_, session_events()),
+      launcher_(profile_, session_events(), {.catching = [this] { return caught_links_.catching(); },
+ .ended = [this](bool is_ready) { caught_links_.on_start_end(is_ready); }}),
       visits_(profile_, launcher_),
-      petitions_(profile_, visits_, [this](const Error& remedy) { on_unasked(remedy); }) {}
+      petitions_(profile_, visits_, [this](const Error& remedy) { tell_unasked(remedy); }),
+ caught_links_(*this) {}
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only a Result that is read unchecked would throw.
 Server::~Server() {
@@ -37,15 +39,13 @@ mcp::Session::Events Server::session_events() {
       // A completion notice may be among what was lost.
       .interrupted = [this] { for_each_parking([](Parking& parking) { parking.guess(); }); },
       .notified =
-          [this](std::string_view method, json::Text params) {
-            if (method == "notifications/message") log_.add_message(params);
-            notifications_.pass(method, params);
-          },
+          [this](std::string_view method, json::Text params) { on_notification(method, params); },
       .logged = [this](std::string_view line) { log_.add(line); },
   };
 }
 
 Handle Server::request(Request request, Observer observer) {
+  serves_agent_ |= !request.caller.empty();
   if (services().calls_in_flight < limits::calls_in_flight) {
     return Handle::owning(std::make_unique<Call>(*this, std::move(request), std::move(observer)));
   }
@@ -57,6 +57,7 @@ void Server::stop(const Error& why) {
   // First, so that a call which ends here does not leave its prompt looking finished.
   for_each_parking([](Parking& parking) { parking.leave(); });
   petitions_.lose_all();
+  caught_links_.lose_all();
   visits_.lose_all();
   for_each_call([&why](Call& call) { call.abort(why); });
   stops_.notify(why);
@@ -69,7 +70,15 @@ void Server::on_session_end(const mcp::Failure& failure) {
     for_each_parking([](Parking& parking) { parking.start_over(); });
   }
   petitions_.lose_all();
+  caught_links_.lose_all();
   visits_.lose_all();
+}
+
+void Server::on_notification(std::string_view method, json::Text params) {
+  if (method != "notifications/message") return notifications_.pass(method, params);
+  log_.add_message(params);
+  const auto agents_copy = caught_links_.read_notification(params, "data");
+  notifications_.pass(method, agents_copy && serves_agent_ ? *agents_copy : params);
 }
 
 void Server::on_withdrawal(json::Text id) {
@@ -84,7 +93,7 @@ void Server::on_withdrawal(json::Text id) {
   }
 }
 
-void Server::on_unasked(const Error& remedy) {
+void Server::tell_unasked(const Error& remedy) {
   const bool is_alone = std::ranges::count_if(calls_, [](const auto& call) {
                           return call.second->is_in_flight();
                         }) == 1;
@@ -102,6 +111,7 @@ void Server::focus_regained() {
     for_each_parking([](Parking& parking) { parking.guess_if_untracked(); });
   }
   petitions_.close_idle_soon();
+  caught_links_.focus_regained();
 }
 
 Petitions::Bystanders Server::hold_calls_in_flight() {
@@ -127,6 +137,16 @@ void Server::add_call(uint64_t number, Call& call) {
 void Server::remove_call(uint64_t number) {
   calls_.erase(number);
   --services().calls_in_flight;
+}
+
+Call* Server::call(uint64_t number) const {
+  const auto found = calls_.find(number);
+  return found == calls_.end() ? nullptr : found->second;
+}
+
+bool Server::is_awaited() const {
+  return launcher_.is_greeting() ||
+         std::ranges::any_of(calls_, [](const auto& call) { return call.second->is_in_flight(); });
 }
 
 void Server::note_timeout() {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "broker/call.h"
+#include "broker/caught/caught_links.h"
 #include "broker/notification_relay.h"
 #include "broker/petitions.h"
 #include "broker/server_log.h"
@@ -31,6 +32,7 @@ class Server {
   Launcher& launcher() { return launcher_; }
   Petitions& petitions() { return petitions_; }
   Visits& visits() { return visits_; }
+  CaughtLinks& caught_links() { return caught_links_; }
   ServerLog& log() { return log_; }
 
   // For Call.
@@ -38,14 +40,22 @@ class Server {
   void remove_call(uint64_t number);
   void note_timeout();
 
+  // For CaughtLinks.
+  /// Null if it has ended.
+  Call* call(uint64_t number) const;
+  /// `visit` may end any call, and calls that are made meanwhile are left alone.
+  void for_each_call(const Callback<void(Call&)>& visit);
+  /// Its start, or its answer to a request, is being waited for.
+  bool is_awaited() const;
+  /// Tells the calls in flight that a link found nobody to ask.
+  void tell_unasked(const Error& remedy);
+
  private:
   mcp::Session::Events session_events();
   void on_session_end(const mcp::Failure& failure);
   void on_withdrawal(json::Text id);
-  void on_unasked(const Error& remedy);
+  void on_notification(std::string_view method, json::Text params);
   Petitions::Bystanders hold_calls_in_flight();
-  /// `visit` may end any call, and calls that are made meanwhile are left alone.
-  void for_each_call(const Callback<void(Call&)>& visit);
   void for_each_parking(const Callback<void(Parking&)>& visit);
 
   Profile profile_;
@@ -54,6 +64,9 @@ class Server {
   Launcher launcher_;
   Visits visits_;
   Petitions petitions_;
+  CaughtLinks caught_links_;
+  /// Its notifications go to an agent. A process has one client, so any request tells.
+  bool serves_agent_ = false;
   std::map<uint64_t, Call*> calls_;
   Listeners<const Error&> stops_;
 };

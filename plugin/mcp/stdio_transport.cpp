@@ -3,6 +3,7 @@
 
 #include "core/strings.h"
 #include "mcp/request_queue.h"
+#include "mcp/dialect/stand_in_opener.h"
 #include "mcp/stderr_lines.h"
 #include "mcp/transport.h"
 #include "rpc/framing.h"
@@ -16,9 +17,10 @@ class StdioTransport final : public Transport {
       : clock_(ports.clock),
         subject_(target.subject),
         events_(std::move(events)),
-        stderr_(std::get<Command>(target.address), events_.logged) {
+        stderr_(std::get<Command>(target.address), events_.logged, target.catching.printed) {
     Command command = std::get<Command>(target.address);
     command.environment[server_mark] = "1";
+    if (target.catching.opened) catch_openers(ports, target.catching, command);
     starting_ = ports.processes.spawn(
         std::move(command),
         {.started = [this](Result<std::unique_ptr<Process>> process) { adopt(std::move(process)); },
@@ -52,6 +54,18 @@ class StdioTransport final : public Transport {
   }
 
  private:
+  void catch_openers(Ports ports, const LinkCatching& catching, Command& command) {
+    catching.starting();
+    auto stand_in = StandInOpener::equip(ports, command, catching.opened);
+    if (stand_in) {
+      stand_in_ = std::move(*stand_in);
+    } else {
+      warning_ = clock_.after({}, [this, cause = stand_in.error().message] {
+        events_.logged(concat("Interlude cannot catch the pages that it opens: ", cause, '.'));
+      });
+    }
+  }
+
   void adopt(Result<std::unique_ptr<Process>> process) {
     if (!process) {
       return events_.ended({{Reason::unavailable,
@@ -125,6 +139,8 @@ class StdioTransport final : public Transport {
   Events events_;
   StderrLines stderr_;
   std::shared_ptr<rpc::Framing> framing_ = rpc::line_framing();
+  std::unique_ptr<StandInOpener> stand_in_;
+  Handle warning_;
   Handle starting_;
   std::unique_ptr<Process> process_;
   /// There while the process is.

@@ -24,6 +24,17 @@ class Remote {
   virtual Handle await_token(Callback<void(std::string)> done) = 0;
 };
 
+/// Who hears of the links that a stdio server brings without asking. All of it, or none, is given.
+/// None may destroy the transport.
+struct LinkCatching {
+  /// A process is about to be started, in place of any before it.
+  Callback<void()> starting;
+  /// It has run an opener. False if the link is blocked.
+  Callback<bool(std::string_view url)> opened;
+  /// A line that it wrote beside the protocol, with its entry's secrets still in it.
+  Callback<void(std::string_view line)> printed;
+};
+
 /// The server that a session talks to.
 struct Target {
   /// "The server "mail"", to start a sentence with.
@@ -31,6 +42,8 @@ struct Target {
   ServerAddress address;
   /// For an HttpAddress.
   std::shared_ptr<Remote> remote;
+  /// For a Command.
+  LinkCatching catching;
 };
 
 /// How a request is to be sent.

@@ -7,6 +7,7 @@
 #include "mcp/tracker.h"
 #include "terminal/commands.h"
 #include "terminal/tool_result.h"
+#include "terminal/unfinished_sign_in.h"
 
 namespace interlude::terminal {
 namespace {
@@ -61,7 +62,9 @@ class ToolCall {
 
   void conclude(const Result<rpc::Answer>& answer) {
     outcome_ = outcome_of(answer, call_.server, session_.flags().json);
-    if (outcome_.status != ExitStatus::failed) return finish();
+    if (outcome_.status != ExitStatus::failed || may_have_unfinished_sign_in(session_, outcome_)) {
+      return finish();
+    }
 
     // Servers have no one way to say that a tool is unknown, so the list is asked. Doing that only
     // now keeps it from slowing, or standing in the way of, a call that works.

@@ -34,6 +34,7 @@ class Session {
   /// As `broker`, for a command about one server, whose log then goes with a failure. The demo's
   /// name leads to the built-in server unless a config file has it.
   broker::Broker& broker_for(const std::string& server);
+  bool is_about_a_server() const { return !server_.empty(); }
   /// What is wrong with the config files, a sentence each.
   std::vector<std::string> config_problems();
 

@@ -1,6 +1,7 @@
 #include "terminal/terminal_front.h"
 
 #include "terminal/commands.h"
+#include "terminal/unfinished_sign_in.h"
 
 namespace interlude::terminal {
 namespace {
@@ -14,10 +15,7 @@ TerminalFront::TerminalFront(Ports ports, interaction::Browser& browser, Termina
                              Options options)
     : ports_(ports), terminal_(terminal), exit_(std::move(options.exit)) {
   session_ = std::make_unique<Session>(ports, browser, terminal, std::move(options.flags),
-                                       [this](Outcome outcome) {
-                                         const int status = static_cast<int>(outcome.status);
-                                         end_after({}, std::move(outcome), status);
-                                       });
+                                       [this](Outcome outcome) { conclude(std::move(outcome)); });
   command_ = std::visit([this](const auto& command) { return start(*session_, command); },
                         options.command);
   interrupts_ = terminal.on_interrupt([this](int status) { interrupt(status); });
@@ -25,8 +23,21 @@ TerminalFront::TerminalFront(Ports ports, interaction::Browser& browser, Termina
 
 TerminalFront::~TerminalFront() = default;
 
+void TerminalFront::conclude(Outcome outcome) {
+  const bool waits = may_have_unfinished_sign_in(*session_, outcome);
+  end_with_outcome_ = [this, outcome = std::move(outcome)]() mutable {
+    awaiting_sign_in_.reset();
+    const int status = static_cast<int>(outcome.status);
+    end_after({}, std::move(outcome), status);
+  };
+  if (!waits) return end_with_outcome_();
+  awaiting_sign_in_ = await_unfinished_sign_in(*session_, end_with_outcome_);
+}
+
 void TerminalFront::interrupt(int status) {
   if (ending_) return;
+  // The tool has run, so its result must not be lost.
+  if (awaiting_sign_in_) return end_with_outcome_();
   // The call goes first, so that it is cancelled and not declined.
   command_.reset();
   const bool is_remote = session_->dismiss_all();

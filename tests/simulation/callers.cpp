@@ -58,6 +58,8 @@ void Callers::on_done(CallNumber number, const Result<rpc::Answer>& ending) {
     scene_.journal.note("call ", number, " is told: ", ending.error().message);
     return on_end(number, concat("call ends as ", name_of(ending.error().reason)));
   }
+  const bool has_link = ending->json.find("client_id=simulated") != json::Text::npos;
+  scene_.journal.require(!has_link, "(1) the agent of call ", number, " got a sign-in link");
   const bool is_own = parse_unsigned(json::member(ending->json, "call")) == number;
   scene_.journal.require(ending->is_error || is_own, "(2) call ", number, " got ", ending->json);
   on_end(number, ending->is_error ? "call ends with an error" : "call ends with a result");

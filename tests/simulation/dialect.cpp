@@ -30,6 +30,7 @@ std::string_view name_of(Dialect dialect) {
     case Dialect::user_interaction: return "user_interaction";
     case Dialect::elicitation: return "elicitation";
     case Dialect::input_required: return "input_required";
+    case Dialect::caught: return "caught links";
   }
   return {};
 }
@@ -42,6 +43,8 @@ std::string write_greeting(Dialect dialect) {
   switch (dialect) {
     case Dialect::user_interaction: return R"({"protocolVersion":"2025-03-26"})";
     case Dialect::elicitation: return R"({"protocolVersion":"2025-11-25"})";
+    case Dialect::caught:
+      return R"({"protocolVersion":"2025-06-18","serverInfo":{"name":"google_workspace"}})";
     case Dialect::input_required: break;
   }
   return R"({"supportedVersions":["2026-07-28"],"capabilities":{"tools":{"listChanged":true}}})";

@@ -10,7 +10,7 @@
 /// How a server words its questions.
 namespace interlude::simulation {
 
-enum class Dialect { user_interaction, elicitation, input_required };
+enum class Dialect { user_interaction, elicitation, input_required, caught };
 
 std::string_view name_of(Dialect dialect);
 

@@ -27,7 +27,8 @@ struct Attempt {
 /// Holds the broker to the first four invariants, knowing only what the person, the callers and
 /// the servers saw. leftovers.h has the fifth.
 ///
-/// 1. No link opens without a yes to that link, and no server hears `accept` without one.
+/// 1. No link opens without a yes to that link, and no server hears `accept` without one. No agent
+///    gets a caught sign-in link.
 /// 2. Every request ends exactly once, and has at most one attempt in flight.
 /// 3. No call is sent after it was cancelled or declined, except once to carry the no.
 /// 4. No tool runs twice, and no tool call of unknown outcome is sent again.

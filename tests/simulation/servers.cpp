@@ -26,7 +26,7 @@ config::Sources Servers::sources() {
 
 void Servers::add(const std::string& name, bool may_be_guarded) {
   const Dialect dialect = scene_.dice.one_of(
-      {Dialect::user_interaction, Dialect::elicitation, Dialect::input_required});
+      {Dialect::user_interaction, Dialect::elicitation, Dialect::input_required, Dialect::caught});
   scene_.journal.note(name, " is a server");
   Door& door = add_door(services_.emplace_back(scene_, name, dialect), may_be_guarded);
   entries_.push_back({name, &door, scene_.chance("entry needs trust", 15)});
@@ -34,7 +34,7 @@ void Servers::add(const std::string& name, bool may_be_guarded) {
 
 Door& Servers::add_door(Service& service, bool may_be_guarded) {
   const std::string_view dialect = name_of(service.dialect());
-  if (scene_.dice.percent(40)) {
+  if (scene_.dice.percent(service.dialect() == Dialect::caught ? 80 : 40)) {
     scene_.record(concat(dialect, " over stdio"));
     return programs_.try_emplace(service.name(), scene_, service).first->second;
   }

@@ -25,6 +25,8 @@ void Service::greet(const Request& request) {
     const bool is_understood =
         request->method == (is_stateless() ? "server/discover" : "initialize");
     if (!is_understood) return fail(request, rpc::code::method_not_found);
+    const bool can_open = dialect_ == Dialect::caught && request->session->opens;
+    if (can_open && scene_.chance("server wants a sign-in to start", 15)) return bring_link(request);
     respond(request, {.json = write_greeting(dialect_)});
   };
   if (scene_.chance("server ignores a greeting", 2)) return;
@@ -38,7 +40,7 @@ void Service::serve(const Request& call) {
 
   if (!demanded_.contains(number)) {
     if (scene_.dice.percent(20)) return succeed(call);
-    const bool asks_itself = !is_stateless() && scene_.chance("server asks during a call", 20);
+    const bool asks_itself = has_own_requests() && scene_.chance("server asks during a call", 20);
     return asks_itself ? petition(call, true) : refuse(call);
   }
 
@@ -51,6 +53,7 @@ void Service::serve(const Request& call) {
 }
 
 void Service::refuse(const Request& call) {
+  if (dialect_ == Dialect::caught) return bring_link(call);
   std::vector<Ask> asks;
   if (!is_stateless() || !scene_.chance("server sends state alone", 10)) {
     std::vector<Ask>& demanded = demanded_[call->attempt.call];
@@ -128,6 +131,7 @@ void Service::visit(const std::string& url) {
   const auto visited = std::ranges::find(errands_, url, [](auto& one) { return one.ask.url; });
   if (visited == errands_.end()) return;
   visited->is_finished = true;
+  take_redirect(*visited);
 
   const bool clears_page = scene_.dice.percent(50);
   for (const Errand& errand : errands_) {
@@ -160,7 +164,7 @@ void Service::make_trouble() {
   if (scene_.chance("server announces a change", 15)) {
     say(line, write_notification("notifications/tools/list_changed", "_meta", "{}"));
   }
-  if (!is_stateless() && scene_.chance("server asks out of the blue", 15)) {
+  if (has_own_requests() && scene_.chance("server asks out of the blue", 15)) {
     petition(newest_call_, false);
   }
 

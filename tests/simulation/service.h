@@ -22,6 +22,7 @@ class Service {
   const std::string& name() const { return name_; }
   Dialect dialect() const { return dialect_; }
   bool is_stateless() const { return dialect_ == Dialect::input_required; }
+  bool has_own_requests() const { return !is_stateless() && dialect_ != Dialect::caught; }
 
   void hear(Incoming message);
   /// The person has finished at this link, which may be another server's.
@@ -42,6 +43,8 @@ class Service {
     std::vector<Request> trackers;
     /// It is a request of its own, and `cause` waits for the answer.
     bool holds_cause = false;
+    /// Its link was opened or printed, and `cause` waits for the person to finish there.
+    bool awaits_redirect = false;
     bool is_finished = false;
   };
 
@@ -54,6 +57,12 @@ class Service {
   void hear_answer(const Incoming& answer);
   void track(const Request& request);
   void announce_completion(Errand& errand);
+
+  // In caught_dialects.cpp.
+  void bring_link(const Request& request);
+  void open_or_print(const Errand& errand);
+  void answer_with_link(const Request& call, const Errand& errand);
+  void take_redirect(Errand& errand);
 
   void succeed(const Request& request);
   void fail(const Request& request, int code);

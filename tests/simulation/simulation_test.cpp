@@ -11,6 +11,11 @@ constexpr const char* must_be_reached[] = {
     "user_interaction with sign-in", "elicitation over stdio", "elicitation over HTTP",
     "elicitation over HTTP+SSE", "elicitation with sign-in", "input_required over stdio",
     "input_required over HTTP", "input_required with sign-in",
+    // Caught links.
+    "caught links over stdio", "caught links over HTTP", "server runs an opener",
+    "server prints a link", "server opens many tabs", "server wants a sign-in to start",
+    "server answers before the person", "server gets its redirect", "server begins a sign-in",
+    "server refuses in a result", "server both opens and answers",
     // Endings.
     "call ends with a result", "call ends with an error", "call ends as blocked",
     "call ends as declined", "call ends as expired", "call ends as outcome_unknown",

@@ -1,5 +1,7 @@
 #include "stdio_door.h"
 
+#include "mcp/dialect/stand_in_opener.h"
+
 namespace interlude::simulation {
 
 std::string StdioDoor::entry() const {
@@ -12,6 +14,15 @@ void StdioDoor::adopt(testing::FakeChild& child) {
   const auto session = std::make_shared<Session>(
       Line{.is_open = [&child] { return child.running(); },
            .write = [this, &child](const std::string& text, bool) { write(child, text + '\n'); }});
+  session->opens = [this, &child](const std::string& url) {
+    if (!child.running()) return;
+    scene_.journal.note(service_.name(), " opens ", url);
+    openers_.push_back(
+        mcp::submit_link(scene_.world.ports(), child.command.alias_folder, url, [](bool) {}));
+  };
+  session->prints = [&child](const std::string& line) {
+    if (child.running()) child.complain(line + '\n');
+  };
 
   child.stdio.on_written = [this, &child, session](std::string_view bytes) {
     for (const std::string_view text : split(trim(bytes), '\n')) {

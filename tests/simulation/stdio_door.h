@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "service.h"
 
@@ -22,6 +23,7 @@ class StdioDoor final : public Door {
   Service& service_;
   /// The newest. The fake machine owns them all.
   testing::FakeChild* child_ = nullptr;
+  std::vector<Handle> openers_;
 };
 
 }  // namespace interlude::simulation

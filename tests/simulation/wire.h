@@ -20,6 +20,9 @@ struct Line {
 /// One run of a server, with the line for what belongs to no request.
 struct Session {
   Line line;
+  /// A program can also run an opener, and write a line to stderr.
+  Callback<void(const std::string& url)> opens;
+  Callback<void(const std::string& line)> prints;
 };
 
 /// A message that has reached a server.

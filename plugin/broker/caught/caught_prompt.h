@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "broker/visits.h"
+#include "mcp/dialect/sign_in_link.h"
+
+namespace interlude::broker {
+
+class Call;
+class Server;
+
+/// One caught link before the user, and the calls that are held for it. The server does not say
+/// which call a link is for, nor when the user has finished, so this judges both from what it does.
+class CaughtPrompt {
+ public:
+  /// Holds the server's start, if that is under way. `ended` may destroy it.
+  CaughtPrompt(Server& server, VisitPointer visit, Callback<void(CaughtPrompt&)> ended);
+
+  const VisitPointer& visit() const { return visit_; }
+  mcp::SignInLink link() const;
+  std::vector<uint64_t> held_calls() const;
+  /// A call that was under way when the link came still waits.
+  bool holds_a_first_call() const;
+  /// The link came while the server ran that one call, which it has yet to answer.
+  bool is_for_one_call() const;
+  /// The user's part can only be finished while the server runs.
+  bool needs_server() const;
+
+  /// Holds that call too, if the server may well keep it waiting for the same link.
+  void consider(Call& call);
+  void hold(Call& call);
+  /// How a held call's attempt has ended.
+  enum class Ending { succeeded, failed, answered_with_link, abandoned };
+  void release(const Call& call, Ending ending);
+  void on_ready();
+  /// The user is back from the browser.
+  void close_soon();
+
+ private:
+  void on_signal(Visit::Signal signal);
+  void watch_redirect_port();
+  bool is_redirect_port_taken() const;
+  void close_after(Duration delay);
+
+  Server& server_;
+  VisitPointer visit_;
+  Callback<void(CaughtPrompt&)> ended_;
+  Handle watching_;
+  /// While any call is held.
+  Handle attending_;
+  std::map<uint64_t, Handle> held_;
+  Handle holding_start_;
+  bool came_during_start_;
+  /// The server has answered a tool's call without the user, so it does not wait for them.
+  bool has_answered_a_tool_ = false;
+
+  bool was_listening_ = false;
+  Handle next_look_;
+  Handle closing_;
+};
+
+}  // namespace interlude::broker

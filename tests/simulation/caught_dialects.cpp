@@ -1,0 +1,84 @@
+// The part of a Service that has learnt no protocol for asking: it opens, prints or answers with
+// its links.
+#include <utility>
+
+#include "service.h"
+
+namespace interlude::simulation {
+namespace {
+
+std::string tool_error(CallNumber call, const std::string& words) {
+  return concat(R"({"call":)", call, R"(,"isError":true,"content":[{"type":"text","text":)",
+                json::quote(words), "}]}");
+}
+
+}  // namespace
+
+void Service::bring_link(const Request& request) {
+  Errand& errand = make_up_errand(request, false);
+  errand.ask.url += "&response_type=code&client_id=simulated";
+  if (errand.ask.url.starts_with("ftp")) errand.ask.url.replace(0, 3, "http");
+  const CallNumber number = request->attempt.call;
+  if (number != 0) demanded_[number] = {errand.ask};
+
+  const bool is_tool = request->method == "tools/call";
+  const bool has_own_ways = static_cast<bool>(request->session->opens);
+  if (is_tool && (!has_own_ways || scene_.dice.percent(50))) {
+    if (has_own_ways && scene_.chance("server both opens and answers", 30)) open_or_print(errand);
+    return answer_with_link(request, errand);
+  }
+  if (!has_own_ways) return succeed(request);
+
+  open_or_print(errand);
+  if (number != 0 && scene_.chance("server answers before the person", 25)) {
+    return scene_.soon([=, this] { succeed(request); });
+  }
+  errand.awaits_redirect = true;
+}
+
+void Service::open_or_print(const Errand& errand) {
+  // Like a request of the server's own, it names every call in flight, and is no refusal of any.
+  const auto announce = [this](const std::string& url) {
+    scene_.referee.petitioned(url, url);
+    return url;
+  };
+  const Session& session = *errand.cause->session;
+  const bool prints = scene_.chance("server prints a link", 40);
+  if (prints) session.prints("Please visit " + announce(errand.ask.url));
+  if (prints && scene_.dice.percent(60)) return;
+
+  scene_.record("server runs an opener");
+  session.opens(announce(errand.ask.url));
+  if (!scene_.chance("server opens many tabs", 10)) return;
+  for (int tab = 0; tab < 20; ++tab) session.opens(announce(concat("https://example.com/", tab)));
+}
+
+void Service::answer_with_link(const Request& call, const Errand& errand) {
+  const CallNumber number = call->attempt.call;
+  if (scene_.chance("server begins a sign-in", 30)) {
+    scene_.referee.ran(call->attempt);
+    scene_.referee.petitioned(errand.ask.url, errand.ask.url);
+    if (respond(call, {.json = tool_error(number, "Please sign in: " + errand.ask.url)})) {
+      scene_.referee.answered(call->attempt);
+    }
+    return;
+  }
+
+  const std::string words = concat(
+      "**ACTION REQUIRED: Google Authentication Needed for Gmail**\n\nAuthorization URL: ",
+      errand.ask.url);
+  if (!respond(call, {.json = tool_error(number, words)})) return;
+  scene_.record("server refuses in a result");
+  scene_.referee.refused(call->attempt, {{key_of(0), errand.ask.url}});
+}
+
+void Service::take_redirect(Errand& errand) {
+  if (!std::exchange(errand.awaits_redirect, false)) return;
+  scene_.record("server gets its redirect");
+  scene_.soon([this, request = errand.cause] {
+    if (request->attempt.call != 0) return succeed(request);
+    respond(request, {.json = write_greeting(dialect_)});
+  });
+}
+
+}  // namespace interlude::simulation
