@@ -43,7 +43,6 @@ class FileWatch {
     const std::list<Lookout> old = std::exchange(lookouts_, {});
     std::optional<std::string> path = path_;
     for (int i = 0; path && i < most_links; ++i, path = link_target(*path)) look_out_for(*path);
-    exists_ = access(path_.c_str(), F_OK) == 0;
   }
 
   void look_out_for(const std::string& path) {
@@ -67,9 +66,9 @@ class FileWatch {
 
   void stir() {
     settling_ = loop_.after(time_to_settle, [this] {
-      const bool existed = exists_;
       arm();
-      if (existed || exists_) changed_();
+      // Even if the file is absent as before: it may have come, been read, and gone.
+      changed_();
     });
   }
 
@@ -77,7 +76,6 @@ class FileWatch {
   std::string path_;
   Callback<void()> changed_;
   std::list<Lookout> lookouts_;
-  bool exists_ = false;
   Handle settling_;
 };
 
