@@ -13,9 +13,6 @@ namespace {
 
 constexpr size_t largest_head = 256 * limits::kibibyte;
 constexpr long connect_seconds = 20;
-// Node and uvicorn close an idle connection after five seconds. A request that crossed that close
-// would end with its outcome unknown, so an older connection is not used again.
-constexpr long idle_connection_seconds = 3;
 // Keeps a quiet stream known to NATs on the way, and finds one that has died.
 constexpr long keep_alive_seconds = 30;
 
@@ -71,7 +68,7 @@ void CurlExchange::set_message() {
   set(CURLOPT_USERAGENT, concat("interlude/", version()).c_str());
   if (!request_.body.empty() || request_.method == "POST") {
     set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body.size()));
-    set(CURLOPT_POSTFIELDS, request_.body.data());
+    set(CURLOPT_POSTFIELDS, request_.body.view().data());
   }
   if (request_.method == "HEAD") set(CURLOPT_NOBODY, 1L);
   set(CURLOPT_CUSTOMREQUEST, request_.method.c_str());
@@ -145,7 +142,9 @@ curl_socket_t CurlExchange::open_socket(const curl_sockaddr& address) {
               NI_NUMERICHOST);
   if (sent_ || !may_use(numeric.data())) return CURL_SOCKET_BAD;
   connected_anew_ = true;
-  return multi_.sockets().open(address.family);
+  const curl_socket_t socket = multi_.sockets().open(address.family);
+  socket_denied_ = socket_denied_ || (socket == CURL_SOCKET_BAD && lacks_descriptors());
+  return socket;
 }
 
 bool CurlExchange::may_send(std::string_view address, int local_port) {
@@ -204,11 +203,21 @@ void CurlExchange::finish(CURLcode code) {
   // Nothing was sent on it, and libcurl has now closed it.
   if (std::exchange(connection_was_dead_, false)) return run();
 
+  const bool was_denied = std::exchange(socket_denied_, false);
+  const bool wants_descriptor = !sent_ && !address_refused_ && (was_denied || lacks_descriptors());
+  if (wants_descriptor && loop_.now() - began_ < std::chrono::seconds(connect_seconds)) {
+    running_ = loop_.after(retry_delays_.next(), [this] { run(); });
+    return;
+  }
+
   if (code == CURLE_OK && !head_complete_) code = CURLE_PARTIAL_FILE;
   if (code == CURLE_OK) {
     outcome_.emplace();
   } else if (address_refused_ && !sent_) {
     outcome_ = Error{Reason::blocked, concat(url_.host, " has an address that may not be used")};
+  } else if (wants_descriptor) {
+    outcome_ = Error{Reason::unavailable,
+                     "Interlude has too many files open; stop some servers, or raise `ulimit -n`"};
   } else if (head_bytes_ > largest_head) {
     outcome_ = Error{Reason::outcome_unknown,
                      concat(url_.host, " sent headers over the limit of 256 KiB; check the URL")};

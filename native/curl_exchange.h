@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/backoff.h"
 #include "core/ports/http.h"
 #include "native/curl_multi.h"
 #include "native/proxy.h"
@@ -49,6 +50,10 @@ class CurlExchange final : public HttpExchange {
   Http::Events events_;
   std::optional<Proxy> proxy_;
 
+  Duration began_ = loop_.now();
+  /// While no descriptor is to be had.
+  Backoff retry_delays_{Duration(50), std::chrono::seconds(1)};
+  bool socket_denied_ = false;
   bool connected_anew_ = false;
   bool connection_was_dead_ = false;
   bool sent_ = false;

@@ -50,7 +50,53 @@ Result<link::Url> check_request(const HttpRequest& request) {
 
 }  // namespace
 
-CurlHttp::CurlHttp(Loop& loop, Files& files) : loop_(loop), files_(files) {}
+/// A request that has its share of memory, and starts when it has a connection too.
+class CurlHttp::QueuedExchange final : public HttpExchange {
+ public:
+  QueuedExchange(CurlHttp& http, link::Url url, HttpRequest request, Events events, Handle memory)
+      : http_(http),
+        url_(std::move(url)),
+        request_(std::move(request)),
+        events_(std::move(events)),
+        memory_(std::move(memory)) {
+    events_.ended = [this, ended = events_.ended](Result<> outcome) {
+      memory_.reset();
+      connection_.reset();
+      if (ended) ended(std::move(outcome));
+    };
+    connection_ = http.quota_.await_connection(url_.origin(), request_, [this] { start(); });
+  }
+
+  void set_paused(bool paused) override {
+    paused_ = paused;
+    if (exchange_) exchange_->set_paused(paused);
+  }
+
+ private:
+  void start() {
+    // libcurl and the certificates are loaded only once, so that must not fail in passing.
+    if (!http_.multi_ && lacks_descriptors()) {
+      delay_ = http_.loop_.after(Duration(250), [this] { start(); });
+      return;
+    }
+    exchange_ = http_.connect(std::move(url_), std::move(request_), std::move(events_));
+    if (paused_) exchange_->set_paused(true);
+  }
+
+  CurlHttp& http_;
+  link::Url url_;
+  HttpRequest request_;
+  Events events_;
+  bool paused_ = false;
+  Handle memory_;
+  Handle connection_;
+  Handle delay_;
+  std::unique_ptr<HttpExchange> exchange_;
+};
+
+// The other half of the descriptors is for programs, files and idle connections.
+CurlHttp::CurlHttp(Loop& loop, Files& files)
+    : loop_(loop), files_(files), quota_(loop, descriptor_limit() / 2) {}
 CurlHttp::~CurlHttp() = default;
 
 std::unique_ptr<HttpExchange> CurlHttp::send(HttpRequest request, Events events) {
@@ -80,12 +126,21 @@ std::unique_ptr<HttpExchange> CurlHttp::start_last_word(HttpRequest request, Eve
 
 std::unique_ptr<HttpExchange> CurlHttp::start(HttpRequest request, Events events) {
   Result<link::Url> url = check_request(request);
-  const Result<const Curl*> curl = url ? load_curl() : url.error();
+  Result<Handle> memory = url ? quota_.hold_body(url->origin(), request.body.size()) : url.error();
+  if (!memory) {
+    return std::make_unique<RefusedExchange>(loop_, memory.error(), std::move(events.ended));
+  }
+  return std::make_unique<QueuedExchange>(*this, std::move(*url), std::move(request),
+                                          std::move(events), std::move(*memory));
+}
+
+std::unique_ptr<HttpExchange> CurlHttp::connect(link::Url url, HttpRequest request, Events events) {
+  const Result<const Curl*> curl = load_curl();
   if (!curl) return std::make_unique<RefusedExchange>(loop_, curl.error(), std::move(events.ended));
 
   if (!multi_) multi_ = std::make_unique<CurlMulti>(loop_, **curl);
   if (!roots_) roots_ = std::make_unique<TrustRoots>(**curl, files_);
-  auto exchange = std::make_unique<CurlExchange>(loop_, **curl, *multi_, std::move(*url),
+  auto exchange = std::make_unique<CurlExchange>(loop_, **curl, *multi_, std::move(url),
                                                  std::move(request), std::move(events));
   exchange->start(*roots_);
   return exchange;

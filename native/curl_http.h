@@ -5,6 +5,8 @@
 
 #include "core/ports/files.h"
 #include "core/ports/http.h"
+#include "link/url.h"
+#include "native/curl_quota.h"
 #include "native/loop.h"
 
 namespace interlude::native {
@@ -25,11 +27,15 @@ class CurlHttp final : public Http {
   bool has_last_words() const { return !last_words_.empty(); }
 
  private:
+  class QueuedExchange;
+
   std::unique_ptr<HttpExchange> start(HttpRequest request, Events events);
+  std::unique_ptr<HttpExchange> connect(link::Url url, HttpRequest request, Events events);
   std::unique_ptr<HttpExchange> start_last_word(HttpRequest request, Events events);
 
   Loop& loop_;
   Files& files_;
+  CurlQuota quota_;
   std::unique_ptr<TrustRoots> roots_;
   std::unique_ptr<CurlMulti> multi_;
   std::map<uint64_t, std::unique_ptr<HttpExchange>> last_words_;

@@ -1,5 +1,8 @@
 #include "native/curl_multi.h"
 
+#include <algorithm>
+#include <memory>
+
 namespace interlude::native {
 
 CurlMulti::CurlMulti(Loop& loop, const Curl& curl)
@@ -17,14 +20,49 @@ CurlMulti::CurlMulti(Loop& loop, const Curl& curl)
   curl_.multi_set(multi_, CURLMOPT_SOCKETDATA, this);
   curl_.multi_set(multi_, CURLMOPT_TIMERFUNCTION, on_timer);
   curl_.multi_set(multi_, CURLMOPT_TIMERDATA, this);
-  curl_.multi_set(multi_, CURLMOPT_MAXCONNECTS, 128L);
+  curl_.multi_set(multi_, CURLMOPT_MAXCONNECTS,
+                  static_cast<long>(std::min<size_t>(128, descriptor_limit() / 8)));
 }
 
 CurlMulti::~CurlMulti() {
+  closing_idle_.reset();
   curl_.multi_cleanup(multi_);
 }
 
 Handle CurlMulti::run(CURL* transfer, Callback<void(CURLcode)> finished) {
+  close_idle_later();
+  return Handle([this, running = add(transfer, std::move(finished))]() mutable {
+    running.reset();
+    close_idle_later();
+  });
+}
+
+void CurlMulti::close_idle_later() {
+  // libcurl counts whole seconds.
+  closing_idle_ = loop_.after(std::chrono::seconds(idle_connection_seconds + 1) + Duration(100),
+                              [this] { close_idle(); });
+}
+
+// libcurl closes old connections, even those that the server has closed, only when a transfer
+// looks for one. This transfer looks, and is then refused a socket.
+void CurlMulti::close_idle() {
+  std::unique_ptr<CURL, void (*)(CURL*)> transfer(curl_.easy_init(), curl_.easy_cleanup);
+  const curl_opensocket_callback refuse = [](void*, curlsocktype, curl_sockaddr*) {
+    return CURL_SOCKET_BAD;
+  };
+  curl_.easy_set(transfer.get(), CURLOPT_URL, "http://127.0.0.1/");
+  curl_.easy_set(transfer.get(), CURLOPT_PROXY, "");
+  curl_.easy_set(transfer.get(), CURLOPT_FRESH_CONNECT, 1L);
+  curl_.easy_set(transfer.get(), CURLOPT_NOSIGNAL, 1L);
+  curl_.easy_set(transfer.get(), CURLOPT_MAXAGE_CONN, idle_connection_seconds);
+  curl_.easy_set(transfer.get(), CURLOPT_OPENSOCKETFUNCTION, refuse);
+  Handle running = add(transfer.get(), [this](CURLcode) { closing_idle_.reset(); });
+  closing_idle_ = Handle([running = std::move(running), transfer = std::move(transfer)]() mutable {
+    running.reset();
+  });
+}
+
+Handle CurlMulti::add(CURL* transfer, Callback<void(CURLcode)> finished) {
   if (curl_.multi_add(multi_, transfer) != CURLM_OK) {
     return loop_.after({}, [finished = std::move(finished)] { finished(CURLE_FAILED_INIT); });
   }

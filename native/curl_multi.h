@@ -8,6 +8,10 @@
 
 namespace interlude::native {
 
+/// Node and uvicorn close an idle connection after five seconds. A request that crossed that close
+/// would end with its outcome unknown, so an older connection is not used again.
+inline constexpr long idle_connection_seconds = 3;
+
 /// Drives libcurl's transfers from the loop, and holds the connections that they share.
 class CurlMulti {
  public:
@@ -32,6 +36,9 @@ class CurlMulti {
   void watch(curl_socket_t number, int what);
   void set_timer(long milliseconds);
   void act(curl_socket_t number, int events);
+  Handle add(CURL* transfer, Callback<void(CURLcode)> finished);
+  void close_idle_later();
+  void close_idle();
 
   Loop& loop_;
   const Curl& curl_;
@@ -40,6 +47,7 @@ class CurlMulti {
   CurlSockets sockets_;
   std::map<curl_socket_t, Watch> watches_;
   Handle timer_;
+  Handle closing_idle_;
 };
 
 }  // namespace interlude::native

@@ -3,6 +3,7 @@
 #include <netinet/in.h>
 #include <poll.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include "native/descriptor.h"
 
@@ -18,6 +19,15 @@ int local_port_of(int socket) {
 }
 
 }  // namespace
+
+size_t descriptor_limit() {
+  return static_cast<size_t>(sysconf(_SC_OPEN_MAX));
+}
+
+bool lacks_descriptors() {
+  const Result<Pipe> first = open_pipe();
+  return !first || !open_pipe();
+}
 
 int CurlSockets::open(int family) {
   Descriptor socket = open_stream_socket(family);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "link/address.h"
+
 namespace interlude::link {
 namespace {
 
@@ -28,6 +30,18 @@ Error blocked_request(const Flaw& flaw) {
 }
 
 }  // namespace
+
+Result<> check_for_credentials(const Url& url, const Context& context) {
+  if (url.scheme != "http" || network_of_host(url.host) == Network::loopback ||
+      user_allows(context, url.host)) {
+    return {};
+  }
+  return Error{Reason::blocked,
+               concat("credentials are not sent to ", url.host,
+                      " over plain http, which others can read; use https in its url or, if you "
+                      "trust that network, add \"",
+                      without_final_dot(url.host), "\" to allowHosts in your Interlude settings")};
+}
 
 /// One request, over as many hops as it takes. It copies what it needs, so it may outlive the
 /// guard.
@@ -68,6 +82,9 @@ class GuardedHttp::Exchange final : public HttpExchange {
       if (const auto flaw = fetch_flaw(url_, context_)) return fail_soon(blocked_request(*flaw));
       request.may_connect = connection_check();
     }
+    if (request.has_credentials || find_header(request.headers, "Authorization")) {
+      if (auto safe = check_for_credentials(url_, context_); !safe) return fail_soon(safe.error());
+    }
     hop_ = http_.send(std::move(request),
                       {.head = [this](const HttpHead& head) { on_head(head); },
                        .body = [this](std::string_view bytes) { on_body(bytes); },
@@ -89,7 +106,6 @@ class GuardedHttp::Exchange final : public HttpExchange {
   void on_head(const HttpHead& head) {
     const auto location = find_header(head.headers, "Location");
     if (!is_redirect(head.status) || !location) {
-      request_.body = std::string();  // It may be large, and will not be sent again.
       if (events_.head) events_.head(head);
       return;
     }

@@ -10,11 +10,16 @@
 
 namespace interlude::link {
 
+/// Credentials go over plain http only to loopback, or to a host that the user allows. A failure is
+/// a clause.
+Result<> check_for_credentials(const Url& url, const Context& context);
+
 /// HTTP on behalf of one configured server. It follows redirects, and holds each URL outside that
 /// server's own origin to the link rules: as text, and again on the address connected to.
 ///
 /// Credentials never follow a redirect to another origin: only headers known to be harmless do,
-/// and a request with a body fails instead. A POST is sent on only after 307 or 308.
+/// and a request with a body fails instead. A POST is sent on only after 307 or 308. A request
+/// with credentials must pass check_for_credentials, even at the server's own origin.
 class GuardedHttp final : public Http {
  public:
   GuardedHttp(Http& http, Clock& clock, Url server, Context context, std::string ca_file);

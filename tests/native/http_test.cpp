@@ -2,8 +2,10 @@
 #include <list>
 
 #include <netinet/in.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 
+#include "core/limits.h"
 #include "native/acceptor.h"
 #include "native/curl_http.h"
 #include "native/fixture.h"
@@ -105,6 +107,62 @@ TEST_F(HttpTest, RequestsArriveAsGivenOnOneConnection) {
   EXPECT_EQ(find_header(requests[0].headers, "Content-Type"), std::nullopt);
   EXPECT_EQ(concat(requests[1].method, ' ', requests[2].method), "DELETE GET");
   EXPECT_EQ(connections.size(), 1U);
+}
+
+TEST_F(HttpTest, BodiesUnderWayHaveALimitForEachServerAndForAll) {
+  HttpRequest large{"POST", url, {}, std::string(64 * limits::mebibyte, ' ')};
+  CurlQuota quota(loop, 100);
+  std::vector<Handle> held;
+  for (const char* origin : {"a", "b"}) {
+    held.push_back(std::move(*quota.hold_body(origin, 256 * limits::mebibyte)));
+    EXPECT_THAT(quota.hold_body(origin, limits::mebibyte).error().message, HasSubstr("256 MiB"));
+  }
+  EXPECT_THAT(quota.hold_body("c", limits::mebibyte).error().message, HasSubstr("512 MiB"));
+  EXPECT_TRUE(quota.hold_body("a", 100)) << "a cancellation still goes";
+  held.pop_back();
+  EXPECT_TRUE(quota.hold_body("c", limits::mebibyte));
+
+  for (int i = 0; i < 4; ++i) begin(large);
+  expect_failure(large, Reason::limit, "256 MiB");
+}
+
+TEST_F(HttpTest, EachServerLeavesConnectionsForOthersAndForItsOwnCancellations) {
+  CurlQuota quota(loop, 40);
+  std::map<std::string, int> started;
+  std::list<Handle> held;
+  for (const char* origin : {"a", "b"}) {
+    for (int i = 0; i < 50; ++i) {
+      held.push_back(quota.await_connection(origin, {}, [&, origin] { ++started[origin]; }));
+    }
+  }
+  held.push_back(quota.await_connection("a", {.timeout = Duration(1)}, [&] { ++started["note"]; }));
+  EXPECT_EQ(started, (std::map<std::string, int>{{"a", 20}, {"b", 10}, {"note", 1}}));
+
+  for (int i = 0; i < 40; ++i) held.pop_front();
+  wait_until([&] { return started["a"] == 30; });
+}
+
+TEST_F(HttpTest, ARequestWaitsForADescriptor) {
+  // Before libcurl is loaded, and after.
+  for (int round = 0; round < 2; ++round) {
+    answer = "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: 2\r\n\r\nok";
+    rlimit usual{};
+    getrlimit(RLIMIT_NOFILE, &usual);
+    const rlimit none{3, usual.rlim_max};
+    setrlimit(RLIMIT_NOFILE, &none);
+    const Call& call = begin(post());
+    turn_for(Duration(100));
+    setrlimit(RLIMIT_NOFILE, &usual);
+    wait_until([&] { return call.outcome.has_value(); });
+    EXPECT_EQ(call.body, "ok");
+  }
+}
+
+TEST_F(HttpTest, AnIdleConnectionIsClosedThoughNoRequestFollows) {
+  fetch(post());
+  turn_for(std::chrono::seconds(4));
+  wait_until([&] { return connections.front().closed; });
+  EXPECT_EQ(fetch(post()).body, "ok");
 }
 
 TEST_F(HttpTest, TheHeadIsTheFinalOneAndARedirectIsNotFollowed) {

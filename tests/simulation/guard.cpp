@@ -24,7 +24,7 @@ bool Guard::admits(testing::FakeExchange& exchange) {
 
 void Guard::receive(testing::FakeExchange& exchange) {
   scene_.journal.note("provider <- ", exchange.request.url);
-  if (exchange.request.body.find("grant_type=refresh_token") != std::string::npos) {
+  if (exchange.request.body.view().find("grant_type=refresh_token") != std::string::npos) {
     scene_.record("token is refreshed");
   }
   if (scene_.chance("provider fails", 2)) return exchange.respond(500);

@@ -9,6 +9,7 @@
 #include "core/handle.h"
 #include "core/ports/clock.h"
 #include "core/result.h"
+#include "core/shared_text.h"
 #include "core/strings.h"
 
 namespace interlude {
@@ -28,7 +29,7 @@ struct HttpRequest {
   std::string method = "GET";
   std::string url;
   Headers headers;
-  std::string body;
+  SharedText body;
   /// Certificates to trust, in place of the system's. Optional.
   std::string ca_file;
   /// For the whole exchange; zero for none.
@@ -40,6 +41,8 @@ struct HttpRequest {
   bool bypasses_proxy = false;
   /// For a last word: destroying the exchange only silences it, and we wait for it before we exit.
   bool outlives_exchange = false;
+  /// The body holds a token or a secret, or asks for one.
+  bool has_credentials = false;
 };
 
 struct HttpHead {
@@ -63,8 +66,9 @@ class Http {
     Callback<void(const HttpHead&)> head;
     Callback<void(std::string_view)> body;
     /// Once. A failure is `outcome_unknown` if the request may have been sent, `blocked` if
-    /// may_connect said no, and else `unavailable`. Its message is a clause that gives the cause
-    /// and the remedy: "the connection to example.com:443 was refused; check that ...".
+    /// may_connect said no, `limit` if too much is under way, and else `unavailable`. Its message
+    /// is a clause that gives the cause and the remedy: "the connection to example.com:443 was
+    /// refused; check that ...".
     Callback<void(Result<>)> ended;
   };
 

@@ -51,6 +51,22 @@ class GuardedHttpTest : public ::testing::Test {
   std::string failure;
 };
 
+TEST_F(GuardedHttpTest, SendsCredentialsOverPlainHttpOnlyToLoopbackOrAllowedHosts) {
+  allow_hosts = {"allowed.example"};
+  for (const auto& [url, expected] : {std::pair{"http://mcp.example/", "blocked"},
+                                      {"http://10.0.0.1/", "blocked"},
+                                      {"http://allowed.example/", ""},
+                                      {"http://localhost:1/", ""},
+                                      {"http://[::1]/", ""}}) {
+    server = url;
+    EXPECT_TRUE(reaches(url));
+    send({.url = url, .headers = {{"authorization", "Bearer a"}}});
+    EXPECT_EQ(heard, expected) << url;
+    send({.method = "POST", .url = url, .body = "refresh_token=a", .has_credentials = true});
+    EXPECT_EQ(heard, expected) << url;
+  }
+}
+
 TEST_F(GuardedHttpTest, PassesAnAnswerOn) {
   send({.url = server});
   EXPECT_EQ(http.last().request.ca_file, "/ca.pem");
@@ -106,7 +122,7 @@ TEST_F(GuardedHttpTest, SendsAPostOnWithinItsOrigin) {
   send({.method = "POST", .url = server, .headers = {{"Authorization", "a"}}, .body = "{}"});
   redirect(307, "mcp/");
   EXPECT_EQ(http.last().request.url, "https://mcp.example/mcp/");
-  EXPECT_EQ(http.last().request.body, "{}");
+  EXPECT_EQ(http.last().request.body.view(), "{}");
   EXPECT_EQ(http.last().header("Authorization"), "a");
   EXPECT_FALSE(http.exchanges[0]->aborted());
   http.last().respond(200, {}, "done");

@@ -21,7 +21,7 @@ class Registration : public AccountTest {
 
 TEST_F(Registration, IsOfANativePublicClient) {
   window.sign_in("Bearer scope=read");
-  const std::string body = provider.requests_to(FakeProvider::registration_url).at(0).body;
+  const SharedText body = provider.requests_to(FakeProvider::registration_url).at(0).body;
   EXPECT_EQ(json::member(body, "application_type"), R"("native")");
   EXPECT_EQ(json::member(body, "token_endpoint_auth_method"), R"("none")");
   EXPECT_EQ(json::member(body, "grant_types"), R"(["authorization_code","refresh_token"])");
