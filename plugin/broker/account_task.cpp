@@ -25,6 +25,7 @@ AccountTask::AccountTask(Server& server, Goal goal, Callback<void(Result<>)> don
 
 // Connecting comes first, since the server's challenge says where and for what to sign in.
 void AccountTask::sign_in() {
+  asking_here_ = remote_->account()->ask_here();
   const auto connected = [this](const Result<rpc::Answer>& ending) {
     if (!ending) return finish(ending.error());
     work_ = remote_->account()->sign_in([this](Result<> result) { finish(std::move(result)); });
@@ -46,6 +47,7 @@ void AccountTask::sign_out() {
 void AccountTask::finish(Result<> result) {
   watching_.reset();
   work_.reset();
+  asking_here_.reset();
   remote_.reset();
   done_(std::move(result));
 }

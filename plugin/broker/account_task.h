@@ -25,6 +25,7 @@ class AccountTask {
   Server& server_;
   Callback<void(Result<>)> done_;
   std::shared_ptr<RemoteAccess> remote_;
+  Handle asking_here_;
   Handle work_;
   Handle watching_;
   Lifetime lifetime_;

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "broker/account_task.h"
-#include "broker/last_refreshes.h"
 #include "broker/server.h"
 #include "core/strings.h"
 
@@ -71,10 +70,10 @@ Handle Broker::start_account_task(const std::string& name, bool signs_in,
 }
 
 Handle Broker::finish_refreshes(Callback<void()> done) {
-  std::vector<std::shared_ptr<RemoteAccess>> remotes;
-  remotes.reserve(servers_.size());
-  for (const auto& [name, server] : servers_) remotes.push_back(server->launcher().remote());
-  return broker::finish_refreshes(clock(), remotes, std::move(done));
+  for (const auto& [name, server] : servers_) {
+    if (const auto& remote = server->launcher().remote()) remote->retire();
+  }
+  return services_->retired_accounts->finish(std::move(done));
 }
 
 void Broker::retry_all() {

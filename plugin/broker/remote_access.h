@@ -1,12 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "broker/profile.h"
-#include "link/guarded_http.h"
+#include "broker/retired_accounts.h"
 #include "mcp/transport.h"
-#include "oauth/account.h"
 
 namespace interlude::broker {
 
@@ -14,21 +14,24 @@ namespace interlude::broker {
 class RemoteAccess final : public mcp::Remote {
  public:
   RemoteAccess(const Profile& profile, const HttpAddress& address, link::Url url);
+  ~RemoteAccess() override { retire(); }
 
   const HttpAddress& address() const { return address_; }
   /// Null if the entry brings its own Authorization header.
-  oauth::Account* account() { return account_ ? &*account_ : nullptr; }
-  void apply_settings() { http_.set_context(profile_.links()); }
+  oauth::Account* account() { return guarded_->account ? &*guarded_->account : nullptr; }
+  void apply_settings() { guarded_->http.set_context(profile_.links()); }
+  /// Leaves a refresh that is under way to finish without this.
+  void retire();
 
-  Http& http() override { return http_; }
+  Http& http() override { return guarded_->http; }
   std::optional<std::string> token() override;
   Handle await_token(Callback<void(std::string)> done) override;
 
  private:
   const Profile& profile_;
   HttpAddress address_;
-  link::GuardedHttp http_;
-  std::optional<oauth::Account> account_;
+  std::shared_ptr<GuardedAccount> guarded_;
+  std::shared_ptr<RetiredAccounts> retired_;
 };
 
 }  // namespace interlude::broker

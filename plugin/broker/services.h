@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "broker/era_memory.h"
+#include "broker/retired_accounts.h"
 #include "config/configuration.h"
 #include "core/json_text.h"
 #include "core/listeners.h"
@@ -20,6 +21,8 @@ struct Services {
   interaction::Interactions& interactions;
   config::Configuration& configuration;
   EraMemory eras;
+  std::shared_ptr<RetiredAccounts> retired_accounts =
+      std::make_shared<RetiredAccounts>(ports.clock);
 
   Listeners<> changes;
   Listeners<const std::string&, std::string_view, json::Text> notifications;

@@ -166,12 +166,19 @@ Handle Account::sign_out(Callback<void(Result<>)> done) {
   return state.chain([&](Handle& step) { step = oauth::sign_out(state.context, std::move(done)); });
 }
 
-Handle Account::retire(Callback<void()> done) {
+Handle Account::ask_here() {
+  return state_->recovery.ask_here();
+}
+
+Handle Account::retire(Callback<void(bool)> done) {
   State& state = *state_;
-  if (!state.refresher.is_running()) return {};
+  Wallet& wallet = state.context.wallet;
+  if (!wallet.is_unsettled()) return {};
   state.changed = [] {};
   state.recovery.abandon({Reason::unavailable, "Interlude is shutting down."});
-  return state.refresher.refresh([done = std::move(done)](const Result<>&) { done(); });
+  return wallet.flush([&wallet, done = std::move(done)](const Result<>&) {
+    done(static_cast<bool>(wallet.saved()));
+  });
 }
 
 Handle Account::sign_in(Callback<void(Result<>)> done) {

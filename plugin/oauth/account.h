@@ -61,9 +61,14 @@ class Account {
   /// could not be saved.
   Handle sign_in(Callback<void(Result<>)> done);
 
-  /// If a refresh is under way, gives up all else, and tells `done` alone when that has ended. The
-  /// account may then outlive `interactions`. Otherwise it does nothing, and the handle is empty.
-  Handle retire(Callback<void()> done);
+  /// The user has asked to sign in. Until the handle is dropped, this process does not wait for
+  /// another's prompt: it asks, and the other waits.
+  Handle ask_here();
+
+  /// If tokens are being refreshed or are not yet stored, gives up all else, and tells `done` alone
+  /// when the store has been tried. The account may then outlive `interactions`. Otherwise it does
+  /// nothing, and the handle is empty.
+  Handle retire(Callback<void(bool is_saved)> done);
 
  private:
   struct State;

@@ -30,6 +30,7 @@ std::string encode_credentials(const Credentials& credentials) {
   const Client& client = credentials.client;
   return json::serialize(json::Object{
       {"version", store_version},
+      {"signInId", credentials.sign_in_id},
       {"issuer", client.issuer},
       {"clientId", client.id},
       {"clientSecret", client.secret},
@@ -61,6 +62,7 @@ std::optional<Credentials> decode_credentials(std::string_view text) {
     return string.value_or("");
   };
   Credentials credentials{
+      .sign_in_id = json::string_at(stored, "signInId").value_or(""),
       .client = {.issuer = required("issuer"),
                  .id = required("clientId"),
                  .secret = required("clientSecret"),

@@ -50,6 +50,9 @@ bool is_sendable(std::string_view token);
 
 /// The default value means that nothing is remembered.
 struct Credentials {
+  /// Made at the first sign-in after a sign-out, so a window that sees only the second of those
+  /// still knows of the first. Empty if 0.1.0 stored it.
+  std::string sign_in_id;
   Client client;
   std::string resource;
   std::string token_endpoint;

@@ -1,5 +1,7 @@
 #include "oauth/recovery.h"
 
+#include "link/guarded_http.h"
+
 namespace interlude::oauth {
 namespace {
 
@@ -37,31 +39,40 @@ Handle Recovery::recover(Need need, Callback<void(Result<>)> done) {
   return waiters_.add(std::move(done));
 }
 
+Handle Recovery::ask_here() {
+  ++reasons_to_ask_here_;
+  if (lease_) lease_->take_over();
+  return Handle([this, witness = lifetime_.witness()] {
+    if (!witness.ended()) --reasons_to_ask_here_;
+  });
+}
+
 void Recovery::notice_new_credentials() {
-  if (!sign_in_ || !has_better_token() || !holds_tokens_of(sign_in_->plan().provider)) return;
-  // A token that was only refreshed has no more scope than the last.
-  if (need_->lacks_scope && !covers(context_.wallet.held().scopes, sign_in_->plan().scopes)) return;
-  if (sign_in_->yield_to_another_window()) succeed(Remedy::Kind::sign_in);
+  if (!plan_ || !is_needless()) return;
+  if (!sign_in_ || sign_in_->yield_to_another_window()) succeed(Remedy::Kind::sign_in);
 }
 
 void Recovery::abandon(const Error& why) {
   last_remedy_.reset();
   registered_ = {};
-  sign_in_.reset();
+  stop_asking();
   if (need_) step_ = context_.ports.clock.after({}, [this, why] { finish(why); });
 }
 
 void Recovery::join(const Need& need) {
+  need_->callers.insert(need.callers.begin(), need.callers.end());
   if (sign_in_) return sign_in_->join(need.callers.empty() ? "" : *need.callers.begin());
   need_->challenge.scopes = united(need_->challenge.scopes, need.challenge.scopes);
   need_->is_repeat = need_->is_repeat || need.is_repeat;
-  need_->callers.insert(need.callers.begin(), need.callers.end());
 }
 
 /// Even before a refresh, since a refusal is the only sign that the server has changed provider.
 void Recovery::discover_provider() {
   const auto server = link::parse_url(context_.options.address.url);
   if (!server) return finish(server.error());
+  if (const auto safe = link::check_for_credentials(*server, context_.preferences().links); !safe) {
+    return finish(context_.failure(safe.error()));
+  }
   step_ = discover(context_.ports.http, *server,
                    {.resource_metadata = need_->challenge.resource_metadata,
                     .known_issuer = context_.wallet.held().client.issuer},
@@ -81,6 +92,11 @@ void Recovery::choose_remedy(const Result<Provider>& provider) {
 
 void Recovery::refresh_or_sign_in(const Result<Provider>& provider) {
   step_ = refresher_.refresh([this, provider](const Result<>& refreshed) {
+    if (!refreshed && refresher_.was_withheld() && provider) {
+      return sign_in(
+          *provider,
+          concat("The stored sign-in cannot be refreshed: ", refreshed.error().message, '.'));
+    }
     if (!refreshed) {
       return finish(Error{refreshed.error().reason, concat("Cannot refresh the sign-in to ",
                                                            quoted_name(context_.options.server),
@@ -91,15 +107,83 @@ void Recovery::refresh_or_sign_in(const Result<Provider>& provider) {
   });
 }
 
-void Recovery::sign_in(const Provider& provider) {
-  SignIn::Plan plan{.provider = provider,
-                    .scopes = scopes_to_ask(provider),
-                    .is_step_up = need_->lacks_scope && holds_tokens_of(provider),
-                    .callers = need_->callers};
-  sign_in_ = std::make_unique<SignIn>(
-      context_, registered_, std::move(plan),
-      [this](const Result<>& result) { result ? succeed(Remedy::Kind::sign_in) : finish(result); });
+void Recovery::sign_in(const Provider& provider, std::string remark) {
+  plan_ = {.provider = provider,
+           .scopes = scopes_to_ask(provider),
+           .is_step_up = need_->lacks_scope && holds_tokens_of(provider),
+           .remark = std::move(remark)};
+  await_lease();
+  if (reasons_to_ask_here_ > 0) lease_->take_over();
   changed_();
+}
+
+void Recovery::await_lease() {
+  const std::string server = quoted_name(context_.options.server);
+  const auto granted = [this] {
+    // The last holder may have stored tokens that we have not yet heard of.
+    step_ = context_.wallet.reload(
+        [this](const Result<>&) { is_needless() ? succeed(Remedy::Kind::sign_in) : ask(); });
+  };
+  const auto lost = [this] {
+    if (sign_in_ && sign_in_->should_outlast_lease()) return lease_.reset();
+    sign_in_.reset();
+    await_lease();
+  };
+  const auto declined = [this, server] {
+    finish(Error{Reason::declined, concat("The user declined to sign in to ", server,
+                                          ". A new call will ask again.")});
+  };
+  lease_.emplace(context_.ports, context_.wallet.lease_path(), join_scopes(plan_->scopes),
+                 SignInLease::Events{.granted = granted,
+                                     .waiting = [this] { on_waiting(); },
+                                     .lost = lost,
+                                     .declined = declined});
+  step_ = context_.ports.clock.after(context_.preferences().patience, [this, server] {
+    finish(Error{Reason::expired,
+                 concat("Time ran out on the sign-in to ", server,
+                        " that another Interlude is asking for. Run `interlude login ",
+                        shell_word(context_.options.server), "`, and call it again.")});
+  });
+}
+
+// A script or `doctor` has nobody to wait for it, so it fails as it would if it were alone.
+void Recovery::on_waiting() {
+  const Result<> possible = context_.interactions.can_ask(
+      {.server = context_.options.server,
+       .subject = interaction::LinkSubject{
+           .link = link::judge(plan_->provider.authorization_endpoint, context_.preferences().links,
+                               context_.ports.host),
+           .is_sign_in = true,
+           .is_step_up = plan_->is_step_up}});
+  if (!possible) return finish(possible);
+  context_.ports.host.log(concat(
+      "Another Interlude is asking you to sign in to ", quoted_name(context_.options.server),
+      ". Answer it there, or run `interlude login ", shell_word(context_.options.server), "`."));
+}
+
+void Recovery::ask() {
+  // The wait may have brought more callers, and other windows' scopes.
+  plan_->scopes = scopes_to_ask(plan_->provider);
+  plan_->callers = need_->callers;
+  sign_in_ =
+      std::make_unique<SignIn>(context_, registered_, *plan_, [this](const Result<>& result) {
+        if (result) return succeed(Remedy::Kind::sign_in);
+        if (lease_ && result.error().reason == Reason::declined) lease_->decline();
+        finish(result);
+      });
+}
+
+void Recovery::stop_asking() {
+  // First, so that the next holder finds the redirect port free.
+  sign_in_.reset();
+  lease_.reset();
+  plan_.reset();
+}
+
+bool Recovery::is_needless() const {
+  // A token that was only refreshed has no more scope than the last.
+  return has_better_token() && holds_tokens_of(plan_->provider) &&
+         (!need_->lacks_scope || covers(context_.wallet.held().scopes, plan_->scopes));
 }
 
 bool Recovery::holds_tokens_of(const Provider& provider) const {
@@ -153,7 +237,7 @@ void Recovery::succeed(Remedy::Kind kind) {
 void Recovery::finish(const Result<>& result) {
   step_.reset();
   need_.reset();
-  sign_in_.reset();
+  stop_asking();
   changed_();
   std::exchange(waiters_, {}).notify(result);
 }

@@ -5,6 +5,7 @@
 
 #include "oauth/refresh.h"
 #include "oauth/sign_in.h"
+#include "oauth/sign_in_lease.h"
 #include "oauth/www_authenticate.h"
 
 namespace interlude::oauth {
@@ -29,10 +30,13 @@ class Recovery {
   /// `changed` tells that `is_asking` may have changed.
   Recovery(Context& context, Refresher& refresher, Callback<void()> changed);
 
-  bool is_asking() const { return sign_in_ != nullptr; }
+  /// The user is being asked, here or by another process.
+  bool is_asking() const { return plan_.has_value(); }
 
   /// Dropping the handle leaves the work to finish.
   Handle recover(Need need, Callback<void(Result<>)> done);
+  /// As Account::ask_here.
+  Handle ask_here();
   /// Ends a sign-in that another window has made needless.
   void notice_new_credentials();
   /// Ends whatever is under way, and forgets what was learnt.
@@ -54,7 +58,12 @@ class Recovery {
   void discover_provider();
   void choose_remedy(const Result<Provider>& provider);
   void refresh_or_sign_in(const Result<Provider>& provider);
-  void sign_in(const Provider& provider);
+  void sign_in(const Provider& provider, std::string remark = {});
+  void await_lease();
+  void on_waiting();
+  void ask();
+  void stop_asking();
+  bool is_needless() const;
   bool holds_tokens_of(const Provider& provider) const;
   bool has_better_token() const;
   bool just_tried(Remedy::Kind kind) const;
@@ -70,8 +79,13 @@ class Recovery {
   Listeners<Result<>> waiters_;
   std::optional<Remedy> last_remedy_;
   Client registered_;
+  /// Of the sign-in that is asked for, or waits for the lease.
+  std::optional<SignIn::Plan> plan_;
+  unsigned reasons_to_ask_here_ = 0;
+  std::optional<SignInLease> lease_;
   std::unique_ptr<SignIn> sign_in_;
   Handle step_;
+  Lifetime lifetime_;
 };
 
 }  // namespace interlude::oauth

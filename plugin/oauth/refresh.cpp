@@ -11,6 +11,7 @@ bool Refresher::is_due() const {
 
 Handle Refresher::refresh(Callback<void(Result<>)> done) {
   if (!std::exchange(running_, true)) {
+    was_withheld_ = false;
     job_ = context_.wallet.change(
         [this, stale = context_.wallet.held().tokens](const Result<>& current,
                                                       const Wallet::Commit& commit) {
@@ -28,8 +29,10 @@ Handle Refresher::renew(const Tokens& stale, const Wallet::Commit& commit) {
   const Credentials& held = context_.wallet.held();
   const bool renewed_elsewhere =
       held.tokens != stale && !held.tokens.are_due(context_.ports.clock.wall_time());
-  outcome_ = Result<>();
-  if (renewed_elsewhere || held.tokens.refresh.empty()) {
+  const bool is_needed = !renewed_elsewhere && !held.tokens.refresh.empty();
+  outcome_ = is_needed ? context_.wallet.claim_refresh_token() : Result<>();
+  was_withheld_ = !*outcome_;
+  if (!is_needed || was_withheld_) {
     commit(std::nullopt);
     return {};
   }

@@ -12,7 +12,8 @@ class Refresher {
 
   /// The token is near its end, and no refresh has just failed.
   bool is_due() const;
-  bool is_running() const { return running_; }
+  /// The last refresh was not sent, since its token may not be used: only a sign-in can help.
+  bool was_withheld() const { return was_withheld_; }
 
   /// After a success the wallet has a new token, or none if the provider has ended the sign-in.
   /// After a failure it is as it was. Dropping the handle leaves the refresh to finish.
@@ -24,6 +25,7 @@ class Refresher {
 
   Context& context_;
   bool running_ = false;
+  bool was_withheld_ = false;
   /// Of the request to the provider, if one was made.
   std::optional<Result<>> outcome_;
   Duration quiet_until_{};

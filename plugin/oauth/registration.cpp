@@ -110,7 +110,8 @@ Handle register_client(Http& http, const Provider& provider, uint16_t port, cons
                {.method = "POST",
                 .url = provider.registration_endpoint,
                 .headers = {{"Content-Type", "application/json"}},
-                .body = json::serialize(metadata)},
+                .body = json::serialize(metadata),
+                .has_credentials = true},
                [provider, port, done = std::move(done)](const Result<Fetched>& answer) {
                  done(answer ? read_registration(provider, port, *answer) : answer.error());
                });

@@ -1,6 +1,8 @@
 #include "oauth/sign_in.h"
 
+#include "core/encoding.h"
 #include "oauth/registration.h"
+#include "oauth/secret_issuer.h"
 
 namespace interlude::oauth {
 
@@ -20,6 +22,11 @@ void SignIn::join(const std::string& caller) {
   if (!caller.empty()) plan_.callers.insert(caller);
 }
 
+bool SignIn::should_outlast_lease() const {
+  return redirected_ ||
+         (inquiry_ && inquiry_->interaction().consented && context_.settings().redirect_port == 0);
+}
+
 bool SignIn::yield_to_another_window() {
   if (redirected_) return false;
   if (inquiry_) inquiry_->end(interaction::Event::complete);
@@ -33,6 +40,10 @@ Result<> SignIn::begin() {
   const Client& stored = context_.wallet.held().client;
 
   if (auto configured = configured_client(context_.settings(), provider)) {
+    const SecretIssuer secret(context_.ports, configured->id, context_.settings().client_secret);
+    if (const auto same = secret.check(provider.issuer); !same) {
+      return context_.failure(same.error());
+    }
     if (!context_.settings().client_id.empty() && !stored.issuer.empty() &&
         stored.issuer != provider.issuer) {
       return context_.failure(
@@ -134,6 +145,7 @@ std::string SignIn::prompt_message() const {
                                          : "The server needs you to sign in.";
   if (context_.wallet.was_damaged())
     message += " The stored sign-in was damaged, and is set aside.";
+  if (!plan_.remark.empty()) message += concat(' ', plan_.remark);
   if (!plan_.scopes.empty()) message += concat(" Access asked for: ", join_scopes(plan_.scopes));
   return safe_message(message);
 }
@@ -210,7 +222,10 @@ void SignIn::doubt_registration(Callback<void()> then) {
 void SignIn::store_tokens() {
   registered_ = {};
   step_ = context_.wallet.change(
-      [credentials = credentials_](const Result<>&, const Wallet::Commit& commit) {
+      [&wallet = context_.wallet, &host = context_.ports.host, credentials = credentials_](
+          const Result<>&, const Wallet::Commit& commit) mutable {
+        credentials.sign_in_id =
+            wallet.held() == Credentials{} ? hex(host.random_bytes(8)) : wallet.held().sign_in_id;
         commit(credentials);
         return Handle();
       },

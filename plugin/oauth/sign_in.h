@@ -19,14 +19,18 @@ class SignIn {
     /// The user is signed in, and is asked for more access.
     bool is_step_up = false;
     std::set<std::string> callers;
+    /// A sentence for the prompt, on why the stored sign-in will not do. Optional.
+    std::string remark;
   };
 
   /// `registered` is this window's newest registration, which is stored only once it has led to
   /// tokens. `done` gets a whole sentence for a failure, and may destroy this.
   SignIn(Context& context, Client& registered, Plan plan, Callback<void(Result<>)> done);
 
-  const Plan& plan() const { return plan_; }
   void join(const std::string& caller);
+  /// Whether to go on though another process now asks: the user is at our page, and that process
+  /// does not need our port.
+  bool should_outlast_lease() const;
   /// Takes the prompt down as completed, unless this sign-in is past it. True if it may be dropped.
   bool yield_to_another_window();
 

@@ -1,5 +1,6 @@
 #include "oauth/sign_out.h"
 
+#include "oauth/secret_issuer.h"
 #include "oauth/token_endpoint.h"
 
 namespace interlude::oauth {
@@ -18,6 +19,7 @@ class SignOut {
         },
         [this](const Result<>& erased) {
           erased_ = erased;
+          remember_issuer();
           revoke_next();
         });
   }
@@ -28,6 +30,14 @@ class SignOut {
     /// Why there may be tokens that we never saw.
     Result<> outcome;
   };
+
+  /// A sign-in that 0.1.0 stored is the only record of where its secret was used.
+  void remember_issuer() const {
+    const Client& client = taken_->credentials.client;
+    if (client.issuer.empty() || client.is_registered()) return;
+    (void)SecretIssuer(context_.ports, client.id, context_.settings().client_secret)
+        .bind(client.issuer);
+  }
 
   /// The refresh token goes first: it is worth more, and often takes the other with it.
   void revoke_next() {

@@ -10,6 +10,7 @@ namespace {
 /// Long enough to type a password into the keyring's own prompt.
 constexpr Duration keyring_patience = std::chrono::seconds(60);
 constexpr std::string_view set_aside_mark = ".set-aside-";
+constexpr std::string_view refresh_mark = ".refresh";
 
 std::string store_folder(const Host& host) {
   return host.state_folder() + "/sign-ins";
@@ -26,6 +27,10 @@ std::string account_key(const Account::Options& options) {
 
 std::string stamp(Host& host) {
   return hex(host.random_bytes(4));
+}
+
+std::string spent_mark(const std::string& token) {
+  return concat(refresh_mark, "-spent-", hex(sha256(token)).substr(0, 16));
 }
 
 std::optional<StoreFile> parse_contents(std::string_view text) {
@@ -173,12 +178,41 @@ Handle Store::save(const Credentials& credentials, Callback<void(Result<>)> done
 }
 
 Handle Store::lock(Callback<void(Result<>)> acquired) const {
-  return ports_.files.lock(concat(store_folder(ports_.host), '/', key_, ".lock"),
-                           std::move(acquired));
+  return ports_.files.lock(sibling(".lock"), std::move(acquired));
 }
 
 Handle Store::watch(Callback<void()> changed) const {
   return ports_.files.watch(path_, std::move(changed));
+}
+
+Result<> Store::begin_refresh(const std::string& token) {
+  if (!is_spent(token)) return ports_.files.write(sibling(refresh_mark), "");
+  return Error{Reason::unavailable,
+               concat("another Interlude has renewed it, and could not save the new tokens in ",
+                      safe_text(store_folder(ports_.host)))};
+}
+
+Result<> Store::mark_spent(const std::string& token) {
+  if (is_spent(token)) return {};
+  return ports_.files.rename(sibling(refresh_mark), sibling(spent_mark(token)));
+}
+
+void Store::clear_marks(const std::string& token) {
+  const std::string folder = store_folder(ports_.host);
+  for (const std::string& name : ports_.files.list(folder)) {
+    if (name.starts_with(concat(key_, refresh_mark)) && name != key_ + spent_mark(token)) {
+      (void)ports_.files.remove(concat(folder, '/', name));
+    }
+  }
+}
+
+std::string Store::sibling(std::string_view ending) const {
+  return concat(store_folder(ports_.host), '/', key_, ending);
+}
+
+bool Store::is_spent(const std::string& token) const {
+  const auto mark = ports_.files.read(sibling(spent_mark(token)));
+  return !mark || *mark;
 }
 
 Result<StoreFile> Store::read_file() {

@@ -33,12 +33,25 @@ class Store {
   Handle lock(Callback<void(Result<>)> acquired) const;
   Handle watch(Callback<void()> changed) const;
 
+  /// Where SignInLease keeps its record.
+  std::string lease_path() const { return sibling(".asking"); }
+
+  /// Before the stored refresh token is sent, with the lock held. Fails if it is spent, or if the
+  /// folder would not take a mark that says so.
+  Result<> begin_refresh(const std::string& token);
+  /// Marks that token as spent, for when its successor could not be saved. It takes no disk space.
+  Result<> mark_spent(const std::string& token);
+  /// Removes all marks but that of the token which is now stored.
+  void clear_marks(const std::string& token);
+
   /// Something was set aside since the last save.
   bool was_damaged() const { return was_damaged_; }
 
  private:
   class Operation;
 
+  std::string sibling(std::string_view ending) const;
+  bool is_spent(const std::string& token) const;
   Result<StoreFile> read_file();
   Result<> write_file(const char* member, std::string_view value);
   Result<> set_aside();

@@ -4,7 +4,7 @@
 
 #include "core/encoding.h"
 #include "core/text.h"
-#include "oauth/fetch.h"
+#include "oauth/secret_issuer.h"
 
 namespace interlude::oauth {
 namespace {
@@ -96,9 +96,8 @@ Handle TokenEndpoint::refresh(Callback<void(Outcome)> done) const {
 
 Handle TokenEndpoint::revoke(const std::string& token, const char* kind,
                              Callback<void(Result<>)> done) const {
-  return fetch(
-      ports_.http,
-      post(credentials_.revocation_endpoint, {{"token", token}, {"token_type_hint", kind}}),
+  return post(
+      credentials_.revocation_endpoint, {{"token", token}, {"token_type_hint", kind}},
       [secrets = std::vector{token, secret_},
        done = std::move(done)](const Result<Fetched>& answer) {
         if (!answer) return done(answer.error());
@@ -111,8 +110,15 @@ Handle TokenEndpoint::revoke(const std::string& token, const char* kind,
       });
 }
 
-HttpRequest TokenEndpoint::post(const std::string& url, link::QueryPairs form) const {
+Handle TokenEndpoint::post(const std::string& url, link::QueryPairs form,
+                           Callback<void(Result<Fetched>)> done) const {
   const Client& client = credentials_.client;
+  if (!client.is_registered() && client.authentication != "none") {
+    if (const auto bound = SecretIssuer(ports_, client.id, secret_).bind(client.issuer); !bound) {
+      return ports_.clock.after({}, [bound, done = std::move(done)] { done(bound.error()); });
+    }
+  }
+
   Headers headers{{"Content-Type", "application/x-www-form-urlencoded"}};
   if (client.authentication == "client_secret_basic") {
     const std::string pair = concat(form_encoded(client.id), ':', form_encoded(secret_));
@@ -121,10 +127,13 @@ HttpRequest TokenEndpoint::post(const std::string& url, link::QueryPairs form) c
     form.emplace_back("client_id", client.id);
     if (client.authentication == "client_secret_post") form.emplace_back("client_secret", secret_);
   }
-  return {.method = "POST",
-          .url = url,
-          .headers = std::move(headers),
-          .body = link::encode_query(form)};
+  return fetch(ports_.http,
+               {.method = "POST",
+                .url = url,
+                .headers = std::move(headers),
+                .body = link::encode_query(form),
+                .has_credentials = true},
+               std::move(done));
 }
 
 Handle TokenEndpoint::request_tokens(link::QueryPairs form, std::vector<std::string> secrets,
@@ -132,8 +141,8 @@ Handle TokenEndpoint::request_tokens(link::QueryPairs form, std::vector<std::str
                                      Callback<void(Outcome)> done) const {
   form.emplace_back("resource", credentials_.resource);
   secrets.push_back(secret_);
-  return fetch(
-      ports_.http, post(credentials_.token_endpoint, std::move(form)),
+  return post(
+      credentials_.token_endpoint, std::move(form),
       [&clock = ports_.clock, secrets = std::move(secrets), kept = std::move(kept_refresh_token),
        done = std::move(done)](const Result<Fetched>& answer) {
         if (!answer) return done(TokenRefusal{.error = answer.error()});

@@ -6,6 +6,7 @@
 #include "core/ports.h"
 #include "oauth/authorization.h"
 #include "oauth/credentials.h"
+#include "oauth/fetch.h"
 
 namespace interlude::oauth {
 
@@ -35,7 +36,8 @@ class TokenEndpoint {
   Handle revoke(const std::string& token, const char* kind, Callback<void(Result<>)> done) const;
 
  private:
-  HttpRequest post(const std::string& url, link::QueryPairs form) const;
+  Handle post(const std::string& url, link::QueryPairs form,
+              Callback<void(Result<Fetched>)> done) const;
   Handle request_tokens(link::QueryPairs form, std::vector<std::string> secrets,
                         std::string kept_refresh_token, Callback<void(Outcome)> done) const;
 

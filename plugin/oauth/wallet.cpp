@@ -1,5 +1,7 @@
 #include "oauth/wallet.h"
 
+#include <algorithm>
+
 namespace interlude::oauth {
 namespace {
 
@@ -23,10 +25,30 @@ Handle Wallet::change(Edit edit, Done done) {
   return enqueue(std::move(edit), std::move(done));
 }
 
-Handle Wallet::enqueue(Edit edit, Done done) {
-  if (!watch_) watch_ = store_.watch([this] { reload([](const Result<>&) {}).reset(); });
+Handle Wallet::flush(Done done) {
+  const Edit unchanged = [](const Result<>&, const Commit& commit) {
+    commit(std::nullopt);
+    return Handle();
+  };
+  return change(unchanged, std::move(done));
+}
 
-  // Reloads share a job, unless it may have read the store already.
+bool Wallet::is_unsettled() const {
+  return !saved_ || std::ranges::any_of(jobs_, [](const Job& job) { return bool(job.edit); });
+}
+
+Result<> Wallet::claim_refresh_token() {
+  // No other window knows a token that is in memory only.
+  if (held_.tokens.refresh != stored_.tokens.refresh) return {};
+  Result<> claimed = *locked_ ? store_.begin_refresh(held_.tokens.refresh) : *locked_;
+  if (claimed) claimed_token_ = held_.tokens.refresh;
+  return claimed;
+}
+
+Handle Wallet::enqueue(Edit edit, Done done) {
+  if (!watch_) watch_ = store_.watch([this] { on_store_changed(); });
+
+  // Reloads share a job that has not begun, or the first load, which the watch follows up.
   const bool shares =
       !edit && !jobs_.empty() && !jobs_.back().edit && (jobs_.size() > 1 || !loaded_);
   if (!shares) {
@@ -36,11 +58,21 @@ Handle Wallet::enqueue(Edit edit, Done done) {
   return jobs_.back().waiters.add(std::move(done));
 }
 
+void Wallet::on_store_changed() {
+  // The running job may have read the store before this change.
+  if (jobs_.size() == 1) jobs_.emplace_back();
+  // A change that cannot be read now is read before the token is next used.
+  following_ = reload([this](const Result<>& loaded) { loaded_ = static_cast<bool>(loaded); });
+}
+
 void Wallet::start_job() {
-  if (!jobs_.front().edit) return read_store();
+  if (!jobs_.front().edit || locked_) return read_store();
 
   // Where no lock can be made nothing can be saved either, and this window goes on alone.
-  lock_ = store_.lock([this](const Result<>&) { read_store(); });
+  lock_ = store_.lock([this](const Result<>& locked) {
+    locked_ = locked;
+    read_store();
+  });
   step_ = ports_.clock.after(lock_patience, [this] {
     lock_.reset();
     run_edit(Error{Reason::timeout,
@@ -59,14 +91,15 @@ void Wallet::read_store() {
 }
 
 void Wallet::adopt(const Credentials& loaded) {
-  // A window that tried the refresh token whose successor we could not save has lost its tokens,
-  // and knows less than we do. One that signed out leaves nothing at all.
+  // A window that lost the tokens whose successors we could not save knows less than we do. One
+  // that signed out leaves nothing at all.
   const bool knows_less =
       held_.tokens != stored_.tokens && loaded.tokens.access.empty() && loaded != Credentials{};
   stored_ = loaded;
   if (knows_less) return;
   saved_ = {};
-  was_emptied_ = was_emptied_ || (loaded == Credentials{} && !held_.tokens.access.empty());
+  const bool is_another = !loaded.sign_in_id.empty() && loaded.sign_in_id != held_.sign_in_id;
+  if (!held_.tokens.access.empty() && (loaded == Credentials{} || is_another)) was_emptied_ = true;
   hold(loaded);
 }
 
@@ -101,10 +134,23 @@ void Wallet::hold(Credentials credentials) {
   changed_();
 }
 
+void Wallet::unlock() {
+  if (locked_ && *locked_) {
+    const std::string& token = stored_.tokens.refresh;
+    const bool is_spent =
+        !token.empty() && token == claimed_token_ && token != held_.tokens.refresh;
+    // With no mark, only the lock keeps other windows from that token. It goes after the next save.
+    if (is_spent && !store_.mark_spent(token)) return;
+    store_.clear_marks(token);
+  }
+  locked_.reset();
+  lock_.reset();
+}
+
 void Wallet::finish_job(const Result<>& result) {
   const Job job = std::move(jobs_.front());
   jobs_.pop_front();
-  lock_.reset();
+  if (job.edit) unlock();
   editing_.reset();
   if (!jobs_.empty()) start_job();
   job.waiters.notify(result);
@@ -114,13 +160,8 @@ void Wallet::save_later(const Error& why) {
   if (std::exchange(saved_, why)) {
     ports_.host.log(concat("A sign-in is kept in memory until it can be saved: ", why.message));
   }
-  next_save_ = ports_.clock.after(save_delays_.next(), [this] {
-    const Edit unchanged = [](const Result<>&, const Commit& commit) {
-      commit(std::nullopt);
-      return Handle();
-    };
-    change(unchanged, [](const Result<>&) {}).reset();
-  });
+  next_save_ =
+      ports_.clock.after(save_delays_.next(), [this] { flush([](const Result<>&) {}).reset(); });
 }
 
 }  // namespace interlude::oauth

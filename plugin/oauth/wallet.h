@@ -28,14 +28,23 @@ class Wallet {
   const Credentials& held() const { return held_; }
   /// Why `held()` is in memory only, if it is.
   const Result<>& saved() const { return saved_; }
-  /// Whether the store has lost the tokens that we held, since this was last asked.
+  /// Whether the user has signed out in another window, since this was last asked.
   bool take_emptied() { return std::exchange(was_emptied_, false); }
   bool was_damaged() const { return store_.was_damaged(); }
+  std::string lease_path() const { return store_.lease_path(); }
 
   /// From the first job on, the wallet also follows the store by itself.
   Handle reload(Done done);
   /// Locks the store, reloads, edits and saves. `done` tells whether the result is in the store.
   Handle change(Edit edit, Done done);
+  /// A change that only saves what is owed, once the jobs before it have ended.
+  Handle flush(Done done);
+  /// A change is under way, or has yet to be saved.
+  bool is_unsettled() const;
+
+  /// For an edit that is about to send the refresh token. Fails if another window has spent it, or
+  /// could not be told that we have: a second use can make the provider end the sign-in.
+  Result<> claim_refresh_token();
 
  private:
   struct Job {
@@ -44,12 +53,14 @@ class Wallet {
   };
 
   Handle enqueue(Edit edit, Done done);
+  void on_store_changed();
   void start_job();
   void read_store();
   void adopt(const Credentials& loaded);
   void run_edit(const Result<>& current);
   void save();
   void hold(Credentials credentials);
+  void unlock();
   void finish_job(const Result<>& result);
   void save_later(const Error& why);
 
@@ -62,10 +73,15 @@ class Wallet {
   /// What we last read or wrote. It differs from `held_` while a save is owed.
   Credentials stored_;
   Result<> saved_;
+  /// The stored refresh token that we last sent.
+  std::string claimed_token_;
+  /// Whether `lock_` is held or why it cannot be; nothing while it is not asked for or waited for.
+  std::optional<Result<>> locked_;
   /// The first is running.
   std::deque<Job> jobs_;
   Backoff save_delays_;
   Handle watch_;
+  Handle following_;
   Handle lock_;
   Handle editing_;
   Handle step_;

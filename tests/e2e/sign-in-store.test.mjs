@@ -7,6 +7,7 @@ import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { until } from './support/index.mjs';
+import { askKeyring, startKeyring } from './support/keyring.mjs';
 import { echo, setUpSignIn } from './support/sign-in.mjs';
 
 const storedTokens = (file) => {
@@ -17,27 +18,6 @@ const storedTokens = (file) => {
 async function doctorOnStore(home) {
   const { checks } = JSON.parse((await home.run(['doctor', '--json'])).stdout);
   return checks.find(({ section, name }) => section === 'system' && name === 'keyring');
-}
-
-/** Gives the daemon. The bus starts no service by itself, so no prompt can appear on a screen. */
-async function startKeyring(home) {
-  const address = `unix:path=${join(home.env.XDG_RUNTIME_DIR, 'private-bus')}`;
-  const policy = '<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>';
-  const config = home.write('bus.conf', `<busconfig><type>session</type><listen>${address}</listen>${policy}</busconfig>`);
-  const bus = home.spawn([`--config-file=${config}`, '--nofork', '--print-address'], { command: 'dbus-daemon' });
-  await once(bus.stdout, 'data');
-  home.env.DBUS_SESSION_BUS_ADDRESS = address;
-
-  const daemon = home.spawn(['--foreground', '--unlock', '--components=secrets'], { command: 'gnome-keyring-daemon' });
-  daemon.stdin.end('password');
-  const readAlias = () => askKeyring(home, 'ReadAlias', 'string:default');
-  await until('the keyring', async () => (await readAlias()).includes('/collection/login'));
-  return daemon;
-}
-
-async function askKeyring(home, method, argument) {
-  const call = ['--dest=org.freedesktop.secrets', '/org/freedesktop/secrets', `org.freedesktop.Secret.Service.${method}`, argument];
-  return (await home.run(['--session', '--print-reply', ...call], { command: 'dbus-send' })).stdout;
 }
 
 const keyringItems = async (home) => (await askKeyring(home, 'SearchItems', 'dict:string:string:')).match(/object path/g)?.length ?? 0;

@@ -49,18 +49,6 @@ test('four backends at expiry cost one refresh', async (t) => {
   assert.equal(home.opened().length, 1);
 });
 
-test('a sign-in in one window takes the prompt down in another', async (t) => {
-  const { home, openWindow, signIn } = await setUpSignIn(t);
-  const [first, second] = await Promise.all([openWindow(), openWindow()]);
-  const call = echo(second);
-  await second.interaction('asking');
-
-  await signIn(first);
-  await second.interaction('completed');
-  assert.equal(await call, 'hello');
-  assert.equal(home.opened().length, 1);
-});
-
 test('where the browser cannot reach the listener, the user pastes the address', async (t) => {
   const { openWindow } = await setUpSignIn(t);
   const editor = await openWindow();

@@ -95,7 +95,22 @@ TEST_F(Registration, AConfiguredSecretStaysWithItsIssuer) {
   move_to_another_provider();
   EXPECT_THAT(configured.refuse().error().message, HasSubstr("oauth.clientId"));
   configured.sign_out();
+  const std::string message = configured.refuse().error().message;
+  EXPECT_THAT(message, HasSubstr("first used with \"https://auth.example.com\""));
+
+  const std::string record = world.files.contents.begin()->first;
+  EXPECT_THAT(message, HasSubstr("delete " + record));
+  world.files.contents.erase(record);
   configured.sign_in();
+}
+
+TEST_F(Registration, ASecretIsBoundThoughItsFirstUseGaveNoToken) {
+  Window configured{world, provider, entry_options({.client_id = "mine", .client_secret = "s"})};
+  provider.replies[FakeProvider::token_url] = {503};
+  const Answer failed = configured.refuse();
+  configured.approve();
+  move_to_another_provider();
+  EXPECT_EQ(configured.refuse().error().reason, Reason::blocked);
 }
 
 TEST_F(Registration, AConfiguredClientAuthenticatesAsTheProviderAllows) {

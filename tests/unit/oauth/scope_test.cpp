@@ -70,8 +70,19 @@ TEST_F(Scope, AStepUpOutlastsAnotherWindowsRefresh) {
   EXPECT_FALSE(answer.ended());
 
   const Answer there = other.want_scope("write");
-  other.approve();
+  EXPECT_FALSE(other.is_asking());
+  window.approve();
   EXPECT_TRUE(answer.succeeded());
+  EXPECT_TRUE(there.succeeded());
+}
+
+TEST_F(Scope, AWindowThatWaitedAsksForWhatIsStillMissing) {
+  window.sign_in("Bearer scope=read");
+  const Answer answer = window.want_scope("write");
+  Window other{world, provider};
+  const Answer there = other.want_scope("admin");
+  window.approve();
+  EXPECT_EQ(scope_asked(other), "read write admin");
 }
 
 TEST_F(Scope, WhatWasJustAskedForIsNotAskedAgain) {

@@ -147,14 +147,39 @@ TEST_F(SignIn, RefusesATokenThatIsNotFitToSend) {
   }
 }
 
-TEST_F(SignIn, AWindowThatAsksNoticesAnotherSignIn) {
+TEST_F(SignIn, APageThatIsOpenOutlastsALoginElsewhere) {
   Window other{world, provider};
   const Answer answer = other.refuse();
-  window.sign_in();
+  other.open();
+  const Answer login = window.log_in();
+  EXPECT_TRUE(other.is_asking());
+  window.approve();
   EXPECT_TRUE(answer.succeeded());
   EXPECT_EQ(other.prompter.shown.back().state, interaction::State::completed);
   EXPECT_EQ(other.token(), "access-1");
   EXPECT_TRUE(world.pages.sites.empty());
+}
+
+TEST_F(SignIn, AnotherWindowWaitsForWaitSecondsAndAsksNothing) {
+  const Answer first = window.refuse();
+  Window other{world, provider};
+  const Answer second = other.refuse();
+  world.clock.advance(std::chrono::minutes(14));
+  EXPECT_EQ(other.account.status(), oauth::Account::Status::signing_in);
+  window.open();
+  world.clock.advance(std::chrono::minutes(1));
+  EXPECT_EQ(second.error().reason, Reason::expired);
+  EXPECT_TRUE(other.prompter.shown.empty());
+}
+
+TEST_F(SignIn, PassesToAnotherWindowWhenItsOwnCannotAsk) {
+  const Answer first = window.refuse();
+  Window other{world, provider};
+  const Answer second = other.refuse();
+  window.interactions.give_up(window.prompt().id, "There is nobody to ask.");
+  world.clock.settle();
+  other.approve();
+  EXPECT_TRUE(second.succeeded());
 }
 
 TEST_F(SignIn, AServerThatRefusesFreshTokensCostsOneTab) {

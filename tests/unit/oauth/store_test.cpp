@@ -155,18 +155,62 @@ TEST_F(Store, OnAFullDiskKeepsNewTokensInMemoryUntilThereIsRoom) {
   EXPECT_EQ(world.clock.pending(), 0U);
 }
 
-TEST_F(Store, UnsavedTokensOutliveAnotherWindowsFailedRefresh) {
+TEST_F(Store, OnAFullDiskNoWindowSendsASpentRefreshToken) {
   world.keyring.absent = true;
   window.sign_in();
   expire();
   world.files.disk_full = true;
   EXPECT_EQ(window.token(), "access-2");
-  world.files.disk_full = false;
 
   Window other{world, provider};
-  EXPECT_EQ(other.token(), "");
+  const Answer answer = other.refuse();
+  EXPECT_THAT(other.prompt().question.message, HasSubstr("could not save"));
+  world.files.disk_full = false;
+  world.clock.advance(std::chrono::seconds(2));
+  EXPECT_TRUE(answer.succeeded());
+  EXPECT_EQ(other.token(), "access-2");
+  EXPECT_EQ(provider.refreshes, 1);
+  EXPECT_EQ(world.files.contents.size(), 1U);
+}
+
+TEST_F(Store, ThatIsReadOnlyHasItsRefreshTokenLeftUnspent) {
+  world.keyring.absent = true;
+  window.sign_in();
+  const std::string stem = path().substr(0, path().rfind('.'));
+  expire();
+  for (const char* unwritable : {".lock", ".refresh"}) {
+    world.files.forbidden = {stem + unwritable};
+    Window next{world, provider};
+    const Answer answer = next.refuse();
+    EXPECT_THAT(next.prompt().question.message, HasSubstr("Permission denied"));
+  }
+  EXPECT_EQ(provider.refreshes, 0);
+  world.files.forbidden.clear();
+  EXPECT_EQ(token_of_next_window(), "access-2");
+}
+
+TEST_F(Store, ThatTurnsReadOnlyDuringARefreshStaysLockedUntilItIsSaved) {
+  world.keyring.absent = true;
+  window.sign_in();
+  const std::string file = path();
+  expire();
+  provider.silent.insert(FakeProvider::token_url);
+  window.token();
+  provider.silent.clear();
+  world.files.disk_full = true;
+  world.files.forbidden = {file.substr(0, file.rfind('.')) + ".refresh"};
+  provider.answer(world.http.last());
+  world.clock.settle();
+  EXPECT_EQ(world.files.locks(), 1U);
+
+  world.files.disk_full = false;
+  world.files.forbidden.clear();
+  Window other{world, provider};
+  other.token();
   world.clock.advance(std::chrono::seconds(2));
   EXPECT_EQ(other.token(), "access-2");
+  EXPECT_EQ(provider.refreshes, 1);
+  EXPECT_EQ(world.files.locks(), 0U);
 }
 
 TEST_F(Store, OnAFullDiskAFirstSignInStillWorks) {
@@ -197,6 +241,18 @@ TEST_F(SignOut, RevokesAndForgetsInEveryWindow) {
   EXPECT_TRUE(world.keyring.secrets.empty());
   EXPECT_EQ(window.account.token(), "");
   EXPECT_EQ(window.statuses.back(), oauth::Account::Status::signed_out);
+}
+
+TEST_F(SignOut, IsNoticedByAWindowWhoseFirstLoadWaitsForTheKeyring) {
+  window.sign_in();
+  world.keyring.set_locked(true);
+  Window next{world, provider};
+  next.token();
+  EXPECT_TRUE(world.files.remove(path()));
+  world.clock.settle();
+  world.keyring.set_locked(false);
+  world.clock.settle();
+  EXPECT_EQ(next.token(), "");
 }
 
 TEST_F(SignOut, NeedsNeitherASignInNorARevocationEndpoint) {

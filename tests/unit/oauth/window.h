@@ -110,6 +110,7 @@ class Window {
   }
   Answer log_in() {
     Answer answer;
+    const Handle asking_here = account.ask_here();
     answer.handle = account.sign_in(answer.done());
     world.clock.settle();
     return answer;
