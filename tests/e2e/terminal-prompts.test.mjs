@@ -60,6 +60,23 @@ test('neither typing ahead nor Enter alone says yes', async (t) => {
   assert.deepEqual(home.opened(), []);
 });
 
+test('a form with no fields shows its message, and neither typing ahead nor Enter accepts it', async (t) => {
+  const server = await startScriptedServer(t);
+  const { terminal } = await atTerminal(t, server);
+  await terminal.run('interlude call mail send');
+  await server.next('tools/call');
+  await terminal.type('y\ryes');
+  await terminal.shows(/y\s+yes/);
+  const requestedSchema = { type: 'object', properties: {} };
+  const answer = server.request('elicitation/create', { message: 'Delete all rows?', requestedSchema });
+
+  await terminal.shows(/Delete all rows\?.*Send to "mail"\?/s);
+  await terminal.enter();
+  await terminal.shows('Type one of the letters');
+  await terminal.enter('n');
+  assert.deepEqual(await answer, { action: 'decline' });
+});
+
 test('a narrow terminal shows a long link whole, its warning, and an inert message', async (t) => {
   const server = await startScriptedServer(t);
   const { terminal } = await atTerminal(t, server, { columns: 40 });

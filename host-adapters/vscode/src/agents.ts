@@ -1,6 +1,7 @@
-// Lets agents use this window's backend: chat through VS Code's own MCP client, and command-line
-// agents through the terminal's environment.
+// Has agents put their questions in this window: chat, whose servers VS Code's own MCP client
+// starts, and command-line agents, through the terminal's environment.
 
+import { homedir } from 'node:os';
 import * as path from 'node:path';
 import { parse } from 'jsonc-parser';
 import * as vscode from 'vscode';
@@ -9,7 +10,14 @@ import type { Server } from './backend/protocol';
 import type { Roster } from './servers/roster';
 
 const socketVariable = 'INTERLUDE_SOCKET';
-const ownFile = '.vscode/mcp.json';
+
+/** The workspace's files whose servers VS Code runs itself. */
+const ownFiles = ['.vscode/mcp.json', ...(isAtLeast(1, 118) ? ['.mcp.json'] : [])];
+
+interface Entry {
+  command?: unknown;
+  args?: unknown;
+}
 
 export function offerToTerminals(
   backend: Backend,
@@ -35,7 +43,7 @@ export function offerToChat(backend: Backend, roster: Roster): vscode.Disposable
   const announce = (): void => {
     changed.fire();
   };
-  const watcher = vscode.workspace.createFileSystemWatcher(`**/${ownFile}`);
+  const watcher = vscode.workspace.createFileSystemWatcher(`**/{${ownFiles.join()}}`);
   let announced = '';
 
   return vscode.Disposable.from(
@@ -56,9 +64,9 @@ export function offerToChat(backend: Backend, roster: Roster): vscode.Disposable
       onDidChangeMcpServerDefinitions: changed.event,
       provideMcpServerDefinitions: async () => {
         if (!vscode.workspace.getConfiguration('interlude').get('offerServersToChat')) return [];
-        const taken = await namesThatVsCodeRuns();
+        const entries = await entriesThatVsCodeRuns();
         return usable(roster)
-          .filter(({ name }) => !taken.includes(name))
+          .filter(({ name }) => !entries.some((entry) => serves(entry, name)))
           .map((server) => definitionOf(server, backend.binary));
       },
       // The socket is filled in last, so that a new backend does not look like a new server.
@@ -82,23 +90,40 @@ function definitionOf({ name, label }: Server, binary: string): vscode.McpStdioS
     'mcp',
     `--server=${name}`,
   ]);
-  // After a restart of the backend, the gateway finds the new one by this folder.
-  const folder = vscode.workspace.workspaceFolders?.[0];
-  if (folder && vscode.workspace.isTrusted) definition.cwd = folder.uri;
+  // Started there, the gateway takes all of this window's folders for its workspace.
+  definition.cwd = vscode.Uri.file(homedir());
   return definition;
 }
 
-/** Read here because the backend does not list an entry that one of the user's own hides. */
-async function namesThatVsCodeRuns(): Promise<string[]> {
+/** Whether chat already has the server: under its name, or through an `interlude mcp` of the user's. */
+function serves([key, entry]: [string, Entry | null], name: string): boolean {
+  if (key === name) return true;
+  const args = Array.isArray(entry?.args) ? entry.args.map(String) : [];
+  const isGateway = path.parse(String(entry?.command)).name === 'interlude' && args[0] === 'mcp';
+  const words = args.flatMap((arg) => arg.split(/(?<=^--\w+)=/));
+  if (!isGateway || ['--', '--url', '--config'].some((flag) => words.includes(flag))) return false;
+  const named = words.filter((_, index) => words[index - 1] === '--server');
+  return named.length === 0 || named.includes(name);
+}
+
+/** Read here because the backend lists only one of the entries that share a name. */
+async function entriesThatVsCodeRuns(): Promise<[string, Entry | null][]> {
   const folders = vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []) : [];
-  const names = folders.map(async ({ uri }) => {
+  const files = folders.flatMap(({ uri }) =>
+    ownFiles.map((each) => vscode.Uri.joinPath(uri, each)),
+  );
+  const entries = files.map(async (file) => {
     try {
-      const bytes = await vscode.workspace.fs.readFile(vscode.Uri.joinPath(uri, ownFile));
-      const { servers } = parse(new TextDecoder().decode(bytes)) as { servers?: object };
-      return Object.keys(servers ?? {});
+      const text = new TextDecoder().decode(await vscode.workspace.fs.readFile(file));
+      const { servers, mcpServers } = parse(text) as Record<string, Record<string, Entry>>;
+      return Object.entries({ ...servers, ...mcpServers });
     } catch {
       return [];
     }
   });
-  return (await Promise.all(names)).flat();
+  return (await Promise.all(entries)).flat();
+}
+
+function isAtLeast(major: number, minor: number): boolean {
+  return vscode.version.localeCompare(`${major}.${minor}`, 'en', { numeric: true }) >= 0;
 }

@@ -6,6 +6,7 @@ import { offerToChat, offerToTerminals } from './agents';
 import { createApi } from './api';
 import { Backend } from './backend/backend';
 import { Supervisor } from './backend/supervisor';
+import { reportLossOnReload } from './backend/unfinished';
 import { ArgumentsDocument } from './calls/arguments-document';
 import { callCommands } from './calls/commands';
 import { LastArguments } from './calls/last-arguments';
@@ -39,6 +40,8 @@ export function activate(context: vscode.ExtensionContext): InterludeApi {
   const serversView = own(new ServersView(backend, roster));
   const pages = own(new Pages(questions, vscode.Uri.joinPath(context.extensionUri, 'media')));
   const results = own(new Results());
+  const last = new LastArguments(context, log);
+  const lossReport = own(reportLossOnReload(backend, questions, context.workspaceState));
 
   context.subscriptions.push(
     askByNotification(questions, pages),
@@ -56,8 +59,8 @@ export function activate(context: vscode.ExtensionContext): InterludeApi {
         backend,
         results,
         runner: new Runner(backend, questions, results),
-        document: own(new ArgumentsDocument()),
-        last: new LastArguments(context.workspaceState),
+        document: own(new ArgumentsDocument(last)),
+        last,
       }),
       'interlude.refresh': () => serversView.refresh(),
       'interlude.restartBackend': () => supervisor.restart(),
@@ -69,6 +72,7 @@ export function activate(context: vscode.ExtensionContext): InterludeApi {
 
   void backend.start();
   shutDown = () => {
+    lossReport.dispose();
     supervisor.dispose();
     return backend.stop();
   };

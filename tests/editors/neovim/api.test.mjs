@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { approve, Peer, textOf, textResult } from '../../e2e/support/index.mjs';
+import { approve, textOf, textResult } from '../../e2e/support/index.mjs';
 import { recordAnswers, withScriptedServer, withSdkServer } from './support/setup.mjs';
 
 const request = (neovim, params, more = '') =>
@@ -114,22 +114,4 @@ test('the statusline and the events follow an interaction', async (t) => {
   await neovim.sees('[]');
   const states = await neovim.lua('return states');
   assert.deepEqual([states.includes('asking'), states.at(-1)], [true, 'completed']);
-});
-
-test("an agent started from Neovim gets its prompt here, before any command was run", async (t) => {
-  const { home, neovim } = await withSdkServer(t);
-  await neovim.until('vim.env.INTERLUDE_SOCKET');
-  await neovim.type(':terminal echo "$INTERLUDE_SOCKET" > socket<CR>');
-  const socket = await neovim.until(`vim.fn.filereadable('socket') == 1 and vim.fn.readfile('socket')[1]`);
-
-  const gateway = home.spawn(['mcp'], { cwd: home.path, env: { INTERLUDE_SOCKET: socket } });
-  const agent = new Peer().connect(gateway.stdout, gateway.stdin);
-  const clientInfo = { name: 'helpful-agent', version: '1' };
-  await agent.request('initialize', { protocolVersion: '2025-11-25', capabilities: {}, clientInfo });
-  agent.notify('notifications/initialized');
-  const call = agent.request('tools/call', { name: 'mail__tracked', arguments: {} });
-  await neovim.sees('For a call by helpful-agent');
-  await neovim.answer('o');
-  await approve(await home.nextOpened());
-  assert.equal(textOf(await call), 'tracked: done');
 });

@@ -128,7 +128,7 @@ test(":checkhealth reports the options, the backend and the doctor's findings", 
   const report = (await neovim.call('nvim_buf_get_lines', 0, 0, -1, true)).join('\n');
   assert.match(report, /ERROR There is no option "colour"/);
   assert.match(report, /OK .*interlude speaks protocol 1/);
-  assert.match(report, /OK Agents attach at /);
+  assert.match(report, /OK Agents send their questions to /);
   assert.match(report, /ERROR mail: .*no-such-program/);
   assert.doesNotMatch(report, /The program is version/);
 });

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 
 import { approve, binary, createHome, textResult, until } from '../../e2e/support/index.mjs';
 import { finishDemo, startNeovim } from './support/neovim.mjs';
-import { refuseWithLink, withScriptedServer, withSdkServer } from './support/setup.mjs';
+import { overSsh, refuseWithLink, withScriptedServer, withSdkServer } from './support/setup.mjs';
 
 test('the demo finishes with no configuration', async (t) => {
   const home = createHome(t);
@@ -109,14 +109,26 @@ test("the wait shows the server's progress", async (t) => {
 
 test('over SSH the link is copied by OSC 52, and no browser starts', async (t) => {
   const link = 'https://example.com/a?next=%2Fb%26c';
-  for (const key of ['y', 'o']) {
-    const world = await withScriptedServer(t, { isTerminal: true, env: { SSH_TTY: '/dev/pts/0' } });
+  for (const openWith of ['auto', 'system']) {
+    const world = await withScriptedServer(t, { isTerminal: true, env: overSsh, settings: { openWith } });
+    const { home, neovim } = world;
     await refuseWithLink(world, link);
-    await world.neovim.answer(key);
-    await world.neovim.sees('Link copied.', 'is waiting for you');
-    await until('the clipboard', () => world.neovim.clipboard().length > 0);
-    assert.deepEqual([world.neovim.clipboard(), world.home.opened()], [[link], []]);
+    await neovim.visit('answer');
+    await neovim.sees('╰ y copy, to open it myself d decline');
+    await neovim.type('y');
+    await neovim.sees('Link copied.', 'is waiting for you');
+    await until('the clipboard', () => neovim.clipboard().length > 0);
+    assert.deepEqual([neovim.clipboard(), home.opened()], [[link], []]);
+    await neovim.visit('retry, copy or cancel');
+    await neovim.sees('╰ y copy r retry c cancel');
   }
+});
+
+test('over SSH, a $BROWSER still opens the link', async (t) => {
+  const world = await withScriptedServer(t, { env: { SSH_TTY: '/dev/pts/0' } });
+  await refuseWithLink(world, 'https://example.com/');
+  await world.neovim.answer('o');
+  assert.equal(await world.home.nextOpened(), 'https://example.com/');
 });
 
 test('with openWith "editor" the link goes to vim.ui.open, and a failure asks again', async (t) => {

@@ -7,11 +7,11 @@ import { createHome, everyField, startSdkServer } from '../../e2e/support/index.
 import { startNeovim } from './support/neovim.mjs';
 import { withScriptedServer } from './support/setup.mjs';
 
-async function showForm(t, requestedSchema) {
-  const { server, neovim } = await withScriptedServer(t, { rows: 50 });
+async function showForm(t, requestedSchema, { message = 'Book a room.', ...size } = {}) {
+  const { server, neovim } = await withScriptedServer(t, { rows: 50, ...size });
   await neovim.type(':Interlude call mail send<CR>');
   await server.next('tools/call');
-  const answer = server.request('elicitation/create', { message: 'Book a room.', requestedSchema });
+  const answer = server.request('elicitation/create', { message, requestedSchema });
   await neovim.visit('fill it in');
   return { neovim, answer };
 }
@@ -79,6 +79,16 @@ test('a form with no fields can be sent', async (t) => {
   await neovim.sees('Send these answers?');
   await neovim.type('s');
   assert.deepEqual(await answer, { action: 'accept', content: {} });
+});
+
+test('a form is not sent by Enter, nor before its whole message has been on screen', async (t) => {
+  const message = `Delete all rows? ${'Think. '.repeat(48)}There is no undo.`;
+  const { neovim, answer } = await showForm(t, { type: 'object', properties: { sure: { type: 'boolean' } } }, { message, rows: 14, columns: 40 });
+  await neovim.sees('Delete all rows?', 'Space read the rest');
+  await neovim.type('<CR><CR>sr');
+  await neovim.sees('There is no undo.', 'r review');
+  await neovim.type('D');
+  assert.deepEqual(await answer, { action: 'decline' });
 });
 
 for (const [key, action] of Object.entries({ D: 'decline', N: 'cancel' })) {

@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { followLink, redirectOf, until } from '../../e2e/support/index.mjs';
 import { setUpSignIn } from '../../e2e/support/sign-in.mjs';
 import { startNeovim } from './support/neovim.mjs';
+import { overSsh } from './support/setup.mjs';
 
 test(':Interlude login and logout, as the panel sees them', async (t) => {
   const { home, server } = await setUpSignIn(t);
@@ -23,7 +24,7 @@ test(':Interlude login and logout, as the panel sees them', async (t) => {
 
 test('over SSH a sign-in is finished by pasting its address, and the call goes on', async (t) => {
   const { home } = await setUpSignIn(t);
-  const neovim = await startNeovim(t, home, { isTerminal: true, env: { SSH_TTY: '/dev/pts/0' } });
+  const neovim = await startNeovim(t, home, { isTerminal: true, env: overSsh });
   await neovim.type(':Interlude call docs echo {"text": "hello"}<CR>');
   await neovim.answer('y');
   const address = await redirectOf(await until('the clipboard', () => neovim.clipboard()[0]));

@@ -5,6 +5,7 @@ import { describe } from 'node:test';
 import { agents } from './suites/agents.mjs';
 import { backend } from './suites/backend.mjs';
 import { calls } from './suites/calls.mjs';
+import { caughtLinks } from './suites/caught-links.mjs';
 import { consent } from './suites/consent.mjs';
 import { forms } from './suites/forms.mjs';
 import { links } from './suites/links.mjs';
@@ -14,5 +15,5 @@ import { shareWorkbench } from './support/shared.mjs';
 
 describe('VS Code', () => {
   shareWorkbench();
-  for (const suite of [consent, links, forms, calls, servers, signIn, agents, backend]) describe(suite.name, suite);
+  for (const suite of [consent, links, caughtLinks, forms, calls, servers, signIn, agents, backend]) describe(suite.name, suite);
 });

@@ -32,23 +32,22 @@ end
 --- Finishes a sign-in whose browser could not reach this machine.
 ---@param interaction interlude.Interaction
 function M.paste(interaction)
-  vim.ui.input({ prompt = 'Address at which the browser stopped: ' }, function(address)
-    if not address or address == '' then
-      return
-    end
-    -- It holds the sign-in's code, which does not belong in the ShaDa file.
-    if vim.fn.histget('input') == address then
-      vim.fn.histdel('input', -1)
-    end
-    local answer = { id = interaction.id, choice = 'paste', address = vim.trim(address) }
-    backend.request('interlude/answer', answer, function(err)
-      -- The prompt window already says why an address did not fit.
-      local current = state.interactions[interaction.id]
-      if err and not (current and current.problem == err.message) then
-        require('interlude.ui.message').error(err.message)
+  require('interlude.private').input(
+    { prompt = 'Address at which the browser stopped: ' },
+    function(address)
+      if not address or address == '' then
+        return
       end
-    end)
-  end)
+      local answer = { id = interaction.id, choice = 'paste', address = vim.trim(address) }
+      backend.request('interlude/answer', answer, function(err)
+        -- The prompt window already says why an address did not fit.
+        local current = state.interactions[interaction.id]
+        if err and not (current and current.problem == err.message) then
+          require('interlude.ui.message').error(err.message)
+        end
+      end)
+    end
+  )
 end
 
 return M

@@ -23,6 +23,7 @@ local crashes = {}
 local notifications = {
   ['interlude/interaction'] = function(interaction)
     require('interlude.ui.prompt').watch()
+    require('interlude.attention').follow(interaction, state.interactions[interaction.id])
     state.set_interaction(interaction)
   end,
   ['interlude/serversChanged'] = state.set_servers,
@@ -98,10 +99,12 @@ local function on_ready(socket)
   })
   vim.api.nvim_create_autocmd('FocusGained', {
     group = group,
+    callback = M.report_focus,
+  })
+  vim.api.nvim_create_autocmd('ExitPre', {
+    group = group,
     callback = function()
-      if connection then
-        connection:notify('interlude/focus')
-      end
+      require('interlude.quit').hold_up()
     end,
   })
   M.request('interlude/servers', nil, function(_, servers)
@@ -145,6 +148,13 @@ local function recover(why, requests, prompts)
   require('interlude.ui.message').error(table.concat(sentences, ' '))
 end
 
+--- The user is back, perhaps from the browser.
+function M.report_focus()
+  if connection then
+    connection:notify('interlude/focus')
+  end
+end
+
 --- Starts the backend unless it is running.
 ---@return interlude.Connection? connection
 ---@return string? problem
@@ -172,7 +182,7 @@ function M.start()
     closed = function(why, lost)
       -- M.restart lets go of the connection before it closes it.
       local crashed = was_ready and connection ~= nil and vim.v.exiting == vim.NIL
-      local prompts = vim.tbl_count(state.interactions)
+      local prompts = #state.put_here()
       connection = nil
       vim.env.INTERLUDE_SOCKET = nil
       state.add_to_log(why)

@@ -8,16 +8,28 @@ local M = {}
 local OPENER_PATIENCE_MS = 1000
 local OPENER_POLL_MS = 25
 
----@param url string
-function M.copy(url)
-  vim.fn.setreg('"', url)
+---@param text string
+local function set_clipboard(text)
+  vim.fn.setreg('"', text)
+  require('interlude.private').forget_on_exit(text)
   if config.get().remote or vim.fn.has('clipboard') == 0 then
     -- The terminal is on the user's machine, which a clipboard tool here may not be.
-    require('vim.ui.clipboard.osc52').copy('+')({ url })
+    require('interlude.terminal').copy(text)
   else
-    vim.fn.setreg('+', url)
+    vim.fn.setreg('+', text)
   end
+end
+
+---@param url string
+function M.copy(url)
+  set_clipboard(url)
   message.info('Link copied. Paste it into your browser.')
+end
+
+---@param code string
+function M.copy_code(code)
+  set_clipboard(code)
+  message.info('Code copied. Paste it on the page.')
 end
 
 ---@async

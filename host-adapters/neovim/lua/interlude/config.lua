@@ -5,12 +5,14 @@ local M = {}
 ---@field cmd? string|string[] The `interlude` program, with anything that must come before it.
 ---@field config_file? string Read servers from this file alone.
 ---@field autostart? boolean Start the backend with Neovim, for agents to find. Default: true.
----@field remote? boolean The browser is on another machine. Default: true over SSH.
+---@field bell? boolean Ring and notify through the terminal when a question arrives. Default: true.
+---@field remote? boolean The browser is on another machine. Default: over SSH, with no display.
 
 local types = {
   cmd = { 'string', 'table' },
   config_file = { 'string' },
   autostart = { 'boolean' },
+  bell = { 'boolean' },
   remote = { 'boolean' },
 }
 
@@ -22,11 +24,18 @@ function M.set(options)
   from_setup = options or {}
 end
 
+---@return boolean
+local function is_browser_elsewhere()
+  local env = vim.env
+  local has_browser = env.DISPLAY or env.WAYLAND_DISPLAY or env.BROWSER
+  return (env.SSH_CONNECTION or env.SSH_TTY) ~= nil and not has_browser
+end
+
 --- An option that does not fit is left out, and named among the problems.
 ---@return interlude.Options options
 ---@return string[] problems
 function M.get()
-  local options = { autostart = true, remote = (vim.env.SSH_CONNECTION or vim.env.SSH_TTY) ~= nil }
+  local options = { autostart = true, bell = true, remote = is_browser_elsewhere() }
   local problems = {}
   local global = vim.g.interlude or {}
   if type(global) ~= 'table' then

@@ -42,9 +42,9 @@ local function check_backend()
   vim.health.ok(('%s speaks protocol %d.'):format(table.concat(program, ' '), version.protocol))
 
   if vim.env.INTERLUDE_SOCKET then
-    vim.health.ok('Agents attach at ' .. vim.env.INTERLUDE_SOCKET)
+    vim.health.ok('Agents send their questions to ' .. vim.env.INTERLUDE_SOCKET)
   else
-    vim.health.warn('The backend has no socket, so agents cannot attach.', 'See :Interlude log')
+    vim.health.warn('The backend has no socket, so agents cannot ask here.', 'See :Interlude log')
   end
   return true
 end

@@ -61,6 +61,22 @@ function M.most_pressing_first()
   return vim.list_extend(M.in_phase('asking'), M.in_phase('waiting'))
 end
 
+--- The waits that began with a yes in this editor.
+---@return interlude.Interaction[]
+function M.waits_here()
+  return vim.tbl_filter(function(interaction)
+    return interaction.attention > 0
+  end, M.in_phase('waiting'))
+end
+
+--- Questions, then waits, less those that are being put to the user somewhere else.
+---@return interlude.Interaction[]
+function M.put_here()
+  return vim.tbl_filter(function(interaction)
+    return interaction.attention > 0
+  end, M.most_pressing_first())
+end
+
 ---@return interlude.Status
 function M.status()
   return {

@@ -21,7 +21,7 @@
 ---@field server string
 ---@field kind 'link'|'signIn'|'form'|'trust'
 ---@field state interlude.InteractionState
----@field attention integer
+---@field attention integer Zero while it is being put to the user somewhere else.
 ---@field headline string
 ---@field callers string[]
 ---@field problem? string
@@ -36,6 +36,10 @@
 ---@field host string
 ---@field domain string
 ---@field warnings { rule: string, message: string, strong: boolean }[]
+---@field origin? string A sentence that says how a caught link came.
+---@field deviceCode? string
+---@field takesPaste? boolean
+---@field copyFirst? boolean No browser opens from here.
 
 ---@alias interlude.Value string|boolean|string[]
 

@@ -32,6 +32,7 @@ export class Backend {
   private readonly started = new vscode.EventEmitter<void>();
   private readonly failed = new vscode.EventEmitter<string>();
   private readonly ended = new vscode.EventEmitter<Ending>();
+  private readonly callsChanged = new vscode.EventEmitter<protocol.CallParams[]>();
   private readonly interaction = new vscode.EventEmitter<protocol.Interaction>();
   private readonly servers = new vscode.EventEmitter<protocol.Servers>();
   private readonly notification = new vscode.EventEmitter<protocol.ServerNotification>();
@@ -39,6 +40,8 @@ export class Backend {
   readonly onDidStart = this.started.event;
   readonly onDidFailToStart = this.failed.event;
   readonly onDidEnd = this.ended.event;
+  /** Gives the calls that are under way. */
+  readonly onDidChangeCalls = this.callsChanged.event;
   readonly onInteraction = this.interaction.event;
   readonly onServers = this.servers.event;
   readonly onServerNotification = this.notification.event;
@@ -57,7 +60,7 @@ export class Backend {
     return findBinary(this.extensionPath);
   }
 
-  /** Where agents attach. */
+  /** Where agents send their questions. */
   get socket(): string | undefined {
     return this.running?.client.capability?.socket;
   }
@@ -108,10 +111,12 @@ export class Backend {
       onProgress && client.onProgress(WorkDoneProgress.type, workDoneToken, onProgress);
     const call = progress ? { ...params, workDoneToken } : { ...params };
     this.calls.add(call);
+    this.callsChanged.fire([...this.calls]);
     try {
       return await this.request(protocol.requests.call, call, token);
     } finally {
       this.calls.delete(call);
+      this.callsChanged.fire([...this.calls]);
       progress?.dispose();
     }
   }

@@ -10,7 +10,7 @@ export async function openInBrowser(link: string): Promise<boolean> {
  * In a remote workspace, VS Code forwards a loopback port and moves the link there, damaging its
  * path and query on the way. So it is shown the origin alone.
  */
-async function throughForwardedPort(link: string): Promise<string> {
+export async function throughForwardedPort(link: string): Promise<string> {
   const origin = /^https?:\/\/[^/?#]+/i.exec(link)?.[0];
   if (!origin || vscode.env.remoteName === undefined) return link;
 

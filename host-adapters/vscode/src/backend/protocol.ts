@@ -40,6 +40,12 @@ export interface Link {
   host: string;
   domain: string;
   warnings: { rule: string; message: string; strong: boolean }[];
+  /** A sentence that says how a caught link came. */
+  origin?: string;
+  deviceCode?: string;
+  takesPaste?: boolean;
+  /** No browser opens from here. */
+  copyFirst?: boolean;
 }
 
 export const liveStates = ['queued', 'asking', 'opening', 'waiting'] as const;
@@ -50,6 +56,7 @@ export interface Interaction {
   server: string;
   kind: 'link' | 'signIn' | 'form' | 'trust';
   state: (typeof liveStates)[number] | EndState;
+  /** Zero while the question is being put to the user somewhere else. */
   attention: number;
   headline: string;
   callers: string[];

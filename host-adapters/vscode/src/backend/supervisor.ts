@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Questions } from '../questions/questions';
-import { counted } from '../text';
 import { showError } from '../ui/errors';
 import type { Backend, Ending } from './backend';
 import { launchSettings } from './bootstrap';
+import { describeLoss, unfinishedOf } from './unfinished';
 
 const restartLimit = 3;
 const restartWindowMinutes = 3;
@@ -57,11 +57,7 @@ export class Supervisor implements vscode.Disposable {
   }
 
   private recover({ crashed, calls }: Ending): void {
-    const servers = this.questions.abandonAll().map(({ server }) => server);
-    const lost = describeLoss(
-      calls.map(({ server }) => server),
-      servers,
-    );
+    const lost = describeLoss(unfinishedOf(calls, this.questions.abandonAll()));
     if (!crashed) {
       if (lost) showError(`Interlude's backend was restarted. ${lost}`);
       return;
@@ -91,15 +87,4 @@ export class Supervisor implements vscode.Disposable {
     this.status.tooltip = `${reason} Click to restart.`;
     this.status.show();
   }
-}
-
-/** Takes the server of each call and of each question. */
-function describeLoss(calls: string[], questions: string[]): string | undefined {
-  const describe = (servers: string[], noun: string, preposition: string): string[] =>
-    servers.length === 0
-      ? []
-      : [`${counted(servers.length, noun)} ${preposition} ${[...new Set(servers)].join(', ')}`];
-  const parts = [...describe(calls, 'call', 'to'), ...describe(questions, 'question', 'from')];
-  if (parts.length === 0) return undefined;
-  return `Lost: ${parts.join(' and ')}. Nothing is sent again by itself.`;
 }

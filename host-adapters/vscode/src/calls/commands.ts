@@ -6,6 +6,7 @@ import { chooseServer } from '../servers/choose';
 import type { Commands } from '../ui/commands';
 import { fillForm } from '../ui/form';
 import type { ArgumentsDocument } from './arguments-document';
+import { asJson, asValues } from './convert-arguments';
 import type { LastArguments } from './last-arguments';
 import type { Results } from './results';
 import type { Runner, Target } from './runner';
@@ -37,35 +38,37 @@ export function callCommands(calls: Calls): Commands {
 }
 
 async function runFromForm(calls: Calls, target: Target): Promise<void> {
+  const { backend, last, runner } = calls;
   const { schema, fields, label } = target.item;
-  if (fields.length === 0) return calls.runner.run(target);
+  if (fields.length === 0) return runner.run(target);
 
-  const last = Object.entries(calls.last.get(target).values ?? {});
+  const draft = new Map(Object.entries(asValues(target.item, await last.get(target))));
   const filled = await fillForm({
     title: `${target.server.label}: ${label}`,
     fields,
-    draft: new Map(last.filter(([name]) => fields.some((field) => field.name === name))),
+    draft,
+    onDidChangeDraft: () => {
+      last.keep(target, { values: Object.fromEntries(draft) });
+    },
     submit: '$(play) Run',
     exits: [['json', '$(json) Edit as JSON']],
-    check: (values) => calls.backend.request(requests.checkForm, { schema, values }),
+    check: (values) => backend.request(requests.checkForm, { schema, values }),
     token: new vscode.CancellationTokenSource().token,
   });
   if (!filled) return;
 
   const { exit, values, json } = filled;
-  const isFilled = json !== undefined && Object.keys(values).length > 0;
-  await calls.last.keep(target, isFilled ? { values, json } : { values });
-  await (exit === 'json' ? editJson(calls, target) : calls.runner.run(target, json));
+  if (exit === 'json') await editJson(calls, target);
+  else await last.keepDuring(target, { values }, () => runner.run(target, json));
 }
 
-function editJson({ document, last }: Calls, target: Target): Promise<void> {
-  return document.open(target, last.get(target).json ?? target.item.template);
+async function editJson({ backend, document, last }: Calls, target: Target): Promise<void> {
+  await document.open(target, await asJson(backend, target.item, await last.get(target)));
 }
 
 async function runFromDocument({ document, last, runner }: Calls): Promise<void> {
   const { target, json } = await document.read();
-  await last.keep(target, { json });
-  await runner.run(target, json);
+  await last.keepDuring(target, { json }, () => runner.run(target, json));
 }
 
 async function runDemo({ backend, runner }: Calls): Promise<void> {

@@ -2,9 +2,10 @@ import * as vscode from 'vscode';
 import type { Success } from '../backend/protocol';
 import { fileName } from '../text';
 import { showError } from '../ui/errors';
-import { MemoryFiles, tabsOf } from '../ui/memory-files';
+import { MemoryFiles, tabsOf, uriOf } from '../ui/memory-files';
 import { contentOf, type Part } from './content';
 
+/** Of the results whose tabs have been closed. */
 const keptLimit = 20;
 
 interface Kept {
@@ -19,7 +20,7 @@ interface Kept {
  */
 export class Results implements vscode.Disposable {
   private readonly files = new MemoryFiles('interlude-result', { isReadonly: true });
-  private readonly kept: Kept[] = [];
+  private kept: Kept[] = [];
   private count = 0;
 
   constructor() {
@@ -50,7 +51,7 @@ export class Results implements vscode.Disposable {
     const whole = this.kept.findLast(
       (each) => each.whole && (!path || each.files.some((file) => file.path === path)),
     )?.whole;
-    if (!whole) throw new Error(`There is no such result. The last ${keptLimit} are kept.`);
+    if (!whole) throw new Error('There is no such result. Run the tool again.');
     await this.open([whole]);
   }
 
@@ -65,9 +66,11 @@ export class Results implements vscode.Disposable {
   }
 
   private keep(entry: Kept): void {
-    this.kept.push(entry);
-    if (this.kept.length <= keptLimit) return;
-    for (const file of this.kept.shift()?.files ?? []) this.files.delete(file);
+    const open = new Set(tabsOf(this.files.scheme).map((tab) => uriOf(tab)?.path));
+    const closed = this.kept.filter(({ files }) => !files.some(({ path }) => open.has(path)));
+    const dropped = closed.slice(0, -keptLimit);
+    for (const file of dropped.flatMap(({ files }) => files)) this.files.delete(file);
+    this.kept = [...this.kept.filter((each) => !dropped.includes(each)), entry];
   }
 
   /** A result may come minutes after its call, so it neither takes the focus nor covers a file. */
@@ -75,7 +78,8 @@ export class Results implements vscode.Disposable {
     const viewColumn =
       tabsOf(this.files.scheme).find(({ isActive }) => isActive)?.group.viewColumn ??
       (vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active);
-    const options = { viewColumn, preserveFocus: true, preview: files.length === 1 };
+    // Not a preview, which the next result would replace.
+    const options = { viewColumn, preserveFocus: true, preview: false };
     for (const file of files) await vscode.commands.executeCommand('vscode.open', file, options);
   }
 }

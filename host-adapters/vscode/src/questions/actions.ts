@@ -1,11 +1,13 @@
 // What the user can do about a question. Notifications, the page and the view all draw these.
 
 import * as vscode from 'vscode';
+import { throughForwardedPort } from '../backend/browser';
 import type { Answer } from '../backend/protocol';
 import { messageOf, withoutLinks } from '../text';
 import { sayBriefly } from '../ui/errors';
 import { fillForm } from '../ui/form';
 import type { Question } from './questions';
+import { quotedMessage } from './wording';
 
 export interface Action {
   title: string;
@@ -19,6 +21,8 @@ function answering(title: string, answer: Answer): Action {
 export const actions = {
   open: answering('Open', { choice: 'open' }),
   copy: { title: 'Copy Link', run: copyLink },
+  copyCode: { title: 'Copy Code', run: copyCode },
+  accept: answering('Accept', { choice: 'submit', values: {} }),
   fill: { title: 'Fill In…', run: fillIn },
   trust: answering('Trust', { choice: 'trust' }),
   decline: answering('Decline', { choice: 'decline' }),
@@ -33,17 +37,34 @@ export type ActionName = keyof typeof actions;
 
 /** The usual one comes first. */
 export function actionsFor({ interaction, isAsking, isWaiting }: Question): ActionName[] {
+  const { kind, link, fields } = interaction;
+  const only = (applies: unknown, name: ActionName): ActionName[] => (applies ? [name] : []);
   if (isWaiting) {
-    return [interaction.kind === 'signIn' ? 'paste' : 'retry', 'reopen', 'copy', 'cancel'];
+    // Interlude's own sign-in ends by its redirect, so there is nothing to retry.
+    const canRetry = kind !== 'signIn' || link?.origin !== undefined || !link?.takesPaste;
+    return [
+      ...only(link?.copyFirst, 'copy'),
+      ...only(link?.deviceCode, 'copyCode'),
+      ...only(canRetry, 'retry'),
+      ...only(link?.takesPaste, 'paste'),
+      ...(link?.copyFirst ? [] : (['reopen', 'copy'] as const)),
+      'cancel',
+    ];
   }
   if (!isAsking) return ['decline'];
-  switch (interaction.kind) {
+  switch (kind) {
     case 'form':
-      return ['fill', 'decline', 'dismiss'];
+      return [fields?.length ? 'fill' : 'accept', 'decline', 'dismiss'];
     case 'trust':
       return ['trust', 'decline', 'dismiss'];
     default:
-      return ['open', 'copy', 'decline', 'dismiss'];
+      return [
+        ...only(!link?.copyFirst, 'open'),
+        'copy',
+        ...only(link?.deviceCode, 'copyCode'),
+        'decline',
+        'dismiss',
+      ];
   }
 }
 
@@ -51,14 +72,22 @@ export function actionsFor({ interaction, isAsking, isWaiting }: Question): Acti
 async function copyLink(question: Question): Promise<void> {
   const { link } = question.interaction;
   if (!link) return;
-  await vscode.env.clipboard.writeText(link.url);
+  await vscode.env.clipboard.writeText(await throughForwardedPort(link.url));
   sayBriefly('Link copied. Open it in your browser.');
   if (question.isAsking) await question.answer({ choice: 'copy' });
 }
 
+async function copyCode({ interaction }: Question): Promise<void> {
+  if (!interaction.link?.deviceCode) return;
+  await vscode.env.clipboard.writeText(interaction.link.deviceCode);
+  sayBriefly('Code copied. Paste it on the page.');
+}
+
 async function fillIn(question: Question): Promise<void> {
+  question.wasRead = true;
   const filled = await fillForm({
     title: question.interaction.headline,
+    message: quotedMessage(question.interaction),
     fields: question.interaction.fields ?? [],
     draft: question.draft,
     submit: '$(send) Send',

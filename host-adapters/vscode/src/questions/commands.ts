@@ -9,6 +9,7 @@ import { describeQuestion } from './view';
 /**
  * Each command takes a row of the view or an interaction's id, or else asks which. None says yes to
  * a link or an entry, as other extensions and chat can run commands: they open the page instead.
+ * So does the command for a form, until its message has been read.
  */
 export function questionCommands(questions: Questions, pages: Pages): Commands {
   const show = async (target: unknown): Promise<void> => {
@@ -24,11 +25,19 @@ export function questionCommands(questions: Questions, pages: Pages): Commands {
     else await actions[name].run(question);
   };
 
+  const fill = async (target: unknown): Promise<void> => {
+    const forms = questions.all().filter((each) => each.isAsking && each.interaction.fields);
+    const question = await choose(forms, target);
+    if (question?.wasRead) await actions.fill.run(question);
+    else if (question) pages.show(question);
+  };
+
   return {
     'interlude.question.show': show,
     'interlude.question.open': show,
     'interlude.question.copy': perform('copy'),
-    'interlude.question.fill': perform('fill'),
+    'interlude.question.copyCode': perform('copyCode'),
+    'interlude.question.fill': fill,
     'interlude.question.decline': perform('decline'),
     'interlude.question.retry': perform('retry'),
     'interlude.question.reopen': perform('reopen'),

@@ -8,14 +8,14 @@ import { reportingErrors, sayBriefly } from '../ui/errors';
 import { type Action, actions, actionsFor } from './actions';
 import type { Pages } from './pages';
 import type { Question, Questions } from './questions';
-import { quotedMessage, whoWaits } from './wording';
+import { codeSentence, quotedMessage, whoWaits } from './wording';
 
 /** VS Code cuts a notification at 1,000 characters, and a small window cuts it sooner. */
 const notificationLength = 700;
 
 export function askByNotification(questions: Questions, pages: Pages): vscode.Disposable {
   return questions.onDidChange(({ question, before }) => {
-    const isNews = before?.state !== 'asking' || question.interaction.attention > before.attention;
+    const isNews = question.interaction.attention > (before?.attention ?? 0);
     if (question.isAsking && isNews && !pages.isVisible(question)) {
       void reportingErrors(() => ask(question, pages));
     }
@@ -34,8 +34,10 @@ function fitsNotification(interaction: Interaction): boolean {
 async function ask(question: Question, pages: Pages): Promise<void> {
   const { interaction } = question;
   const review: Action = { title: 'Review…', run: pages.show.bind(pages) };
+  // Any button closes a notification, so those that leave the question open are not offered.
+  const answers = actionsFor(question).filter((name) => name !== 'copyCode');
   const [text, offers] = fitsNotification(interaction)
-    ? [wholePrompt(interaction), actionsFor(question).map((name) => actions[name])]
+    ? [wholePrompt(interaction), answers.map((name) => actions[name])]
     : [summary(interaction), [review, actions.decline, actions.dismiss]];
 
   const isWarning = Boolean(interaction.problem) || Boolean(interaction.link?.warnings.length);
@@ -44,8 +46,14 @@ async function ask(question: Question, pages: Pages): Promise<void> {
     : vscode.window.showInformationMessage(withoutLinks(text), ...offers));
   if (!picked) return;
   // An extension cannot take a notification down, so it may outlive its question.
-  if (question.isAsking) await picked.run(question);
-  else sayBriefly(`That question from "${interaction.server}" is no longer open.`);
+  if (!question.isAsking) {
+    sayBriefly(`That question from "${interaction.server}" is no longer open.`);
+    return;
+  }
+  // Only the page can show a code large.
+  const isYes = picked === actions.open || picked === actions.copy;
+  if (isYes && interaction.link?.deviceCode) pages.show(question);
+  await picked.run(question);
 }
 
 function opening(interaction: Interaction): string {
@@ -53,8 +61,10 @@ function opening(interaction: Interaction): string {
   return joined([
     `${interaction.headline}.`,
     whoWaits(interaction),
+    interaction.link?.origin,
     interaction.problem,
     ...warnings,
+    codeSentence(interaction),
   ]);
 }
 

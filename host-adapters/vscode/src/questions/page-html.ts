@@ -17,7 +17,9 @@ export function pageHtml(question: Question, { source, style, script }: Assets):
   const content = [
     element('h1', question.isWaiting ? waitingHeadline(interaction) : interaction.headline),
     element('p', whoWaits(interaction)),
+    element('p', interaction.link?.origin),
     element('p', interaction.problem, 'alert'),
+    section('Code for the page', element('p', interaction.link?.deviceCode, 'exact box code')),
     interaction.link && linkSections(interaction.link),
     interaction.trust && section('File', element('p', interaction.trust.file, 'exact')),
     interaction.trust && section('Entry', element('pre', interaction.trust.entry, 'exact box')),

@@ -9,6 +9,8 @@ import type { Draft } from '../ui/form';
  */
 export class Question {
   readonly draft: Draft = new Map();
+  /** The user has gone on to the form from a place that showed its whole message. */
+  wasRead = false;
   private readonly life = new vscode.CancellationTokenSource();
   /** Cancelled when the interaction ends. */
   readonly token = this.life.token;
@@ -29,6 +31,11 @@ export class Question {
   /** The user has said yes, and is to finish in the browser. */
   get isWaiting(): boolean {
     return !this.hasEnded && ['opening', 'waiting'].includes(this.interaction.state);
+  }
+
+  /** It is put to the user in this window. Otherwise it is only listed here. */
+  get isPutHere(): boolean {
+    return this.interaction.attention > 0;
   }
 
   async answer(answer: protocol.Answer): Promise<void> {

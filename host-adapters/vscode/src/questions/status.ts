@@ -23,7 +23,7 @@ export function showInStatusBar(questions: Questions): vscode.Disposable {
     item.text = needsAnswer
       ? `$(bell-dot) ${subject(asking)} asking`
       : `$(watch) ${subject(waiting)} waiting`;
-    item.backgroundColor = needsAnswer
+    item.backgroundColor = asking.some(({ isPutHere }) => isPutHere)
       ? new vscode.ThemeColor('statusBarItem.warningBackground')
       : undefined;
     item.tooltip = [

@@ -25,8 +25,11 @@ export function showInView(questions: Questions): vscode.Disposable {
 }
 
 export function describeQuestion({ interaction }: Question): string {
-  const { state, kind, link, progress } = interaction;
-  return joined([state, link?.domain ?? subjects[kind], progress?.message], ' · ');
+  const { state, kind, link, progress, callers } = interaction;
+  return joined(
+    [state, link?.domain ?? subjects[kind], link?.deviceCode, progress?.message, ...callers],
+    ' · ',
+  );
 }
 
 function rowFor(question: Question): vscode.TreeItem {
@@ -37,6 +40,7 @@ function rowFor(question: Question): vscode.TreeItem {
     [
       interaction.headline,
       whoWaits(interaction),
+      interaction.link?.origin,
       interaction.link?.url,
       quotedMessage(interaction),
     ],

@@ -6,14 +6,14 @@ import { reportingErrors } from '../ui/errors';
 import { Notice } from '../ui/notice';
 import { actions, actionsFor } from './actions';
 import type { Question, Questions } from './questions';
-import { quotedMessage, waitingHeadline } from './wording';
+import { codeSentence, quotedMessage, waitingHeadline, whoWaits } from './wording';
 
 export function showWaits(questions: Questions): vscode.Disposable {
   const notices = new Map<Question, Notice>();
   return questions.onDidChange(({ question, before }) => {
     const { attention, progress } = question.interaction;
     // Not while the link opens: a closed notice lingers, and would stand beside the next one.
-    const isShown = question.interaction.state === 'waiting';
+    const isShown = question.interaction.state === 'waiting' && question.isPutHere;
     // Only a new notice comes back to the front.
     if (!isShown || attention > (before?.attention ?? attention)) {
       notices.get(question)?.dispose();
@@ -37,14 +37,19 @@ function noticeText(question: Question): string {
   const link = (title: string, name: string): string =>
     `[${title}](command:interlude.question.${name}?${id} "${title}")`;
   const links = actionsFor(question)
-    .filter((name) => name !== 'cancel' && name !== 'copy')
+    .filter((name) => name !== 'cancel' && (name !== 'copy' || interaction.link?.copyFirst))
     .map((name) => link(actions[name].title, name));
   const words = joined(
-    [interaction.problem, interaction.progress?.message, quotedMessage(interaction)],
+    [
+      interaction.problem,
+      interaction.progress?.message,
+      whoWaits(interaction),
+      quotedMessage(interaction),
+    ],
     ' — ',
   );
   return joined([
-    `${withoutBrackets(waitingHeadline(interaction))}.`,
+    withoutBrackets(joined([`${waitingHeadline(interaction)}.`, codeSentence(interaction)])),
     [...links, link('Details', 'show')].join(' · '),
     words && `— ${withoutLinks(words)}`,
   ]);

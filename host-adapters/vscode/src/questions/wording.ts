@@ -8,7 +8,11 @@ export function waitingHeadline({ server, kind, link }: Interaction): string {
 }
 
 export function whoWaits({ callers }: Interaction): string | undefined {
-  return callers.length > 0 ? `For a call from ${callers.join(', ')}.` : undefined;
+  return callers.length > 0 ? `For a call from ${callers.join('; ')}.` : undefined;
+}
+
+export function codeSentence({ link }: Interaction): string | undefined {
+  return link?.deviceCode ? `Code for the page: ${link.deviceCode}.` : undefined;
 }
 
 /** A sign-in's message and a trust question's are Interlude's own. */

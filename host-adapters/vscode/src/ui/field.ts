@@ -3,7 +3,7 @@
 import * as vscode from 'vscode';
 import type { Field, Value } from '../backend/protocol';
 import { joined, shortened, withoutIcons, withoutLinks } from '../text';
-import { pickOne } from './pick';
+import { pickOne, untilAccepted } from './pick';
 
 export interface FieldPrompt {
   field: Field;
@@ -11,6 +11,8 @@ export interface FieldPrompt {
   current: Value | undefined;
   /** The backend's objection to a value, if it has one. */
   problemWith: (value: Value) => Promise<string | undefined>;
+  /** Told of each keystroke, so that Escape loses none. */
+  onType: (text: string) => void;
   token: vscode.CancellationToken;
 }
 
@@ -45,21 +47,29 @@ function explain(field: Field): string {
   return joined([field.label, field.description, hint], ' · ');
 }
 
-async function askText(prompt: FieldPrompt): Promise<Entry | undefined> {
-  const { field, title, current, problemWith, token } = prompt;
-  const value = await vscode.window.showInputBox(
-    {
-      title,
-      prompt: withoutLinks(explain(field)),
-      placeHolder: field.label,
-      value: typeof current === 'string' ? current : '',
-      password: field.secret,
-      ignoreFocusOut: true,
-      validateInput: async (text) => withoutLinks((await problemWith(text)) ?? ''),
-    },
-    token,
-  );
-  return value === undefined ? undefined : { value };
+function askText(prompt: FieldPrompt): Promise<Entry | undefined> {
+  const { field, title, current, problemWith, onType, token } = prompt;
+  const box = vscode.window.createInputBox();
+  Object.assign(box, {
+    title,
+    prompt: withoutLinks(explain(field)),
+    placeholder: field.label,
+    value: typeof current === 'string' ? current : '',
+    password: field.secret,
+    ignoreFocusOut: true,
+  });
+  const check = async (value: string): Promise<Entry | undefined> => {
+    const problem = await problemWith(value);
+    if (value !== box.value) return undefined;
+    box.validationMessage = problem && withoutLinks(problem);
+    return problem ? undefined : { value };
+  };
+  box.onDidChangeValue((text) => {
+    onType(text);
+    // A check that fails is reported when the value is accepted.
+    check(text).catch(() => undefined);
+  });
+  return untilAccepted(box, token, () => check(box.value));
 }
 
 function askChoice({ field, title, current, token }: FieldPrompt): Promise<Entry | undefined> {

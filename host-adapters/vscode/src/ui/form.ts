@@ -8,8 +8,11 @@ export type Draft = Map<string, Value>;
 
 export interface Form<Exit extends string> {
   title: string;
+  /** What sending agrees to. */
+  message?: string | undefined;
   fields: Field[];
   draft: Draft;
+  onDidChangeDraft?: () => void;
   /** The label of the row that sends the form. */
   submit: string;
   /** Other ways out, each with its label. */
@@ -22,8 +25,8 @@ export interface Form<Exit extends string> {
 export interface Filled<Exit extends string> {
   exit: Exit | 'submit';
   values: Values;
-  /** The values as an object's text, if the backend found no fault in them. */
-  json: string | undefined;
+  /** For `submit`, the values as an object's text. */
+  json: string;
 }
 
 type Row<Exit extends string> = vscode.QuickPickItem & { field?: Field; exit?: Exit | 'submit' };
@@ -53,8 +56,7 @@ export async function fillForm<Exit extends string>(
 
     const field = row.exit === 'submit' ? firstWrong(form.fields, problems) : row.field;
     if (field) await edit(form, field, form.title);
-    else if (row.exit)
-      return { exit: row.exit, values, json: problems.size > 0 ? undefined : checked.json };
+    else if (row.exit) return { exit: row.exit, values, json: checked.json };
   }
   return undefined;
 }
@@ -68,7 +70,13 @@ function firstWrong(fields: Field[], problems: Map<string, string>): Field | und
 }
 
 async function edit(form: Form<string>, field: Field, title: string): Promise<boolean> {
+  const set = (value: Value | undefined): void => {
+    if (value === undefined) form.draft.delete(field.name);
+    else form.draft.set(field.name, value);
+    form.onDidChangeDraft?.();
+  };
   const entry = await askField({
+    onType: set,
     field,
     title,
     current: valueOf(form, field),
@@ -78,10 +86,8 @@ async function edit(form: Form<string>, field: Field, title: string): Promise<bo
       return new Map(Object.entries(problems)).get(field.name);
     },
   });
-  if (!entry) return false;
-  if (entry.value === undefined) form.draft.delete(field.name);
-  else form.draft.set(field.name, entry.value);
-  return true;
+  if (entry) set(entry.value);
+  return entry !== undefined;
 }
 
 function review<Exit extends string>(
@@ -98,17 +104,19 @@ function review<Exit extends string>(
     };
   });
   const rows: Row<Exit>[] = [
-    { label: form.submit, exit: 'submit' },
+    { label: form.submit, exit: 'submit', detail: form.message ?? '' },
     separator(),
     ...fieldRows,
     separator(),
     ...form.exits.map(([exit, label]) => ({ exit, label })),
   ];
-  const wrong = firstWrong(form.fields, problems);
+  // A second Enter, after the one that opened a server's form, must not send its defaults.
+  const isUntouched = form.message !== undefined && form.draft.size === 0;
+  const start = firstWrong(form.fields, problems) ?? (isUntouched ? form.fields[0] : undefined);
   return pickOne(rows, {
     title: form.title,
     placeholder: 'Review the values. Pick a field to change it.',
-    active: wrong && fieldRows.find(({ field }) => field === wrong),
+    active: start && fieldRows.find(({ field }) => field === start),
     token: form.token,
   });
 }

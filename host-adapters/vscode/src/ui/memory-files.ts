@@ -83,9 +83,10 @@ export class MemoryFiles implements vscode.FileSystemProvider, vscode.Disposable
 export function tabsOf(scheme: string): vscode.Tab[] {
   return vscode.window.tabGroups.all
     .flatMap(({ tabs }) => tabs)
-    .filter(
-      ({ input }) =>
-        (input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom) &&
-        input.uri.scheme === scheme,
-    );
+    .filter((tab) => uriOf(tab)?.scheme === scheme);
+}
+
+export function uriOf({ input }: vscode.Tab): vscode.Uri | undefined {
+  const isFile = input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom;
+  return isFile ? input.uri : undefined;
 }

@@ -13,28 +13,36 @@ export function pickOne<Item extends vscode.QuickPickItem>(
   items: Item[],
   { title, placeholder, active, token }: PickOptions<Item>,
 ): Promise<Item | undefined> {
-  if (token.isCancellationRequested) return Promise.resolve(undefined);
   const picker = vscode.window.createQuickPick<Item>();
   Object.assign(picker, { title, placeholder, items, ignoreFocusOut: true });
   if (active) picker.activeItems = [active];
+  return untilAccepted(picker, token, () => Promise.resolve(picker.selectedItems[0]));
+}
 
-  return new Promise((resolve) => {
-    const finish = (item?: Item): void => {
-      resolve(item);
-      cancellation.dispose();
-      picker.dispose();
-    };
-    const cancellation = token.onCancellationRequested(() => {
-      finish();
+/** Shows it until `take` gives something for an Enter. Resolves to nothing if it is closed. */
+export async function untilAccepted<Taken>(
+  input: vscode.QuickInput & { onDidAccept: vscode.Event<void> },
+  token: vscode.CancellationToken,
+  take: () => Promise<Taken | undefined>,
+): Promise<Taken | undefined> {
+  const subscriptions: vscode.Disposable[] = [input];
+  try {
+    if (token.isCancellationRequested) return undefined;
+    return await new Promise((resolve, reject) => {
+      const close = (): void => {
+        resolve(undefined);
+      };
+      subscriptions.push(token.onCancellationRequested(close), input.onDidHide(close));
+      input.onDidAccept(() => {
+        take().then((taken) => {
+          if (taken) resolve(taken);
+        }, reject);
+      });
+      input.show();
     });
-    picker.onDidHide(() => {
-      finish();
-    });
-    picker.onDidAccept(() => {
-      if (picker.selectedItems[0]) finish(picker.selectedItems[0]);
-    });
-    picker.show();
-  });
+  } finally {
+    vscode.Disposable.from(...subscriptions).dispose();
+  }
 }
 
 export function separator(label = ''): vscode.QuickPickItem {

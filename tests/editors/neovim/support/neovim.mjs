@@ -106,9 +106,20 @@ class Neovim {
     await this.type(`${parseInt(line)}<CR>`);
   }
 
-  /** What has been put on the terminal's clipboard by OSC 52, which 0.11 writes to stderr. */
+  /** What has been sent to the terminal itself, which 0.11 writes to stderr. */
+  get escapes() {
+    return this.screen.escapes + this.#stderr;
+  }
+
+  /** Types a command that ends Neovim, and waits for that. */
+  quit(command) {
+    this.type(command).catch(() => {}); // Neovim may end before it answers.
+    return this.#waitFor('Neovim to end', () => this.#child.exitCode !== null);
+  }
+
+  /** What has been put on the terminal's clipboard by OSC 52. */
   clipboard() {
-    const copies = [...(this.screen.escapes + this.#stderr).matchAll(/\x1b]52;c;([^\x1b]*)/g)];
+    const copies = [...this.escapes.matchAll(/\x1b]52;c;([^\x1b]*)/g)];
     return copies.map(([, base64]) => Buffer.from(base64, 'base64').toString());
   }
 }
@@ -116,7 +127,7 @@ class Neovim {
 /**
  * `runtimePath` is the plugin's folder, as a plugin manager would add it. `options` is
  * `vim.g.interlude`: pass `{}` to have the plugin find its own binary. `init` is more Lua for init.lua.
- * `isTerminal` makes `clipboard()` work.
+ * `isTerminal` makes `clipboard()` and `escapes` work. `savesState` leaves ShaDa and swap files on.
  */
 export async function startNeovim(t, home, settings = {}) {
   const { runtimePath = repository, options = { cmd: binary }, init = '', columns = 80, rows = 24, env } = settings;
@@ -127,7 +138,7 @@ export async function startNeovim(t, home, settings = {}) {
      vim.opt.shortmess:append('I')
      ${init}`,
   );
-  const neovim = new Neovim(home.spawn(['--embed', '-n', '-i', 'NONE', '-u', initFile], { command: 'nvim', env }));
+  const neovim = new Neovim(home.spawn(['--embed', ...(settings.savesState ? [] : ['-n', '-i', 'NONE']), '-u', initFile], { command: 'nvim', env }));
   const [, { ui_events: events }] = await neovim.call('nvim_get_api_info');
   const takesEscapes = Boolean(settings.isTerminal) && events.some(({ name }) => name === 'ui_send');
   await neovim.call('nvim_ui_attach', columns, rows, { ext_linegrid: true, stdout_tty: takesEscapes });

@@ -2,6 +2,9 @@
 import { createHome, startScriptedServer, startSdkServer } from '../../../e2e/support/index.mjs';
 import { startNeovim } from './neovim.mjs';
 
+/** The environment of a login with no browser in reach. */
+export const overSsh = { SSH_TTY: '/dev/pts/0', BROWSER: undefined };
+
 async function startWith(t, server, { settings, ...editor }) {
   const home = createHome(t);
   home.writeConfig({ mail: server.entry }, settings);

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 
-import { binary, until } from '../../../e2e/support/index.mjs';
+import { approve, binary, startEditor, textOf, until } from '../../../e2e/support/index.mjs';
 import { bench, gone, scriptedServer, sdkServer } from '../support/shared.mjs';
 
 export function agents() {
@@ -22,9 +22,28 @@ export function agents() {
     // VS Code's own question, for a tool that does not say that it only reads.
     await bench.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Yes' }).click();
 
-    await bench.press(/asks you to open a page.*For a call from /, 'Open');
+    await bench.press(/asks you to open a page.*For a call from .*tracked.*Link:/, 'Open');
     await bench.approveNextTab();
     assert.deepEqual(await result, ['tracked: done']);
+  });
+
+  test("another editor's question is listed without a notification, and can be answered here", async (t) => {
+    const server = await sdkServer(t);
+    const other = await startEditor(bench.home, { adapter: {} });
+    t.after(() => other.close());
+    const call = other.callTool(server.name, 'tracked');
+    await bench.complete('interlude.interactions.focus');
+    const row = bench.row('Interactions', new RegExp(`${server.name}.*asking`));
+    await row.waitFor();
+    await bench.complete('notifications.showList');
+    assert.equal(await bench.toast(server.name).count(), 0);
+    await bench.complete('notifications.hideList');
+
+    await row.click();
+    await bench.pressOnPage('Copy Link');
+    await bench.toast('is waiting for you').waitFor();
+    await approve(await bench.clipboard());
+    assert.equal(textOf(await call), 'tracked: done');
   });
 
   test('chat is not offered a server that VS Code runs itself', async (t) => {
@@ -35,6 +54,12 @@ export function agents() {
     await bench.choice('ours').waitFor();
     await bench.choice('both').first().waitFor();
     assert.deepEqual([await bench.choice('both').count(), await bench.choice('off').count()], [1, 0]);
+
+    const gateway = { command: binary, args: ['mcp', '--server', 'ours'] };
+    bench.home.write(file, { servers: { gateway } });
+    await gone(bench.choice('ours'));
+    bench.home.write(file, { servers: { gateway: { ...gateway, args: ['mcp', '--server=both'] } } });
+    await bench.choice('ours').waitFor();
 
     await bench.configure('interlude.offerServersToChat', false);
     t.after(() => bench.configure('interlude.offerServersToChat', undefined));

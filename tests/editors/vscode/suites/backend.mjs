@@ -3,8 +3,8 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, test } from 'node:test';
 
-import { binary, textOf, until } from '../../../e2e/support/index.mjs';
-import { bench, gone, sdkServer } from '../support/shared.mjs';
+import { binary, startSdkServer, textOf, until } from '../../../e2e/support/index.mjs';
+import { bench, configure, gone, sdkServer } from '../support/shared.mjs';
 
 /** Has the extension start the backend through a script that leaves its process id. */
 async function useKillableBackend() {
@@ -89,6 +89,20 @@ export function backend() {
       assert.equal(await bench.toast('').count(), 1);
     });
   }
+
+  test('where no browser can open, the first choice is to copy and none is to open', async (t) => {
+    const script = `#!/bin/sh\nunset BROWSER\nSSH_TTY=/dev/pts/0 exec "${binary}" "$@"\n`;
+    await bench.configure('interlude.path', bench.home.write('over-ssh', script, 0o755));
+    const server = await configure(await startSdkServer(t), { openWith: 'system' });
+    bench.api('callTool', server.name, 'tracked');
+    const prompt = bench.toast('asks you to open a page');
+    await prompt.waitFor();
+    assert.deepEqual(await prompt.locator('.monaco-button').allTextContents(), ['Copy Link', 'Decline', 'Not Now']);
+    await bench.press('asks you to open a page', 'Copy Link');
+    await bench.toast(/is waiting for you.*\. Copy Link · Retry · Details/).waitFor();
+    await bench.press('is waiting for you', 'Cancel');
+    await gone(bench.status('is waiting'));
+  });
 
   test('interlude.configFile names the only file that is read', async (t) => {
     await bench.useServers({ usual: { command: 'a' } });

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 import { textResult, until } from '../../../e2e/support/index.mjs';
 import { extensionFolder } from '../support/code-server.mjs';
@@ -24,7 +25,115 @@ async function replaceDocument(text) {
   }, text);
 }
 
+/** The files of VS Code's, on the server and in the browser, that hold this text. */
+async function placesThatHold(text) {
+  const entries = readdirSync(join(bench.home.path, 'data'), { recursive: true, withFileTypes: true });
+  const files = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+  const inBrowser = await bench.page.evaluate(async (text) => {
+    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const places = JSON.stringify(localStorage).includes(text) ? ['localStorage'] : [];
+    for (const { name } of await indexedDB.databases()) {
+      const database = await done(indexedDB.open(name));
+      for (const store of database.objectStoreNames) {
+        const values = await done(database.transaction(store).objectStore(store).getAll());
+        const texts = values.map((value) => (value instanceof Uint8Array ? new TextDecoder().decode(value) : String(value)));
+        if (texts.some((each) => each.includes(text))) places.push(`${name}/${store}`);
+      }
+      database.close();
+    }
+    return places;
+  }, text);
+  return [...files.filter((file) => readFileSync(file).includes(text)), ...inBrowser];
+}
+
+/** Puts arguments where, and as, release 0.1.0 kept them. */
+function storeAsReleased(server, tool, values) {
+  const state = { 'lastArguments.v1': [[JSON.stringify([server, 'tools', tool]), { values, json: JSON.stringify(values) }]] };
+  return bench.page.evaluate(async (state) => {
+    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const { name } = (await indexedDB.databases()).find(({ name }) => /^vscode-web-state-db-(?!global)/.test(name));
+    const table = (await done(indexedDB.open(name))).transaction('ItemTable', 'readwrite').objectStore('ItemTable');
+    await done(table.put(state, 'interlude.interlude'));
+  }, JSON.stringify(state));
+}
+
 export function calls() {
+  test('the arguments that release 0.1.0 stored are offered, and leave its storage', async (t) => {
+    const server = await scriptedServer(t, { tools: [search] });
+    await bench.reload(async () => {
+      await storeAsReleased(server.name, 'search', { query: 'stored-in-the-clear' });
+      assert.equal((await placesThatHold('stored-in-the-clear')).length, 1);
+    });
+    await bench.runTool(server.name, 'search');
+    await bench.choice('query').getByText('stored-in-the-clear').waitFor();
+    await until('the storage to be cleared', async () => (await placesThatHold('stored-in-the-clear')).length === 0);
+  });
+
+  test('a second result leaves the first in its tab', async (t) => {
+    const server = await scriptedServer(t, { tools: ['first', 'second'] });
+    server.handlers['tools/call'] = ({ name }) => textResult(`The ${name} result`);
+    for (const tool of ['first', 'second']) {
+      await bench.runTool(server.name, tool);
+      await bench.editor(`${tool}.txt`);
+    }
+    await bench.page.getByRole('tab', { name: 'first.txt' }).click({ timeout: 5000 });
+    assert.equal(await bench.editorText('first.txt'), 'The first result');
+  });
+
+  test('Escape and Edit as JSON keep what was typed, and show nothing older', async (t) => {
+    const server = await scriptedServer(t, { tools: [search] });
+    const untilDocument = (pattern) => until(pattern, async () => pattern.test(await bench.editorText('search.arguments.json')));
+    await bench.runTool(server.name, 'search');
+    await bench.quickInput('Words to find').waitFor();
+    await bench.page.keyboard.press('Escape');
+    await bench.pick('after');
+    await bench.type('after', '9007199254740993', 'Escape');
+    await bench.choice('Run').waitFor();
+    await bench.page.keyboard.press('Escape');
+    await gone(bench.quickInput());
+
+    // The required field is still empty.
+    await bench.runTool(server.name, 'search', 'interlude.runToolWithJson');
+    await untilDocument(/"after": 9007199254740993,\s+"query": ""/);
+    await replaceDocument('{ "query": "older", "after": 1 }');
+    await bench.run('interlude.runArguments');
+    await server.next('tools/call');
+
+    await bench.runTool(server.name, 'search');
+    await bench.choice('query').getByText('older').waitFor();
+    await bench.pick('after');
+    await bench.type('after', 'soon', 'Escape');
+    await bench.pick('Edit as JSON');
+    await untilDocument(/"query": "older",\s+"after": "soon"/);
+  });
+
+  test('a reload says which call it ended and keeps typed arguments, which no file holds in the clear', async (t) => {
+    const server = await scriptedServer(t, { tools: ['search', 'find', 'seek'].map((name) => ({ ...search, name })) });
+    const elicitations = [{ mode: 'url', elicitationId: 'one', url: 'https://example.com/', message: 'Go on.' }];
+    await bench.runTool(server.name, 'search');
+    await bench.type('Words to find', 'token-sent');
+    await bench.pick('Run');
+    (await server.next('tools/call')).fail({ code: -32042, message: 'Refused', data: { elicitations } });
+    await bench.press('asks you to open a page', 'Copy Link');
+    await bench.toast('is waiting for you').waitFor();
+    await bench.runTool(server.name, 'find', 'interlude.runToolWithJson');
+    await bench.editor('find.arguments.json');
+    await replaceDocument('{ "query": "token-in-document');
+    await bench.runTool(server.name, 'seek');
+    await bench.type('Words to find', 'token-in-box', 'End');
+    // VS Code backs up an unsaved document after a second or two.
+    await sleep(3000);
+    assert.deepEqual(await placesThatHold('token-'), []);
+
+    await bench.reload();
+    await bench.toast(`reloaded while Interlude was at work. Lost: 1 call to ${server.name} and 1 question`).waitFor();
+    for (const [tool, typed] of Object.entries({ search: 'token-sent', find: 'token-in-document', seek: 'token-in-box' })) {
+      await bench.runTool(server.name, tool, 'interlude.runToolWithJson');
+      assert.match(await bench.editorText(`${tool}.arguments.json`), new RegExp(`"query": "${typed}`));
+    }
+    assert.deepEqual(await placesThatHold('token-'), []);
+  });
+
   test('a tool runs from a form, which keeps the last arguments', async (t) => {
     const server = await scriptedServer(t, { tools: [search] });
     await bench.runTool(server.name, 'search');

@@ -12,7 +12,44 @@ async function pickInReview(label) {
   await bench.pick(label);
 }
 
+async function askWith(t, message, properties) {
+  const server = await scriptedServer(t, { tools: ['send'] });
+  bench.api('callTool', server.name, 'send');
+  await server.next('tools/call');
+  const answer = server.request('elicitation/create', { message, requestedSchema: { type: 'object', properties } });
+  await bench.toast(asks).waitFor();
+  await bench.complete('notifications.clearAll');
+  await bench.complete('interlude.interactions.focus');
+  await bench.pressInRow(bench.row('Interactions', server.name), 'Fill In Form…');
+  await bench.webview().getByText(message).waitFor();
+  return { answer };
+}
+
 export function forms() {
+  test('from the view, a form with no fields shows its message, and Enter does not accept it', async (t) => {
+    const { answer } = await askWith(t, 'Delete all rows?', {});
+    await bench.page.keyboard.press('Enter');
+    await bench.keepScreenshot('form without fields');
+    await bench.pressOnPage('Decline');
+    assert.deepEqual(await answer, { action: 'decline' });
+
+    await bench.tidy();
+    const second = await askWith(t, 'Delete one row?', {});
+    await bench.pressOnPage('Accept');
+    assert.deepEqual(await second.answer, { action: 'accept', content: {} });
+  });
+
+  test("a stray Enter does not send a form's defaults", async (t) => {
+    const yes = { type: 'boolean', default: true };
+    const { answer } = await askWith(t, 'Delete all rows?', { sure: yes, forGood: yes });
+    await bench.pressOnPage('Fill In…');
+    await bench.choice('Send').getByText('Delete all rows?').waitFor();
+    await bench.page.keyboard.press('Enter');
+    await bench.pick('No');
+    await bench.pick('Send');
+    assert.deepEqual(await answer, { action: 'accept', content: { sure: false, forGood: true } });
+  });
+
   test('every kind of field is asked, checked, reviewed and sent', async (t) => {
     const server = await sdkServer(t);
     const call = bench.api('callTool', server.name, 'form');

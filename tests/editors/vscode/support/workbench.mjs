@@ -24,6 +24,7 @@ export class Workbench {
   tabs = [];
   #tabsTaken = 0;
   #probeSocket;
+  #extensionHost;
   #cleanUps = [];
 
   /**
@@ -59,8 +60,22 @@ export class Workbench {
     this.page = await context.newPage();
     context.on('page', (tab) => this.tabs.push(tab));
     await this.page.goto(server.url, { timeout: 90_000 });
-    // The socket's file is there a moment before anything listens on it.
-    await until('the extension host', () => this.inExtension(() => true).catch(() => false), 120_000);
+    await this.#untilNewExtensionHost();
+  }
+
+  /** `meanwhile` runs while the page is of VS Code's origin, and VS Code is not in it. */
+  async reload(meanwhile) {
+    const url = this.page.url();
+    await this.page.goto(new URL('/healthz', url).href);
+    await meanwhile?.();
+    await this.page.goto(url, { timeout: 90_000 });
+    await this.#untilNewExtensionHost();
+  }
+
+  async #untilNewExtensionHost() {
+    const last = this.#extensionHost;
+    const find = () => this.inExtension(() => process.pid).then((id) => id !== last && id, () => false);
+    this.#extensionHost = await until('the extension host', find, 120_000);
     await this.inExtension((vscode) => vscode.extensions.getExtension('interlude.interlude').activate().then(() => {}));
   }
 
@@ -162,11 +177,11 @@ export class Workbench {
     await this.choice(label).first().click();
   }
 
-  /** Answers the input box that shows `prompt`. */
-  async type(prompt, text) {
+  /** Answers the input box that shows `prompt`, and leaves it by `key`. */
+  async type(prompt, text, key = 'Enter') {
     await this.#untilPrompt(prompt);
     await this.#input().fill(text);
-    await this.#input().press('Enter');
+    await this.#input().press(key);
   }
 
   /** Answers it with what it already holds, and gives that. */

@@ -8,6 +8,9 @@ local waits = require('interlude.commands.waits')
 
 local M = {}
 
+-- Loading it is what keeps this command's arguments out of the saved history.
+require('interlude.private')
+
 local COMPLETION_PATIENCE_MS = 1000
 
 local function open_panel()

@@ -36,7 +36,7 @@ local function send(kind, server, name, arguments)
   local title = server .. '/' .. name
   local has_ended, was_slow = false, false
   vim.defer_fn(function()
-    if not has_ended and not next(state.interactions) then
+    if not has_ended and #state.put_here() == 0 then
       was_slow = true
       message.info(('Waiting for %s…'):format(title))
     end

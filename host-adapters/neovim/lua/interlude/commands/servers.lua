@@ -103,7 +103,7 @@ local function with_text(given, prompt, on_text)
     on_text(given)
     return
   end
-  vim.ui.input({ prompt = prompt }, function(text)
+  require('interlude.private').input({ prompt = prompt }, function(text)
     if text and text ~= '' then
       on_text(text)
     end

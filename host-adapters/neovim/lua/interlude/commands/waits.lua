@@ -33,7 +33,7 @@ function M.answer()
 end
 
 function M.retry()
-  local waits = state.in_phase('waiting')
+  local waits = state.waits_here()
   for _, interaction in ipairs(waits) do
     answers.choose(interaction, 'retry')
   end
@@ -41,22 +41,26 @@ function M.retry()
 end
 
 function M.reopen()
-  with_one('Reopen', state.in_phase('waiting'), NO_WAIT, function(interaction)
-    answers.choose(interaction, 'reopen')
+  with_one('Reopen', state.waits_here(), NO_WAIT, function(interaction)
+    if interaction.link.copyFirst then
+      answers.copy(interaction)
+    else
+      answers.choose(interaction, 'reopen')
+    end
   end)
 end
 
 function M.paste()
   local sign_ins = vim.tbl_filter(function(interaction)
-    return interaction.kind == 'signIn'
-  end, state.in_phase('waiting'))
+    return interaction.link.takesPaste == true
+  end, state.waits_here())
   with_one('Finish signing in', sign_ins, 'No sign-in is waiting in the browser.', answers.paste)
 end
 
 --- An interaction comes first, since giving it up also ends the calls that wait for it.
 function M.cancel()
-  if next(state.interactions) then
-    with_one('Cancel', state.most_pressing_first(), NO_WAIT, answers.give_up)
+  if #state.put_here() > 0 then
+    with_one('Cancel', state.put_here(), NO_WAIT, answers.give_up)
     return
   end
   with_one('Cancel', state.oldest_first(state.calls), 'Nothing is running.', function(call)

@@ -107,6 +107,8 @@ local function buffer_for(name, template)
   vim.bo[buffer].undolevels = vim.go.undolevels
   vim.bo[buffer].bufhidden = 'hide'
   vim.bo[buffer].filetype = 'json'
+  vim.b[buffer].interlude_sent = vim.b[buffer].changedtick
+  require('interlude.private').watch_yanks(buffer)
   return buffer
 end
 
@@ -121,6 +123,7 @@ function M.edit(kind, title, item, send)
   local function submit()
     local text = table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, true), '\n')
     if mark_syntax(buffer, text) then
+      vim.b[buffer].interlude_sent = vim.b[buffer].changedtick
       send(text)
     end
   end
@@ -143,6 +146,17 @@ function M.edit(kind, title, item, send)
   window.set_options(shown, { conceallevel = 0 })
   vim.api.nvim_set_current_win(shown)
   draw_help(buffer, item)
+end
+
+--- The name of an item whose arguments are in a window, and have changed since they were sent.
+---@return string?
+function M.unsent()
+  for _, shown in ipairs(vim.api.nvim_list_wins()) do
+    local variables = vim.b[vim.api.nvim_win_get_buf(shown)]
+    if variables.interlude_arguments and variables.interlude_sent ~= variables.changedtick then
+      return variables.interlude_arguments:match('/(.*)')
+    end
+  end
 end
 
 return M

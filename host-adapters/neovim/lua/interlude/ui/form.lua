@@ -120,11 +120,11 @@ function Form:edit(target)
       take(option.value)
     end)
   elseif field.secret then
-    -- vim.ui.input cannot mask, and keeps a history.
+    -- vim.ui.input cannot mask.
     local ok, secret = pcall(vim.fn.inputsecret, { prompt = field.label .. ': ', cancelreturn = 0 })
     take(ok and type(secret) == 'string' and secret or nil)
   else
-    vim.ui.input({
+    require('interlude.private').input({
       prompt = field.label .. ': ',
       default = value --[[@as string?]],
     }, take)
@@ -214,6 +214,7 @@ function Form:editing_view(page)
       {
         lhs = 'r',
         label = 'review',
+        is_yes = true,
         action = function()
           self:review()
         end,
@@ -238,6 +239,7 @@ function Form:reviewing_view(page)
       {
         lhs = 's',
         label = 'send',
+        is_yes = true,
         action = function()
           self:send()
         end,
@@ -261,8 +263,10 @@ end
 function Form:view(page, interaction, focused)
   views.add_heading(page, interaction)
   views.add_message(page, interaction)
+  local must_see = #page.rows
   page:gap()
   local view = self.reviewing and self:reviewing_view(page) or self:editing_view(page)
+  view.must_see = must_see
   vim.list_extend(view.keys, views.refusals(self.window, interaction))
   if self.jump and focused then
     self.jump = false

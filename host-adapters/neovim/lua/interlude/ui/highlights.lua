@@ -6,6 +6,7 @@ local links = {
   InterludeKey = 'Special',
   InterludeMuted = 'Comment',
   InterludeDomain = 'Search',
+  InterludeCode = 'IncSearch',
   InterludeLink = 'Identifier',
   InterludeValue = 'String',
   InterludeOk = 'DiagnosticOk',

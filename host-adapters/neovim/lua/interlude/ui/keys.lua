@@ -36,7 +36,8 @@ function M.hints(keys, width)
   local rows = {}
   for _, key in ipairs(keys) do
     if not key.unlisted then
-      local name = key.lhs:gsub('^<CR>$', 'Enter'):gsub('^<(%a+)>$', '%1')
+      local name =
+        key.lhs:gsub('^<CR>$', 'Enter'):gsub('^<BS>$', 'Backspace'):gsub('^<(%a+)>$', '%1')
       local hint = { { name, 'InterludeKey' }, { ' ' .. key.label, 'InterludeMuted' } }
       local row = rows[#rows]
       if row and Page.width_of(row) + 2 + Page.width_of(hint) <= width then

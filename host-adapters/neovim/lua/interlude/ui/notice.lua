@@ -81,7 +81,7 @@ function Notice:last_visible_row()
   return vim.fn.line('w0', self.window) + vim.api.nvim_win_get_height(self.window) - 1
 end
 
---- While a link or entry runs past the window, a key that would say yes turns the page instead.
+--- While a link, entry or message runs past the window, a key that would say yes turns the page instead.
 ---@private
 ---@param offered interlude.Key[]
 ---@return interlude.Key[]
@@ -124,9 +124,6 @@ function Notice:draw(page, view, title)
   self.rows = #page.rows
   page:draw(self.buffer)
   self:place()
-  if view.cursor then
-    vim.api.nvim_win_set_cursor(self.window, { view.cursor, 0 })
-  end
   if vim.api.nvim_win_get_height(self.window) >= self.rows then
     -- A window that has grown stays scrolled.
     vim.api.nvim_win_call(self.window, function()
@@ -134,6 +131,10 @@ function Notice:draw(page, view, title)
     end)
   end
   self.seen = self.seen or self:last_visible_row() >= (self.must_see or math.huge)
+  -- The cursor must not carry the window past what is still to be read.
+  if view.cursor and self.seen then
+    vim.api.nvim_win_set_cursor(self.window, { view.cursor, 0 })
+  end
 
   local offered = self:guard(view.keys)
   keys.map(self.buffer, offered, page.targets)

@@ -59,6 +59,10 @@ local function add_activity(page)
       or { 'waiting  ', 'InterludeProgress' }
     local target = { id = 'interaction ' .. interaction.id, interaction = interaction }
     page:add({ { interaction.headline } }, { lead = lead, target = target })
+    for _, caller in ipairs(interaction.callers) do
+      local style = { lead = { (' '):rep(#lead[1]) }, target = target }
+      page:add({ { 'for ' .. caller, 'InterludeMuted' } }, style)
+    end
   end
   if next(state.calls) then
     add_section(page, 'Calls')

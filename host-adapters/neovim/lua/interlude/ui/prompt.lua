@@ -1,5 +1,5 @@
 -- Keeps the most pressing interaction on screen. It never takes the cursor unasked, and a question
--- whose window is closed comes back.
+-- whose window is closed comes back. One that is being put elsewhere shows only while it is visited.
 local Form = require('interlude.ui.form')
 local Notice = require('interlude.ui.notice')
 local state = require('interlude.state')
@@ -59,10 +59,11 @@ end
 ---@return interlude.Interaction?
 local function choose()
   local current = notice and state.interactions[notice.id]
-  if notice and current and (current.state == 'asking' or notice:is_focused()) then
+  local is_asking = current and current.state == 'asking' and current.attention > 0
+  if notice and current and (is_asking or notice:is_focused()) then
     return current
   end
-  for _, interaction in ipairs(state.most_pressing_first()) do
+  for _, interaction in ipairs(state.put_here()) do
     if not is_hidden(interaction) then
       return interaction
     end

@@ -5,6 +5,7 @@ local window = require('interlude.ui.window')
 
 local M = {}
 
+-- Of the results that the user has been in. The others may be unread, and all stay.
 local MAX_KEPT = 20
 
 ---@type integer[]
@@ -63,11 +64,37 @@ local function new_buffer(title)
   local buffer = window.scratch(('%d/%s'):format(last_number, title))
   vim.bo[buffer].bufhidden = 'hide'
   vim.bo[buffer].buflisted = true
-  table.insert(kept, buffer)
-  if #kept > MAX_KEPT then
-    pcall(vim.api.nvim_buf_delete, table.remove(kept, 1), { force = true })
+  kept = vim.tbl_filter(vim.api.nvim_buf_is_loaded, kept)
+  local visited = vim.tbl_filter(function(other)
+    return vim.b[other].interlude_visited
+  end, kept)
+  if #visited >= MAX_KEPT then
+    pcall(vim.api.nvim_buf_delete, visited[1], { force = true })
   end
+  table.insert(kept, buffer)
+  vim.api.nvim_create_autocmd('CursorMoved', {
+    buffer = buffer,
+    once = true,
+    callback = function()
+      vim.b[buffer].interlude_visited = true
+    end,
+  })
   return buffer
+end
+
+--- The key to the result before this one, which this one may have covered unread.
+---@param buffer integer
+---@return interlude.Key?
+local function earlier_key(buffer)
+  local earlier = vim.iter(kept):rfind(function(other)
+    return other < buffer and vim.api.nvim_buf_is_loaded(other)
+  end)
+  local function go_back()
+    if vim.api.nvim_buf_is_loaded(earlier) then
+      vim.cmd.buffer(earlier)
+    end
+  end
+  return earlier and { lhs = '<BS>', label = 'earlier result', action = go_back }
 end
 
 --- Opens a split, and leaves the cursor where it is: a result comes at a time of its own.
@@ -86,6 +113,10 @@ function M.show_text(title, text, exact)
     vim.bo[buffer].filetype = as_json and 'json' or 'interlude-result'
 
     local offered = { { lhs = 'q', label = 'close', action = window.close_current } }
+    local earlier = earlier_key(buffer)
+    if earlier then
+      table.insert(offered, 1, earlier)
+    end
     if text and exact then
       local function toggle()
         as_json = not as_json

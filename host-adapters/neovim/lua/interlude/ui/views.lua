@@ -44,14 +44,60 @@ local function add_warning(page, text, strong)
   page:add({ { text, group } }, { lead = { strong and '!! ' or '! ', group } })
 end
 
+--- A terminal has one size of type, so a device code is spaced out on a band of three rows.
+---@param page interlude.Page
+---@param code? string
+local function add_code(page, code)
+  if not code then
+    return
+  end
+  page:gap()
+  page:add({
+    { 'Code  ', 'InterludeMuted' },
+    { code },
+    { '  to enter on the page', 'InterludeMuted' },
+  })
+  local spaced = ('    %s    '):format(table.concat(vim.fn.split(code, [[\zs]]), '  '))
+  local lead, width = { '      ' }, vim.api.nvim_strwidth(spaced)
+  if #lead[1] + width <= page.width then
+    for _, row in ipairs({ (' '):rep(width), spaced, (' '):rep(width) }) do
+      page:add({ { row, 'InterludeCode' } }, { lead = lead, verbatim = true })
+    end
+  end
+end
+
+--- With `remote`, to open is to copy, unless the config file names an opener. So that key stays, but
+--- is not offered.
+---@param link interlude.Link
+---@param open interlude.Key
+---@param copy interlude.Key
+---@return interlude.Key[]
+local function open_and_copy(link, open, copy)
+  open.unlisted = config.get().remote
+  return link.copyFirst and { copy } or { open, copy }
+end
+
+--- It answers nothing, so the user stays in the window.
+---@param code? string
+---@return interlude.Key[]
+local function code_keys(code)
+  if not code then
+    return {}
+  end
+  local function copy()
+    require('interlude.browser').copy_code(code)
+  end
+  return { { lhs = 'Y', label = 'copy code', action = copy } }
+end
+
 --- Who asks, who waits, and what went wrong last time.
 ---@param page interlude.Page
 ---@param interaction interlude.Interaction
 ---@param headline? interlude.Chunk[]
 function M.add_heading(page, interaction, headline)
   page:add(headline or { { interaction.headline, 'InterludeTitle' } })
-  if #interaction.callers > 0 then
-    page:add({ { 'For a call by ', 'InterludeMuted' }, { table.concat(interaction.callers, ', ') } })
+  for _, caller in ipairs(interaction.callers) do
+    page:add({ { 'For a call by ', 'InterludeMuted' }, { caller } })
   end
   if interaction.problem then
     add_warning(page, interaction.problem, false)
@@ -118,6 +164,9 @@ end
 function M.consent(page, interaction, window)
   local link = assert(interaction.link, 'a consent has a link')
   M.add_heading(page, interaction)
+  if link.origin then
+    page:add({ { link.origin } })
+  end
   page:gap()
   local lead = { 'Site  ', 'InterludeMuted' }
   page:add(single_out_domain(link.host, link), { lead = lead, verbatim = true })
@@ -127,11 +176,13 @@ function M.consent(page, interaction, window)
   lead = { 'Link  ', 'InterludeMuted' }
   page:add(single_out_domain(link.url, link, 'InterludeLink'), { lead = lead, verbatim = true })
   local must_see = #page.rows
+  add_code(page, link.deviceCode)
   M.add_message(page, interaction)
 
   local open = answer_key(window, interaction, 'o', 'open', 'open')
   local copy = answer_key(window, interaction, 'y', 'copy, to open it myself', 'copy')
-  local keys = config.get().remote and { copy, open } or { open, copy }
+  local keys = open_and_copy(link, open, copy)
+  vim.list_extend(keys, code_keys(link.deviceCode))
   return {
     keys = vim.list_extend(keys, M.refusals(window, interaction)),
     invitation = 'answer',
@@ -158,29 +209,35 @@ end
 ---@param window interlude.View.Window
 ---@return interlude.View
 function M.wait(page, interaction, window)
+  local link = assert(interaction.link, 'a wait has a link')
   M.add_heading(page, interaction, {
     { ('"%s" is waiting for you at '):format(interaction.server), 'InterludeTitle' },
-    { interaction.link.domain, 'InterludeDomain' },
+    { link.domain, 'InterludeDomain' },
   })
   if interaction.progress and next(interaction.progress) then
     page:add(progress_of(interaction.progress))
   end
-  local keys = {
-    answer_key(window, interaction, 'r', 'retry', 'retry'),
-    answer_key(window, interaction, 'o', 'reopen', 'reopen'),
-    answer_key(window, interaction, 'y', 'copy', 'copy'),
-    answer_key(window, interaction, 'c', 'cancel', 'cancel'),
-  }
-  if interaction.kind == 'signIn' then
-    table.insert(keys, 1, answer_key(window, interaction, 'p', 'paste address', 'paste'))
+  add_code(page, link.deviceCode)
+
+  local reopen = answer_key(window, interaction, 'o', 'reopen', 'reopen')
+  local copy = answer_key(window, interaction, 'y', 'copy', 'copy')
+  local keys = open_and_copy(link, reopen, copy)
+  table.insert(keys, answer_key(window, interaction, 'r', 'retry', 'retry'))
+  vim.list_extend(keys, code_keys(link.deviceCode))
+  if link.takesPaste then
+    table.insert(keys, answer_key(window, interaction, 'p', 'paste address', 'paste'))
     page:add({
       { 'If the browser ends on a page that does not load, copy its address and run ' },
       { ':Interlude paste', 'InterludeKey' },
     })
-  else
+  end
+  table.insert(keys, answer_key(window, interaction, 'c', 'cancel', 'cancel'))
+  if interaction.kind ~= 'signIn' then
     M.add_message(page, interaction)
   end
-  return { keys = keys, invitation = 'retry, reopen or cancel' }
+  local only_copies = link.copyFirst or reopen.unlisted
+  local invitation = only_copies and 'retry, copy or cancel' or 'retry, reopen or cancel'
+  return { keys = keys, invitation = invitation }
 end
 
 ---@param page interlude.Page

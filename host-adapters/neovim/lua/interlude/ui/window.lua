@@ -13,6 +13,7 @@ function M.scratch(name)
   local buffer = vim.api.nvim_create_buf(false, true)
   vim.bo[buffer].modeline = false
   vim.bo[buffer].undolevels = -1
+  vim.bo[buffer].undofile = false
   vim.bo[buffer].bufhidden = 'wipe'
   if name then
     name = 'interlude://' .. Page.printable(name)
