@@ -18,6 +18,7 @@ set_source_files_properties(launch.cpp PROPERTIES
 
 add_executable(interlude ${program_sources})
 target_link_libraries(interlude PRIVATE
-  interlude_cli11 interlude_native interlude_demo interlude_editor interlude_gateway interlude_terminal)
+  interlude_cli11 interlude_native interlude_demo interlude_editor interlude_gateway
+  interlude_multiplexer interlude_terminal)
 set_target_properties(interlude PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 interlude_link_for_shipping(interlude)

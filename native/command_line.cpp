@@ -82,6 +82,9 @@ class Parser {
                         [this] { return terminal::Login{*server_}; }));
     add_server_name(add("logout", "Sign out of a remote server", help::logout,
                         [this] { return terminal::Logout{*server_}; }));
+    add("inbox", "Answer the questions that agents' servers have asked", help::inbox, [this] {
+      return terminal::Inbox{watches_};
+    }).add_flag_callback("--watch", [this] { watches_ = true; }, "Stay for more");
     add("doctor", "Check the config files, servers and this machine", help::doctor,
         [] { return terminal::Doctor{}; });
   }
@@ -132,6 +135,10 @@ class Parser {
     app_.add_subcommand("demo-server")->group(hidden)->callback([this] {
       invocation_.task = ServeDemo{};
     });
+
+    auto& multiplexer = *app_.add_subcommand("multiplexer")->group(hidden);
+    add_text(multiplexer, "SOCKET", file_, "Where it listens")->required();
+    multiplexer.callback([this] { invocation_.task = Multiplex{*file_}; });
   }
 
   CLI::App& add(const char* name, const char* summary, const char* footer,
@@ -204,6 +211,7 @@ class Parser {
   CLI::App app_{"Interlude finishes MCP calls that need you in a browser.\n", "interlude"};
   CLI::App* revoke_ = nullptr;
   Invocation invocation_;
+  bool watches_ = false;
   std::optional<std::string> server_;
   std::optional<std::string> tool_;
   std::optional<std::string> arguments_;

@@ -25,8 +25,12 @@ struct ServeAgent {
 
 struct ServeDemo {};
 
+struct Multiplex {
+  std::string socket;
+};
+
 struct Invocation {
-  std::variant<Notice, ServeEditor, ServeAgent, ServeDemo, terminal::Command> task;
+  std::variant<Notice, ServeEditor, ServeAgent, ServeDemo, Multiplex, terminal::Command> task;
   terminal::Flags flags;
 };
 

@@ -68,6 +68,15 @@ inline constexpr const char* revoke = R"(Examples:
   interlude trust revoke database
   interlude trust revoke database --file ~/old-project/.mcp.json)";
 
+inline constexpr const char* inbox =
+    R"(It asks each open question in turn. Links are shown, and answers taken, only on
+a terminal; anywhere else it lists who waits for what.
+
+Examples:
+  interlude inbox
+  interlude inbox --watch
+  interlude inbox --json)";
+
 inline constexpr const char* doctor =
     R"(It starts your own and trusted servers, asks nothing, and opens no browser.
 
@@ -82,8 +91,8 @@ Examples:
   interlude check-url --server-url https://mcp.example.com -- http://localhost/)";
 
 inline constexpr const char* mcp =
-    R"(Give this to an agent as a stdio server. With an editor running, the questions
-appear there.
+    R"(Give this to an agent as a stdio server. Its servers' questions appear in your
+editor, in the agent, in `interlude inbox` or on the desktop.
 
 Examples:
   interlude mcp

@@ -1,12 +1,15 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <stdexcept>
 
+#include "core/paths.h"
 #include "demo/demo_server.h"
 #include "editor/editor_front.h"
-#include "gateway/door.h"
 #include "gateway/gateway_front.h"
+#include "multiplexer/multiplexer.h"
 #include "native/command_line.h"
+#include "native/posix/detach.h"
 #include "native/posix/stand_in.h"
 #include "native/runtime.h"
 #include "native/terminal.h"
@@ -34,22 +37,15 @@ int run(const Notice& notice, const terminal::Flags& /*flags*/) {
 
 int run(const ServeEditor& /*task*/, const terminal::Flags& flags) {
   Runtime runtime;
-  const auto open_to_agents =
-      [&runtime](broker::Broker& broker) -> Result<editor::EditorFront::AgentDoor> {
-    Result<gateway::Door> door = gateway::open_door(runtime.ports(), broker);
-    if (!door) return door.error();
-    return editor::EditorFront::AgentDoor{std::move(door->socket), std::move(door->serving)};
-  };
   editor::EditorFront front(runtime.ports(), runtime.browser(), runtime.stdio(),
-                            {.config_file = flags.config_file,
-                             .open_to_agents = open_to_agents,
-                             .exit = stopper(runtime)});
+                            {.config_file = flags.config_file, .exit = stopper(runtime)});
   return run_until_it_leaves(runtime, front);
 }
 
 int run(const ServeAgent& task, const terminal::Flags& flags) {
   Runtime runtime;
-  gateway::GatewayFront front(runtime.ports(), runtime.browser(), runtime.stdio(),
+  gateway::GatewayFront front(runtime.ports(), runtime.browser(), runtime.notifier(),
+                              runtime.stdio(),
                               {.config_file = flags.config_file,
                                .server = task.server,
                                .answer_within = task.answer_within,
@@ -61,6 +57,17 @@ int run(const ServeDemo& /*task*/, const terminal::Flags& /*flags*/) {
   Runtime runtime;
   const demo::DemoServer server(runtime.ports().pages, runtime.ports().host, runtime.stdio(),
                                 [&runtime] { runtime.stop(0); });
+  return runtime.run();
+}
+
+int run(const Multiplex& task, const terminal::Flags& /*flags*/) {
+  Detachment detachment(parent_of(task.socket));
+  Runtime runtime;
+  multiplexer::Multiplexer multiplexer(runtime.ports(), [&runtime] { runtime.stop(0); });
+  if (const Result<> listening = multiplexer.listen(task.socket); !listening) {
+    throw std::runtime_error(listening.error().message);
+  }
+  detachment.finish();
   return runtime.run();
 }
 

@@ -45,10 +45,20 @@ Handle Broker::connect(const std::string& server, const std::string& caller,
 void Broker::stop(const std::string& server) {
   const auto found = servers_.find(server);
   if (found == servers_.end()) return;
-  const Profile& profile = found->second->profile();
-  configuration_.forget_inputs(profile.entry);
-  found->second->stop({Reason::unavailable,
-                       concat(profile.subject(), " was stopped. It starts again on next use.")});
+  configuration_.forget_inputs(found->second->profile().entry);
+  stop_idle(server);
+}
+
+void Broker::stop_idle(const std::string& server) {
+  const auto found = servers_.find(server);
+  if (found == servers_.end()) return;
+  found->second->stop({Reason::unavailable, concat(found->second->profile().subject(),
+                                                   " was stopped. It starts again on next use.")});
+}
+
+void Broker::refuse_requests_of(const std::string& server, const Error& remedy) {
+  const auto found = servers_.find(server);
+  if (found != servers_.end()) found->second->petitions().refuse_all(remedy);
 }
 
 Handle Broker::sign_in(const std::string& server, Callback<void(Result<>)> done) {

@@ -38,6 +38,10 @@ class Broker {
                  Callback<void(bool)> parked = {});
   /// Ends the server's session and, at once, its calls. It starts again on next use.
   void stop(const std::string& server);
+  /// Ends a session that nothing waits on, and keeps the answers to its inputs.
+  void stop_idle(const std::string& server);
+  /// Tells the server no to the questions that it has asked. Its calls hear `remedy` as `unasked`.
+  void refuse_requests_of(const std::string& server, const Error& remedy);
   Handle sign_in(const std::string& server, Callback<void(Result<>)> done);
   Handle sign_out(const std::string& server, Callback<void(Result<>)> done);
 

@@ -78,6 +78,7 @@ void Call::attempt(mcp::Session& session) {
   if (request_.method.empty()) return finish(rpc::Answer{.json = "{}"});
 
   mcp::Sending sending;
+  if (profile.sharing) sending.caller = request_.caller;
   if (parking_) {
     sending.is_still_wanted = [this, call = lifetime_.witness()] {
       return !call.ended() && parking_ && parking_->wants_retry();
@@ -131,7 +132,8 @@ void Call::follow_the_wait() {
 
 void Call::end_unless_answered(const Error& error) {
   // A long tool may outlast the wait for a completion that its server never reports.
-  if (!is_in_flight() || cutting_off_ || (error.reason == Reason::expired && has_progressed_)) return;
+  if (!is_in_flight() || cutting_off_ || (error.reason == Reason::expired && has_progressed_))
+    return;
   const Duration since = server_->profile().clock().now();
   cutting_off_ = server_->profile().clock().after(time_to_answer_anyway, [this, error, since] {
     cutting_off_.reset();
@@ -289,8 +291,7 @@ void Call::outlast_outage() {
 }
 
 void Call::give_up(const mcp::Failure& failure) {
-  if (!failure.rpc_error.empty())
-    return on_answer({.is_error = true, .json = failure.rpc_error});
+  if (!failure.rpc_error.empty()) return on_answer({.is_error = true, .json = failure.rpc_error});
 
   const bool is_for_model = !request_.caller.empty();
   Error error{failure.error.reason,

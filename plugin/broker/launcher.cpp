@@ -9,11 +9,14 @@
 namespace interlude::broker {
 
 Launcher::Launcher(Profile& profile, mcp::Session::Events events, StartEvents start_events)
-    : profile_(profile), events_(std::move(events)), start_events_(std::move(start_events)),
+    : profile_(profile),
+      events_(std::move(events)),
+      start_events_(std::move(start_events)),
       start_clock_(profile.clock(), [this] {
-        abandon_start({Reason::timeout, concat(profile_.subject(),
-                                       " did not finish starting within requestSeconds. See its "
-                                       "log, and check that its entry names an MCP server.")});
+        abandon_start(
+            {Reason::timeout, concat(profile_.subject(),
+                                     " did not finish starting within requestSeconds. See its "
+                                     "log, and check that its entry names an MCP server.")});
       }) {}
 
 Launcher::~Launcher() {
@@ -52,6 +55,14 @@ Handle Launcher::await(const std::string& caller, Callback<void(const mcp::Failu
 
 void Launcher::prepare(const std::string& caller) {
   enter(Step::preparing);
+  if (mcp::Sharing* const sharing = profile_.sharing.get()) {
+    const config::Settings& settings = profile_.settings();
+    sharing->idle_time = settings.idle_time;
+    // Once to answer, and once to finish in the browser.
+    sharing->longest_hold = 2 * settings.wait_time;
+    sharing->allow_hosts = settings.allow_hosts;
+    sharing->first_caller = caller;
+  }
   work_ = locate(caller, [this](const Result<ServerAddress>& address) {
     address ? greet(*address) : fail({address.error()});
   });
@@ -105,7 +116,8 @@ void Launcher::greet(ServerAddress address) {
   started_at_ = profile_.clock().now();
   session_ = std::make_shared<mcp::Session>(
       services.ports,
-      mcp::Session::Options{.target = {profile_.subject(), std::move(address), remote_, start_events_.catching()},
+      mcp::Session::Options{.target = {profile_.subject(), std::move(address), remote_,
+                                       start_events_.catching(), profile_.sharing},
                             .draws_forms = services.interactions.draws_forms(),
                             .era = era_,
                             .orders = orders,

@@ -97,6 +97,18 @@ void Petitions::close_if_idle(Entries::iterator entry) {
   visit->end_if_unattended();
 }
 
+void Petitions::refuse_all(const Error& remedy) {
+  if (!is_asking()) return;
+  unasked_(remedy);
+  std::erase_if(entries_, [](Entry& entry) {
+    mcp::Petition& petition = entry.petition;
+    if (!petition.reply.is_due()) return false;
+    petition.answer(petition.reply, mcp::Consent::cancel, "");
+    return true;
+  });
+  answered_.notify();
+}
+
 void Petitions::lose_all() {
   while (!entries_.empty()) end(entries_.begin(), interaction::Event::lose);
 }

@@ -31,6 +31,8 @@ class Petitions {
   /// The user is back. Waits that nobody tracks and no call is held for go after a minute, since
   /// they may have come to read a code in the message.
   void close_idle_soon();
+  /// Nobody can be asked, so the server is told no. A link stays for the user to open later.
+  void refuse_all(const Error& remedy);
   /// The session has ended.
   void lose_all();
 

@@ -13,6 +13,8 @@ struct Profile {
   config::Entry entry;
   /// Known once its address is.
   bool is_public = false;
+  /// Null unless its process is shared.
+  std::shared_ptr<mcp::Sharing> sharing;
 
   const config::Settings& settings() const { return services.configuration.settings(); }
   Clock& clock() const { return services.ports.clock; }
@@ -20,13 +22,12 @@ struct Profile {
   link::Context links() const { return {is_public, settings().allow_hosts}; }
   interaction::Opener opener() const { return entry.opener.value_or(settings().opener); }
 
+  /// The clocks of other processes' calls to a shared server stand still until it is dropped.
+  Handle hold_other_calls() const { return sharing ? sharing->hold_other_calls() : Handle(); }
+
   Result<std::unique_ptr<interaction::Inquiry>> ask(std::string message,
                                                     interaction::Subject subject,
-                                                    interaction::Interactions::Asker asker) const {
-    return services.interactions.ask(
-        {entry.name, std::move(message), std::move(subject), settings().wait_time},
-        std::move(asker));
-  }
+                                                    interaction::Interactions::Asker asker) const;
 };
 
 }  // namespace interlude::broker

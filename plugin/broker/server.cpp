@@ -11,11 +11,16 @@ Server::Server(Services& services, config::Entry entry)
     : profile_{services, std::move(entry)},
       log_(profile_),
       notifications_(profile_),
-      launcher_(profile_, session_events(), {.catching = [this] { return caught_links_.catching(); },
- .ended = [this](bool is_ready) { caught_links_.on_start_end(is_ready); }}),
+      launcher_(profile_, session_events(),
+                {.catching = [this] { return caught_links_.catching(); },
+                 .ended = [this](bool is_ready) { caught_links_.on_start_end(is_ready); }}),
       visits_(profile_, launcher_),
       petitions_(profile_, visits_, [this](const Error& remedy) { tell_unasked(remedy); }),
- caught_links_(*this) {}
+      caught_links_(*this) {
+  if (!profile_.entry.is_shared || profile_.entry.is_remote) return;
+  profile_.sharing = std::make_shared<mcp::Sharing>();
+  profile_.sharing->hold_our_calls = [this] { return Handle::owning(hold_calls_in_flight()); };
+}
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only a Result that is read unchecked would throw.
 Server::~Server() {
@@ -27,8 +32,11 @@ mcp::Session::Events Server::session_events() {
       .ended = [this](const mcp::Failure& failure) { on_session_end(failure); },
       .petitioned =
           [this](mcp::Petition petition) {
-            const Result<> asked =
-                petitions_.receive(std::move(petition), [this] { return hold_calls_in_flight(); });
+            const Result<> asked = petitions_.receive(std::move(petition), [this] {
+              Petitions::Bystanders bystanders = hold_calls_in_flight();
+              bystanders.holds.push_back(profile_.hold_other_calls());
+              return bystanders;
+            });
             if (!asked) log_.add(asked.error().message);
           },
       .completed =
@@ -38,8 +46,8 @@ mcp::Session::Events Server::session_events() {
       .withdrew = [this](json::Text id) { on_withdrawal(id); },
       // A completion notice may be among what was lost.
       .interrupted = [this] { for_each_parking([](Parking& parking) { parking.guess(); }); },
-      .notified =
-          [this](std::string_view method, json::Text params) { on_notification(method, params); },
+      .notified = [this](std::string_view method,
+                         json::Text params) { on_notification(method, params); },
       .logged = [this](std::string_view line) { log_.add(line); },
   };
 }

@@ -46,7 +46,7 @@ TrustRequest::TrustRequest(Context context, Entry entry, const std::string& call
 
 void TrustRequest::take_answer(const interaction::Interaction& ended) {
   if (ended.state == interaction::State::unavailable) return refuse(ending_error(ended).message);
-  if (ended.state == interaction::State::declined && context_.replaced) {
+  if (ended.cause == interaction::Event::decline && context_.replaced) {
     // In this order, so that the call ends with these words before its server is exchanged.
     refuse(concat("Later calls go to your own. To change that, run `interlude trust ",
                   shell_word(entry_.name), "`."));

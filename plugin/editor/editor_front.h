@@ -11,16 +11,8 @@ namespace interlude::editor {
 /// `interlude serve`: a language server on `stream`. docs/protocol.md gives its messages.
 class EditorFront {
  public:
-  /// Agents attached to this editor's broker, for as long as `serving` is held.
-  struct AgentDoor {
-    std::string socket;
-    Handle serving;
-  };
-
   struct Options {
     std::optional<std::string> config_file;
-    /// Lets agents in. Fronts do not know one another, so main joins them. Optional.
-    Callback<Result<AgentDoor>(broker::Broker&)> open_to_agents;
     /// Once, when the editor has gone or asked us to. The front is then to be destroyed.
     Callback<void(int status)> exit;
   };

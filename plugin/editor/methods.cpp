@@ -76,12 +76,13 @@ void execute_command(const Desk& desk, json::Text params, rpc::Reply reply) {
   }
   if (choice == interaction::Choice::retry) {
     desk.broker.retry_all();
+    desk.place.retry_all();
     return reply.result("null");
   }
 
   std::vector<interaction::Id> waits;
   for (const interaction::Interaction* one : interactions.live()) {
-    if (one->consented) waits.push_back(one->id);
+    if (one->consented && !one->is_only_listed) waits.push_back(one->id);
   }
   for (const interaction::Id id : waits) (void)interactions.answer(id, choice);
   reply.result("null");

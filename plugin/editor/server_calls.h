@@ -2,6 +2,7 @@
 
 #include "broker/broker.h"
 #include "editor/open_requests.h"
+#include "questions/place.h"
 #include "rpc/peer.h"
 
 namespace interlude::editor {
@@ -10,6 +11,7 @@ namespace interlude::editor {
 struct Desk {
   rpc::Peer& peer;
   broker::Broker& broker;
+  questions::Place& place;
   const Host& host;
   OpenRequests& requests;
 };

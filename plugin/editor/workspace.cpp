@@ -21,7 +21,12 @@ Workspace::Workspace(Ports ports, interaction::Browser& system_browser, rpc::Pee
               {.only_file = options.config_file,
                .folders = abilities_.folders,
                .read_workspace = !abilities_.is_restricted}),
-      agents_(options.open_to_agents ? options.open_to_agents(broker_) : EditorFront::AgentDoor()),
+      place_(ports, broker_.interactions(), broker_.configuration(),
+             {.role = questions::Note::Role::editor, .draws_forms = abilities_.draws_forms}),
+      socket_(place_.listen()),
+      publisher_(ports, broker_.interactions(), socket_ ? *socket_ : "",
+                 {.retry_all = [this] { broker_.retry_all(); },
+                  .focus_regained = [this] { broker_.focus_regained(); }}),
       watching_changes_(broker_.on_change([this] { on_change(); })) {
   watching_notifications_ = broker_.on_notification(
       [this](const std::string& server, std::string_view method, json::Text params) {
@@ -45,10 +50,8 @@ std::unique_ptr<interaction::Prompter> Workspace::make_prompter() {
 }
 
 std::string Workspace::capabilities() const {
-  const bool has_socket = agents_ && !agents_->socket.empty();
-  const std::string ours =
-      json::object_of({{"protocol", std::to_string(protocol_version)},
-                       {"socket", has_socket ? json::quote(agents_->socket) : ""}});
+  const std::string ours = json::object_of({{"protocol", std::to_string(protocol_version)},
+                                            {"socket", socket_ ? json::quote(*socket_) : ""}});
   const std::string capabilities = json::object_of({
       {"executeCommandProvider", json::object_of({{"commands", command_names}})},
       {"workspace", R"({"workspaceFolders":{"supported":true,"changeNotifications":true}})"},
@@ -61,7 +64,8 @@ std::string Workspace::capabilities() const {
 void Workspace::on_request(const rpc::Message& request, rpc::Reply reply) {
   const Method method = find_method(request.method);
   if (method)
-    return method({peer_, broker_, ports_.host, requests_}, request.params, std::move(reply));
+    return method({peer_, broker_, place_, ports_.host, requests_}, request.params,
+                  std::move(reply));
   reply.error(rpc::code::method_not_found,
               concat("Interlude has no method ", quoted_name(request.method),
                      ". To reach a server, use interlude/request."));
@@ -74,21 +78,28 @@ void Workspace::on_notification(const rpc::Message& notification) {
     requests_.cancel(json::member(params, "id"));
   } else if (method == "interlude/focus") {
     broker_.focus_regained();
+    place_.focus_regained();
   } else if (method == "window/workDoneProgress/cancel") {
     const auto id = LspPrompter::id_of_token(json::member(params, "token"));
     if (id) (void)broker_.interactions().answer(*id, interaction::Choice::dismiss);
   } else if (method == "workspace/didChangeWorkspaceFolders") {
     config::Sources sources = broker_.configuration().sources();
     change_folders(sources.folders, params);
-    broker_.configuration().set_sources(std::move(sources));
+    set_sources(std::move(sources));
   } else if (method == "interlude/restricted") {
     config::Sources sources = broker_.configuration().sources();
     sources.read_workspace = json::member(params, "restricted") == "false";
-    broker_.configuration().set_sources(std::move(sources));
+    set_sources(std::move(sources));
   } else if (method == "initialized") {
-    if (!agents_) log("Agents cannot attach to this editor. " + agents_.error().message);
+    if (!socket_) log("Agents' questions cannot reach this editor. " + socket_.error().message);
+    place_.collect();
     tell_of_new_problems();
   }
+}
+
+void Workspace::set_sources(config::Sources sources) {
+  broker_.configuration().set_sources(std::move(sources));
+  place_.follow_configuration();
 }
 
 void Workspace::on_change() {

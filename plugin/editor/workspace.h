@@ -7,6 +7,8 @@
 #include "editor/editor_browser.h"
 #include "editor/editor_front.h"
 #include "editor/open_requests.h"
+#include "questions/place.h"
+#include "questions/publisher.h"
 
 namespace interlude::editor {
 
@@ -29,6 +31,7 @@ class Workspace {
 
  private:
   std::unique_ptr<interaction::Prompter> make_prompter();
+  void set_sources(config::Sources sources);
   void on_change();
   void tell_of_new_problems();
   void log(std::string_view line);
@@ -41,7 +44,9 @@ class Workspace {
   broker::Broker broker_;
 
   OpenRequests requests_;
-  Result<EditorFront::AgentDoor> agents_;
+  questions::Place place_;
+  Result<std::string> socket_;
+  questions::Publisher publisher_;
   std::set<std::string> told_problems_;
   Handle watching_changes_;
   Handle watching_notifications_;

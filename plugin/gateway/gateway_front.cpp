@@ -1,190 +1,142 @@
 #include "gateway/gateway_front.h"
 
+#include <algorithm>
 #include <cstdlib>
-#include <deque>
-#include <set>
+#include <utility>
 
 #include "core/text.h"
-#include "gateway/alone.h"
-#include "gateway/directory.h"
-#include "gateway/relay.h"
-#include "gateway/standing_requests.h"
+#include "gateway/agent_workspace.h"
+#include "gateway/host/host_place.h"
+#include "gateway/session/session.h"
+#include "gateway/session/unasked_calls.h"
+#include "questions/desktop_place.h"
 
 namespace interlude::gateway {
 
-/// Reads the agent, and decides at each request who serves it: an editor, or we ourselves.
-class GatewayFront::Switchboard {
+/// The broker, the agent's session, and the ways to the person, in the order that they need.
+class GatewayFront::Parts final : interaction::Prompter {
  public:
-  Switchboard(Ports ports, interaction::Browser& browser, Stream& stream, Options options)
-      : ports_(ports),
-        browser_(browser),
-        stream_(stream),
-        options_(std::move(options)),
-        directory_(ports),
-        peer_(stream, rpc::line_framing(), rpc::Peer::mcp,
-              {.request = [this](const rpc::Message& message,
-                                 rpc::Reply reply) { take(message, std::move(reply)); },
-               .notification = [this](const rpc::Message& message) { take(message, {}); },
-               .closed = [this] { close(0); },
-               .congestion = [this](bool) { pace(); }}) {
-    // A wrapper script hides us from the check on an entry's command.
-    if (!ports.host.variable(server_mark)) return;
+  Parts(Ports ports, interaction::Browser& browser, Notifier& notifier, rpc::Peer& peer,
+        const Options& options)
+      : workspace_(AgentWorkspace::find(ports, options.config_file)),
+        broker_(ports, *this, browser, workspace_.sources),
+        servers_(broker_),
+        context_{
+            ports,
+            broker_,
+            servers_,
+            peer,
+            options.server,
+            options.answer_within,
+            safe_text(workspace_.sources.folders.empty() ? workspace_.own_editor.folder
+                                                         : workspace_.sources.folders.front())},
+        session_(context_),
+        host_(ports.clock, broker_.interactions(), session_.elicitations()),
+        desktop_(notifier, browser, broker_.interactions()),
+        places_(ports, broker_.interactions(), workspace_.own_editor, host_, desktop_,
+                {.retry_all = [this] { broker_.retry_all(); },
+                 .focus_regained = [this] { broker_.focus_regained(); },
+                 .unplaced = [this] { unasked_.review(); }}),
+        unasked_(context_, session_.calls(), places_) {
+    for (const config::FileReport& file : broker_.configuration().files()) {
+      for (const std::string& problem : file.problems) ports.host.log(problem);
+    }
+    if (workspace_.editor && workspace_.editor->note.is_restricted) {
+      watching_editor_ = ports.files.watch(workspace_.editor->path, [this] { follow_editor(); });
+    }
+  }
+
+  broker::Broker& broker() { return broker_; }
+  Session& session() { return session_; }
+
+ private:
+  bool draws_forms() const override {
+    return session_.elicitations().agent().draws_forms || has_other_place_for_forms();
+  }
+
+  Result<> can_ask(const interaction::Question& question) const override {
+    const auto* const form = std::get_if<interaction::FormSubject>(&question.subject);
+    // Such an input takes its default, and the call goes on.
+    const bool has_default = form && form->is_local && form->fields.front().initial;
+    if (servers_.is_in_background(question.server) ||
+        (has_default && !has_other_place_for_forms())) {
+      return nobody_to_ask(question);
+    }
+    return {};
+  }
+
+  // The place finder follows the questions by itself.
+  void show(const interaction::Interaction& /*interaction*/) override {}
+
+  bool has_other_place_for_forms() const {
+    if (workspace_.editor && workspace_.editor->note.draws_forms) return true;
+    return std::ranges::any_of(
+        questions::NoteFolder::of_places(context_.ports).read_all(), [this](const auto& place) {
+          return place.note.draws_forms && (place.note.role == questions::Note::Role::inbox ||
+                                            workspace_.own_editor.closeness(place.note));
+        });
+  }
+
+  // An editor that merely closes has not trusted the workspace.
+  void follow_editor() {
+    const auto note = questions::read_note_file(context_.ports.files, workspace_.editor->path);
+    if (!note) return;
+    config::Sources sources = broker_.configuration().sources();
+    sources.read_workspace = !note->is_restricted;
+    broker_.configuration().set_sources(std::move(sources));
+  }
+
+  AgentWorkspace workspace_;
+  broker::Broker broker_;
+  ServerUse servers_;
+  Context context_;
+  Session session_;
+  HostPlace host_;
+  questions::DesktopPlace desktop_;
+  questions::PlaceFinder places_;
+  UnaskedCalls unasked_;
+  Handle watching_editor_;
+};
+
+GatewayFront::GatewayFront(Ports ports, interaction::Browser& browser, Notifier& notifier,
+                           Stream& stream, Options options)
+    : clock_(ports.clock),
+      exit_(std::move(options.exit)),
+      peer_(stream, rpc::line_framing(), rpc::Peer::mcp,
+            {.request =
+                 [this](const rpc::Message& message, rpc::Reply reply) {
+                   parts_ ? parts_->session().request(message, std::move(reply)) : reply.abandon();
+                 },
+             .notification =
+                 [this](const rpc::Message& message) {
+                   if (parts_) parts_->session().notification(message);
+                 },
+             .closed = [this] { leave(0); },
+             .congestion =
+                 [this](bool congested) {
+                   if (parts_) parts_->broker().set_paused(congested);
+                 }}) {
+  // A wrapper script hides us from the check on an entry's command.
+  if (ports.host.variable(server_mark)) {
     ports.host.log(
         "Interlude started `interlude mcp` as a server, which would repeat without end. Disable "
         "that entry, or keep it in a file that only the agent reads.");
-    close(EXIT_FAILURE);
+    leave(EXIT_FAILURE);
+    return;
   }
+  parts_ = std::make_unique<Parts>(ports, browser, notifier, peer_, options);
+}
 
-  void close(int status) {
-    if (closing_) return;
-    const auto exit = [this, status] { options_.exit(status); };
-    relay_.reset();
-    if (alone_) closing_ = alone_->broker.finish_refreshes(exit);
-    alone_.reset();
-    if (!closing_) closing_ = ports_.clock.after({}, exit);
-  }
-
- private:
-  /// A message that came while an editor was being greeted.
-  struct Held {
-    std::string text;
-    rpc::Reply reply;
-  };
-
-  void take(const rpc::Message& message, rpc::Reply reply) {
-    if (closing_) return reply.abandon();
-    const bool is_request = message.kind == rpc::Message::Kind::request;
-    if (is_request && should_look_for_editor()) look_for_editor();
-    if (!is_greeting_) return deliver(message, std::move(reply));
-
-    const auto outgoing = is_request
-                              ? rpc::Outgoing::request(message.id, message.method, message.params)
-                              : rpc::Outgoing::notification(message.method, message.params);
-    held_.push_back({outgoing.text(), std::move(reply)});
-  }
-
-  void deliver(const rpc::Message& message, rpc::Reply reply) {
-    const bool is_request = message.kind == rpc::Message::Kind::request;
-    if (is_request && !relay_ && !alone_) run_alone();
-    standing_.note(message);
-
-    if (relay_) {
-      is_request ? relay_->request(message, std::move(reply)) : relay_->notification(message);
-    } else if (is_request) {
-      has_called_alone_ = has_called_alone_ || message.method == "tools/call";
-      alone_->session.request(message, std::move(reply));
-    } else if (alone_) {
-      alone_->session.notification(message);
-    }
-  }
-
-  // Moving to an editor ends our own servers, and with them whatever state the agent's calls have
-  // built up there. So once it has called tools, it moves only if it has had or needed an editor.
-  bool should_look_for_editor() {
-    if (relay_ || options_.config_file) return false;
-    return !alone_ || ((!has_called_alone_ || wants_editor_) && alone_->is_idle());
-  }
-
-  void look_for_editor() {
-    if (!alone_) directory_.sweep();
-    for (std::string& socket : directory_.sockets_to_try()) {
-      if (!unhelpful_.contains(socket)) candidates_.push_back(std::move(socket));
-    }
-    greet_next_editor();
-  }
-
-  void greet_next_editor() {
-    relay_.reset();
-    while (!relay_ && !candidates_.empty()) {
-      const std::string socket = std::move(candidates_.front());
-      candidates_.pop_front();
-      auto editor = ports_.sockets.connect(socket);
-      if (!editor) continue;
-      relay_ = std::make_unique<Relay>(
-          ports_.clock, peer_, std::move(*editor), hello(),
-          Relay::Events{.greeted = [this, socket](const Result<>& how) { greeted(socket, how); },
-                        .lost = [this] { lose_editor(); },
-                        .paced = [this] { pace(); }});
-    }
-    is_greeting_ = relay_ != nullptr;
-    pace();
-  }
-
-  void greeted(const std::string& socket, const Result<>& how) {
-    if (how) {
-      is_greeting_ = false;
-      candidates_.clear();
-      alone_.reset();
-      pace();
-    } else {
-      ports_.host.log("Cannot attach to an editor. " + safe_log_line(how.error().message));
-      unhelpful_.insert(socket);
-      greet_next_editor();
-    }
-    if (is_greeting_) return;
-    for (Held& held : std::exchange(held_, {})) {
-      deliver(*rpc::parse_message(held.text), std::move(held.reply));
-    }
-  }
-
-  void lose_editor() {
-    relay_.reset();
-    wants_editor_ = true;
-    pace();
-  }
-
-  void run_alone() {
-    config::Sources sources{.only_file = options_.config_file};
-    if (!options_.config_file) sources.folders = {ports_.host.working_directory()};
-    alone_ = std::make_unique<Alone>(ports_, browser_, std::move(sources), peer_, stream_, hello(),
-                                     [this] { wants_editor_ = true; });
-    for (const config::FileReport& file : alone_->broker.configuration().files()) {
-      for (const std::string& problem : file.problems) ports_.host.log(problem);
-    }
-    pace();
-  }
-
-  Hello hello() const { return {{options_.server, options_.answer_within}, standing_.texts()}; }
-
-  /// Whoever feeds a slow reader is made to wait.
-  void pace() {
-    if (alone_) alone_->broker.set_paused(peer_.congested());
-    if (relay_) relay_->set_paused(peer_.congested() && !is_greeting_);
-    const bool must_wait = is_greeting_ || (relay_ && relay_->is_congested());
-    if (std::exchange(is_paused_, must_wait) || must_wait) stream_.set_paused(must_wait);
-  }
-
-  Ports ports_;
-  interaction::Browser& browser_;
-  Stream& stream_;
-  Options options_;
-  Directory directory_;
-  rpc::Peer peer_;
-  StandingRequests standing_;
-
-  std::deque<std::string> candidates_;
-  /// The sockets of editors that would not have us, which are not tried again.
-  std::set<std::string> unhelpful_;
-  std::vector<Held> held_;
-  bool is_greeting_ = false;
-  bool is_paused_ = false;
-  bool has_called_alone_ = false;
-  bool wants_editor_ = false;
-
-  std::unique_ptr<Relay> relay_;
-  std::unique_ptr<Alone> alone_;
-  Handle closing_;
-};
-
-GatewayFront::GatewayFront(Ports ports, interaction::Browser& system_browser, Stream& stream,
-                           Options options)
-    : switchboard_(
-          std::make_unique<Switchboard>(ports, system_browser, stream, std::move(options))) {}
-
-GatewayFront::~GatewayFront() = default;
+GatewayFront::~GatewayFront() {
+  parts_.reset();
+}
 
 void GatewayFront::leave(int status) {
-  switchboard_->close(status);
+  if (leaving_) return;
+  const auto exit = [this, status] { exit_(status); };
+  if (parts_) leaving_ = parts_->broker().finish_refreshes(exit);
+  parts_.reset();
+  if (!leaving_) leaving_ = clock_.after({}, exit);
 }
 
 }  // namespace interlude::gateway

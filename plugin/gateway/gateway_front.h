@@ -5,16 +5,18 @@
 #include <string>
 
 #include "core/ports.h"
+#include "core/ports/notifier.h"
 #include "interaction/browser.h"
+#include "rpc/peer.h"
 
 namespace interlude::gateway {
 
-/// `interlude mcp`: an MCP server for an agent on `stream`. It attaches to an editor's backend if
-/// it finds one, and else runs a broker of its own. docs/agents.md describes it.
+/// `interlude mcp`: an MCP server for one agent on `stream`. It holds that agent's own servers, and
+/// only their questions leave it. docs/agents.md describes it.
 class GatewayFront {
  public:
   struct Options {
-    /// `--config`: that file alone, and no editor.
+    /// `--config`: that file alone.
     std::optional<std::string> config_file;
     std::optional<std::string> server;
     std::optional<Duration> answer_within;
@@ -23,15 +25,22 @@ class GatewayFront {
     Callback<void(int status)> exit;
   };
 
-  GatewayFront(Ports ports, interaction::Browser& system_browser, Stream& stream, Options options);
+  GatewayFront(Ports ports, interaction::Browser& browser, Notifier& notifier, Stream& stream,
+               Options options);
   ~GatewayFront();
 
   /// Ends as if the agent had gone, with this status.
   void leave(int status);
 
  private:
-  class Switchboard;
-  std::unique_ptr<Switchboard> switchboard_;
+  class Parts;
+
+  Clock& clock_;
+  Callback<void(int status)> exit_;
+  rpc::Peer peer_;
+  /// Null once it is leaving.
+  std::unique_ptr<Parts> parts_;
+  Handle leaving_;
 };
 
 }  // namespace interlude::gateway

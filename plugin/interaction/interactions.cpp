@@ -329,6 +329,10 @@ void Inquiry::follow(const Interaction& original) {
   const bool is_repeated = before.state == original.state && before.attention != original.attention;
   if (is_put_here || is_repeated) ++mirror.attention;
   mirror.question.message = original.question.message;
+  if (auto* const link = std::get_if<LinkSubject>(&mirror.question.subject);
+      link && original.link()) {
+    link->device_code = original.link()->device_code;
+  }
   mirror.callers = original.callers;
   mirror.progress = original.progress;
   // Before the wait, a problem is that of some other place's opener.

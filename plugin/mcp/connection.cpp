@@ -27,7 +27,9 @@ Connection::Connection(Ports ports, const Target& target, Kind kind, Inbox inbox
       .ended = [this](const Failure& failure) { end(failure); },
   };
   switch (kind) {
-    case Kind::stdio: transport_ = open_stdio(ports, target, std::move(events)); break;
+    case Kind::stdio:
+      transport_ = (target.sharing ? open_shared : open_stdio)(ports, target, std::move(events));
+      break;
     case Kind::sse: transport_ = open_sse(clock_, target, std::move(events)); break;
     case Kind::streamable_http:
       transport_ = open_streamable_http(clock_, target, std::move(events));

@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "core/strings.h"
-#include "mcp/request_queue.h"
 #include "mcp/dialect/stand_in_opener.h"
+#include "mcp/request_queue.h"
 #include "mcp/stderr_lines.h"
 #include "mcp/transport.h"
 #include "rpc/framing.h"

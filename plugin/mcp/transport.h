@@ -9,6 +9,7 @@
 #include "core/ports.h"
 #include "core/server_address.h"
 #include "mcp/failure.h"
+#include "mcp/sharing.h"
 #include "rpc/message.h"
 
 namespace interlude::mcp {
@@ -44,6 +45,8 @@ struct Target {
   std::shared_ptr<Remote> remote;
   /// For a Command.
   LinkCatching catching;
+  /// For a Command whose process is shared.
+  std::shared_ptr<Sharing> sharing;
 };
 
 /// How a request is to be sent.
@@ -55,6 +58,8 @@ struct Sending {
   Callback<bool()> is_still_wanted;
   /// Whether the server has reported progress on it. Optional.
   Callback<bool()> has_progressed;
+  /// Whose request it is, for a shared server's questions.
+  std::string caller;
 };
 
 /// Carries messages to one server and back. A Connection owns it, and any event may destroy it.
@@ -104,6 +109,7 @@ class Transport {
 };
 
 std::unique_ptr<Transport> open_stdio(Ports ports, const Target& target, Transport::Events events);
+std::unique_ptr<Transport> open_shared(Ports ports, const Target& target, Transport::Events events);
 std::unique_ptr<Transport> open_streamable_http(Clock& clock, const Target& target,
                                                 Transport::Events events);
 /// HTTP+SSE, the transport of 2024-11-05.

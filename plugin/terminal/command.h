@@ -39,6 +39,10 @@ struct RevokeTrust {
   std::optional<std::string> file;
 };
 
+struct Inbox {
+  bool watches = false;
+};
+
 struct Doctor {};
 
 struct CheckUrl {
@@ -49,8 +53,8 @@ struct CheckUrl {
 
 struct Demo {};
 
-using Command =
-    std::variant<List, Call, Login, Logout, ListTrust, Trust, RevokeTrust, Doctor, CheckUrl, Demo>;
+using Command = std::variant<List, Call, Login, Logout, ListTrust, Trust, RevokeTrust, Inbox,
+                             Doctor, CheckUrl, Demo>;
 
 /// What every command takes.
 struct Flags {

@@ -14,6 +14,7 @@ Handle start(Session& session, const Logout& command);
 Handle start(Session& session, const ListTrust& command);
 Handle start(Session& session, const Trust& command);
 Handle start(Session& session, const RevokeTrust& command);
+Handle start(Session& session, const Inbox& command);
 Handle start(Session& session, const Doctor& command);
 Handle start(Session& session, const CheckUrl& command);
 Handle start(Session& session, const Demo& command);

@@ -28,6 +28,12 @@ void ask_consent(Desk desk, const interaction::Interaction& interaction) {
     desk.console.copy(url);
     send_choice(desk, id, interaction::Choice::open_myself);
   };
+  if (interaction.is_browser_elsewhere) {
+    return ask_menu(desk, concat("Copy the link to ", link.domain, '?'),
+                    {{{"y", "yes", "m", "myself", "copy"}, "Copy the link", open_myself},
+                     decline_item(desk, id),
+                     not_now_item(desk, id)});
+  }
   ask_menu(desk, concat("Open ", link.domain, link.findings.empty() ? "?" : " anyway?"),
            {{{"y", "yes", "o", "open"}, "Open", open},
             {{"m", "myself", "copy"}, "Open it myself", open_myself},

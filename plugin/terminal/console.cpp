@@ -52,6 +52,10 @@ void Console::set_activity(std::string_view text) {
   redraw();
 }
 
+void Console::ring() {
+  static_cast<void>(terminal_.write(Terminal::Channel::messages, "\a"));
+}
+
 void Console::copy(std::string_view text) {
   if (escapes_wanted_) redraw(concat("\x1b]52;c;", base64(text), '\a'));
 }

@@ -32,6 +32,8 @@ class Console {
   /// What the command is doing, shown while the line has nothing else to say.
   void set_activity(std::string_view text);
 
+  /// The bell, which tmux and terminals also turn into a mark on the window.
+  void ring();
   /// Asks the terminal to put `text` on the clipboard. Not all of them will.
   void copy(std::string_view text);
 

@@ -63,6 +63,9 @@ void send_choice(Desk desk, interaction::Id id, interaction::Choice choice,
 Page opening_page(const Console& console, const interaction::Interaction& interaction) {
   Page page = console.page();
   page.line().paragraph(interaction::headline(interaction), Tone::strong);
+  if (!interaction.callers.empty()) {
+    page.paragraph(concat("A call from ", join(interaction.callers, ", "), " is waiting."));
+  }
   if (!interaction.problem.empty()) page.paragraph(interaction.problem, Tone::danger);
   return page;
 }

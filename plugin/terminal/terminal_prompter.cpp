@@ -71,6 +71,8 @@ void TerminalPrompter::show(const Interaction& interaction) {
   if (was_asking || was_waiting) {
     if (interaction.cause == interaction::Event::complete) {
       console_.say(was_asking ? "That is no longer needed." : "Done in the browser.", Tone::good);
+    } else if (interaction.cause == interaction::Event::consented_elsewhere) {
+      console_.say("That was answered in another place.", Tone::quiet);
     } else if (interaction.state == State::withdrawn) {
       console_.say("The server no longer waits for that.", Tone::quiet);
     }
@@ -85,8 +87,9 @@ void TerminalPrompter::refresh() {
   const auto question = std::ranges::find(live, State::asking, &Interaction::state);
   if (question != live.end()) return ask(**question);
 
-  const auto wait = std::ranges::find_if(
-      live, [](const Interaction* interaction) { return interaction->state != State::queued; });
+  const auto wait = std::ranges::find_if(live, [](const Interaction* one) {
+    return one->state != State::queued && !one->is_only_listed;
+  });
   if (wait != live.end()) return wait_for(**wait);
 
   waiting_.reset();
@@ -96,6 +99,7 @@ void TerminalPrompter::refresh() {
 void TerminalPrompter::ask(const Interaction& interaction) {
   waiting_.reset();
   asking_ = last_shown_ = interaction.id;
+  if (!interaction.is_only_listed) console_.ring();
   keyboard_.await_pause([this, interaction] {
     if (interaction.link()) return ask_consent(desk(), interaction);
     if (interaction.form()) return ask_form(desk(), interaction);

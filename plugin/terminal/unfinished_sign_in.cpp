@@ -36,8 +36,8 @@ class SignInWait {
   void look() {
     const bool is_unfinished = session_.broker().has_unfinished_links();
     if (is_unfinished && !std::exchange(has_seen_link_, true)) {
-      session_.console().say("The server has answered, and is kept running until you have finished.",
-                             Tone::quiet);
+      session_.console().say(
+          "The server has answered, and is kept running until you have finished.", Tone::quiet);
     }
     const bool may_come = !has_seen_link_ && session_.ports().clock.now() < opener_due_;
     is_unfinished || may_come ? look_soon() : done_();

@@ -51,12 +51,18 @@ void WaitingLine::announce(const interaction::Interaction& interaction) {
   if (const std::string& code = interaction.link()->device_code; !code.empty()) {
     page.item("Enter the code ", Tone::plain, code, Tone::strong);
   }
+  // Its prompt was in a place that has gone.
+  if (interaction.cause == interaction::Event::consented_elsewhere) {
+    page.paragraph(interaction::headline(interaction), Tone::quiet);
+  }
   quote_if_new(page, interaction.question.message);
   if (takes_address_) {
     page.paragraph("If the browser ends on a page that it cannot load, paste that address here.");
   }
-  desk_.console.show(page.paragraph(
-      concat("[r] ", is_caught_ ? "Done" : "Retry", "  [o] Reopen  [c] Cancel"), Tone::quiet, 2));
+  desk_.console.show(
+      page.paragraph(concat("[r] ", is_caught_ ? "Done" : "Retry",
+                            interaction.is_browser_elsewhere ? "" : "  [o] Reopen", "  [c] Cancel"),
+                     Tone::quiet, 2));
 }
 
 // It may hold a code to type in the browser.

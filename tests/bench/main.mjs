@@ -3,11 +3,12 @@ import { cpus, loadavg, release } from 'node:os';
 import { parseArgs } from 'node:util';
 
 import { binary } from '../e2e/support/home.mjs';
+import { agentRows } from './agents.mjs';
 import { growthRows } from './growth.mjs';
 import { Rig } from './rig.mjs';
 import { speedRows } from './speed.mjs';
 
-const rows = { ...speedRows, ...growthRows };
+const rows = { ...speedRows, ...agentRows, ...growthRows };
 const usage = `usage: tests/bench/run [--quick] [ROW...]
 
 Measures $INTERLUDE (default build/interlude), which should be a release build.

@@ -43,6 +43,11 @@ function processesOf({ pid }) {
 const bytesOf = (child, name) => 1024 * sum(processesOf(child).map((pid) => field(`/proc/${pid}/status`, name)));
 export const residentBytes = (child) => bytesOf(child, 'VmRSS');
 export const peakBytes = (child) => bytesOf(child, 'VmHWM');
+/** With its children, and with each shared page divided among those who share it. */
+export function proportionalBytes({ pid }) {
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
+  return 1024 * sum([pid, ...children].map((each) => field(`/proc/${each}/smaps_rollup`, 'Pss')));
+}
 export const descriptors = (child) => sum(processesOf(child).map((pid) => readdirSync(`/proc/${pid}/fd`).length));
 
 /** How often any of its threads has gone to sleep, which each wake-up ends in. */

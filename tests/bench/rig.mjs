@@ -36,12 +36,12 @@ export class Rig {
     return new Client(this.#spawn(node, [program, url, '--allow-http', '--transport', 'http-only', '--silent']));
   }
 
-  /** Alone, as the echo server: on stdio unless a `url` is given. */
+  /** As the echo server: on stdio unless a `url` is given. */
   interlude(url) {
     return this.interludeWith({ echo: url ? { url } : stdioEntry }, ['--server', 'echo']);
   }
 
-  /** Alone, with names of the form server__tool. */
+  /** With names of the form server__tool. */
   interludeWith(servers = { echo: stdioEntry }, args = []) {
     const config = this.#home.write(`config-${this.#configs++}.json`, { servers });
     return new Client(this.#home.spawn(['mcp', '--config', config, ...args]));
@@ -53,8 +53,22 @@ export class Rig {
     return new Client(this.#spawn(binary, ['mcp', '--config', config, '--server', 'echo']));
   }
 
-  /** Attached to the `editor` that comes with it. */
-  async attached() {
+  /** The user's own servers, for `agent()`. */
+  configure(servers) {
+    this.#home.writeConfig(servers);
+  }
+
+  agent() {
+    return new Client(this.#home.spawn(['mcp']));
+  }
+
+  /** A Node server with nothing in front of it. */
+  direct(args) {
+    return new Client(this.#spawn(node, args));
+  }
+
+  /** Started from the `editor` that comes with it. */
+  async withEditor() {
     this.#home.writeConfig({ echo: stdioEntry });
     const editor = await startEditor(this.#home);
     const env = { INTERLUDE_SOCKET: editor.initialized.capabilities.experimental.interlude.socket };

@@ -14,20 +14,20 @@ async function race(clients, work, sampling) {
 }
 
 async function small(rig, quick) {
-  const clients = { cat: rig.cat(), sdk: rig.sdkRelay(), alone: rig.interlude(), merged: rig.interludeWith(), attached: await rig.attached() };
+  const clients = { cat: rig.cat(), sdk: rig.sdkRelay(), alone: rig.interlude(), merged: rig.interludeWith(), withEditor: await rig.withEditor() };
   const echo = (client, name) => client.echo(name === 'merged' ? 'echo__echo' : 'echo');
   const time = await race(clients, echo, { rounds: quick ? 5 : 200, batch: 100 });
   return [
     compared('Small call, stdio', asTime, time.alone, ['cat', time.cat], 1.5),
     compared('Small call, stdio, as `server__tool`', asTime, time.merged, ['cat', time.cat], 1.5),
-    compared('Small call, stdio, attached', asTime, time.attached, ['cat', time.cat], 2),
+    compared('Small call, stdio, with an editor open', asTime, time.withEditor, ['with none', time.alone], 1.05),
     compared('Small call, stdio', asTime, time.alone, ['SDK relay', time.sdk]),
   ];
 }
 
 async function large(rig, quick) {
   const bytes = 8 * megabyte;
-  const clients = { cat: rig.cat(), sdk: rig.sdkRelay(), alone: rig.interlude(), attached: await rig.attached() };
+  const clients = { cat: rig.cat(), sdk: rig.sdkRelay(), alone: rig.interlude() };
   const time = await race(clients, (client) => client.large(bytes), { rounds: quick ? 1 : 30 });
   const decode = (name) => [name, () => milliseconds(() => clients[name].large(bytes, { decoded: true }))];
   const decoded = await interleaved(Object.fromEntries(['cat', 'alone'].map(decode)), { rounds: quick ? 1 : 30 });
@@ -35,7 +35,6 @@ async function large(rig, quick) {
     compared('8 MB result, only received', asTime, time.alone, ['cat', time.cat], 1.3),
     compared('8 MB result, parsed by the agent', asTime, decoded.alone, ['cat', decoded.cat], 1.3),
     compared('8 MB result, peak memory', asSize, peakBytes(clients.alone.child), ['the message', bytes], 3),
-    compared('8 MB result, attached', asTime, time.attached, ['cat', time.cat]),
     compared('8 MB result', asTime, time.alone, ['SDK relay', time.sdk]),
   ];
 }
@@ -86,8 +85,8 @@ async function memory(rig, quick) {
 
 async function idle(rig, quick) {
   const seconds = quick ? 2 : 30;
-  const [stdio, remote, attached, waiting] = [rig.interlude(), rig.interlude(await rig.listen()), await rig.attached(), rig.interlude()];
-  for (const client of [stdio, remote, attached, waiting]) await client.start().then(() => client.echo());
+  const [stdio, remote, withEditor, waiting] = [rig.interlude(), rig.interlude(await rig.listen()), await rig.withEditor(), rig.interlude()];
+  for (const client of [stdio, remote, withEditor, waiting]) await client.start().then(() => client.echo());
   // The server reports completion after a second refusal, which never comes.
   waiting.call('gated', { count: 2 }).catch(() => {});
   await until('the link to be accepted', () => waiting.asked > 0);
@@ -96,7 +95,7 @@ async function idle(rig, quick) {
   const watched = {
     'idle, stdio': [stdio.child],
     'idle, HTTP': [remote.child],
-    'idle, attached': [attached.child, attached.editor.process],
+    'idle, with an editor': [withEditor.child, withEditor.editor.process],
     'waiting for a completion notice': [waiting.child],
   };
   const count = () => Object.values(watched).map((children) => children.reduce((total, child) => total + sleeps(child), 0));
@@ -110,7 +109,7 @@ async function idle(rig, quick) {
 }
 
 export const speedRows = {
-  small: { about: 'a small call to a stdio server, alone and attached', run: small },
+  small: { about: 'a small call to a stdio server, with and without an editor', run: small },
   large: { about: 'an 8 MB result: time and peak memory', run: large },
   baseline: { about: 'a small call and an 8 MB result, beside the binary that $INTERLUDE_BASELINE names', run: baseline },
   http: { about: 'a small call to an HTTP server', run: http },

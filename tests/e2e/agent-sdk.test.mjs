@@ -1,6 +1,7 @@
 // The official SDKs' clients finish a gated call through `interlude mcp`, in every dialect.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 import { Client as ClientV2 } from '@modelcontextprotocol/client';
 import { StdioClientTransport as TransportV2 } from '@modelcontextprotocol/client/stdio';
@@ -51,7 +52,7 @@ async function finishEveryDialect(client, person) {
 }
 
 for (const [name, sdk] of Object.entries(clients)) {
-  test(`${name}, attached: the editor asks, and is found with only HOME and PATH`, async (t) => {
+  test(`${name}: the editor asks, and is found with only HOME and PATH`, async (t) => {
     const home = await homeWithServers(t);
     const editor = await startEditor(home);
     const client = await connect(t, sdk, { home, env: { HOME: home.path, PATH: home.env.PATH } });
@@ -61,7 +62,7 @@ for (const [name, sdk] of Object.entries(clients)) {
     });
   });
 
-  test(`${name}, alone: its host opens the link`, async (t) => {
+  test(`${name}, with no editor: its host opens the link`, async (t) => {
     const home = await homeWithServers(t);
     let shown;
     const answer = ({ url }) => {
@@ -73,9 +74,9 @@ for (const [name, sdk] of Object.entries(clients)) {
     assert.deepEqual(home.opened(), []);
   });
 
-  test(`${name}, alone: its host's form relays the yes`, async (t) => {
+  test(`${name}, with no editor: its host's form relays the yes`, async (t) => {
     const home = await homeWithServers(t);
-    const host = { mode: 'form', answer: () => ({ action: 'accept', content: {} }) };
+    const host = { mode: 'form', answer: () => sleep(600, { action: 'accept', content: { confirm: true } }) };
     const client = await connect(t, sdk, { home, env: home.env, host });
     await finishEveryDialect(client, async () => approve(await home.nextOpened()));
   });

@@ -1,25 +1,15 @@
 // `interlude mcp` with real sockets, pipes and processes. Its rules are in tests/unit/gateway.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 
-import { Peer, createHome, followLink, startEditor, startScriptedServer, textOf, textResult, until } from './support/index.mjs';
+import { startAgent } from './support/agent.mjs';
+import { createHome, followLink, startScriptedServer, textOf, textResult, until } from './support/index.mjs';
 import { setUpSignIn } from './support/sign-in.mjs';
 
 const everything = join(import.meta.dirname, '../node_modules/@modelcontextprotocol/server-everything/dist/index.js');
-const socketOf = (editor) => editor.initialized.capabilities.experimental.interlude.socket;
-
-async function startAgent(home, { capabilities = {}, ...options } = {}) {
-  const agent = new Peer();
-  agent.process = home.spawn(['mcp'], options);
-  agent.connect(agent.process.stdout, agent.process.stdin);
-  agent.call = (name, more) => agent.request('tools/call', { name, arguments: {}, ...more });
-  await agent.request('initialize', { protocolVersion: '2025-11-25', capabilities, clientInfo: { name: 'agent', version: '1' } });
-  agent.notify('notifications/initialized');
-  return agent;
-}
 
 async function homeWithMail(t) {
   const home = createHome(t);
@@ -28,70 +18,27 @@ async function homeWithMail(t) {
   return { home, mail };
 }
 
-test('a killed editor fails the call in flight, is cleaned up after, and is replaced', async (t) => {
+test('an agent that stops reading does not fill its memory', async (t) => {
   const { home, mail } = await homeWithMail(t);
-  const editor = await startEditor(home);
-  const agent = await startAgent(home, { env: { INTERLUDE_SOCKET: socketOf(editor) } });
-  const lost = agent.call('mail__send');
-  await mail.next('tools/call');
-  editor.process.kill('SIGKILL');
-  assert.match(textOf(await lost), /editor/);
-  assert.ok(existsSync(socketOf(editor)));
-
-  mail.handlers['tools/call'] = () => textResult('sent');
-  assert.equal(textOf(await agent.call('mail__send')), 'sent');
-  assert.ok(!existsSync(socketOf(editor)));
-
-  const next = await startEditor(home);
-  await next.callTool('mail', 'send');
-  const starts = mail.starts;
-  assert.equal(textOf(await agent.call('mail__send')), 'sent');
-  assert.equal(mail.starts, starts);
-  await next.close();
-  assert.ok(!existsSync(socketOf(next)));
-});
-
-test('an editor under a long home is found from a folder inside its workspace', async (t) => {
-  const { home, mail } = await homeWithMail(t);
-  const env = { HOME: join(home.path, 'h'.repeat(120)) };
-  const cwd = join(home.workspace, 'src');
-  for (const folder of [env.HOME, cwd]) mkdirSync(folder);
-  mail.handlers['tools/call'] = () => textResult('sent');
-  const editor = await startEditor(home, { env });
-  await editor.callTool('mail', 'send');
-
-  const agent = await startAgent(home, { env, cwd });
-  assert.equal(textOf(await agent.call('mail__send')), 'sent');
-  assert.equal(mail.starts, 1);
-  assert.equal(statSync(dirname(socketOf(editor))).mode & 0o077, 0);
-  await editor.close();
-});
-
-test('an agent that stops reading neither stalls the editor nor fills its memory', async (t) => {
-  const { home, mail } = await homeWithMail(t);
-  mail.handlers['tools/call'] = () => textResult('sent');
-  const editor = await startEditor(home);
+  const flood = 100 * 2 ** 20;
+  const result = textResult('x'.repeat(2 ** 20));
+  mail.handlers['tools/call'] = () => result;
   const agent = await startAgent(home);
-  await agent.call('mail__send');
   agent.process.stdout.pause();
 
-  const flood = 100 * 2 ** 20;
-  const data = 'x'.repeat(2 ** 20);
-  for (let sent = 0; sent < flood; sent += data.length) mail.notify('notifications/message', { level: 'info', data });
-  assert.equal(textOf(await editor.callTool('mail', 'send')), 'sent');
-  for (const { pid } of [editor.process, agent.process]) {
-    const peak = 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
-    // A sanitizer holds on to what was freed.
-    if (!/libasan|asan_/.test(readFileSync(`/proc/${pid}/maps`, 'utf8'))) assert.ok(peak < flood * 0.75, `${peak} bytes`);
-  }
+  const calls = Array.from({ length: flood / 2 ** 20 }, () => agent.call('mail__send'));
+  await until('the server to be held up', () => mail.stream.writableLength > flood / 2);
+  const { pid } = agent.process;
+  const peak = 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
+  // A sanitizer holds on to what was freed.
+  if (!/libasan|asan_/.test(readFileSync(`/proc/${pid}/maps`, 'utf8'))) assert.ok(peak < flood * 0.75, `${peak} bytes`);
 
   agent.process.stdout.resume();
-  assert.equal(textOf(await agent.call('mail__send')), 'sent');
+  for (const answer of await Promise.all(calls)) assert.equal(textOf(answer).length, 2 ** 20);
 });
 
 test('it exits when the agent closes its end, and its call is cancelled', async (t) => {
   const { home, mail } = await homeWithMail(t);
-  await startEditor(home);
   const agent = await startAgent(home);
   agent.call('mail__send');
   const call = await mail.next('tools/call');
@@ -132,7 +79,7 @@ test("everything that the reference server offers passes, beside another server'
   assert.deepEqual(agent.all('notifications/progress')[0], { progress: 1, total: 2, progressToken: 'p' });
 });
 
-test('alone, a sign-in that a list needs is put to the host, and the tools come by a list change', async (t) => {
+test('a sign-in that a list needs is put to the host, and the tools come by a list change', async (t) => {
   const { home } = await setUpSignIn(t);
   const agent = await startAgent(home, { capabilities: { elicitation: { url: {} } } });
   assert.deepEqual((await agent.request('tools/list')).tools, []);

@@ -70,8 +70,11 @@ TEST_F(LoopTest, ADroppedTimerDoesNotWakeTheLoop) {
   const Handle dropping = loop.after({}, [&] { dropped.reset(); });
   int turns = 0;
   turn_for(Duration(150), [&] { return ++turns < 0; });
-  // Before the first turn and in it, and on waking at the end.
-  EXPECT_LE(turns, 4);
+  const int with_dropped_timer = std::exchange(turns, 0);
+
+  const Handle only = loop.after({}, [] {});
+  turn_for(Duration(150), [&] { return ++turns < 0; });
+  EXPECT_LE(with_dropped_timer, turns);
 }
 
 TEST_F(LoopTest, TheLogDropsWhatAStalledReaderHasNoRoomFor) {

@@ -9,8 +9,10 @@ const std::string device_sentence =
     "the code QX7RT2LMA to authenticate.";
 
 std::string authorize(std::string_view state = "s1") {
-  return concat("https://accounts.example.com/auth?response_type=code&client_id=client-1234"
-                "&redirect_uri=http%3A%2F%2Flocalhost%3A8000%2Fcb&state=", state);
+  return concat(
+      "https://accounts.example.com/auth?response_type=code&client_id=client-1234"
+      "&redirect_uri=http%3A%2F%2Flocalhost%3A8000%2Fcb&state=",
+      state);
 }
 
 std::string result_with(std::string_view text, bool is_error) {
@@ -20,7 +22,9 @@ std::string result_with(std::string_view text, bool is_error) {
 
 std::string google_refusal(std::string_view state) {
   return result_with(concat("**ACTION REQUIRED: Google Authentication Needed for Gmail**\n\n"
-                            "Authorization URL: ", authorize(state), '\n'), true);
+                            "Authorization URL: ",
+                            authorize(state), '\n'),
+                     true);
 }
 
 /// A server that has never learnt to ask, with one call in flight.
@@ -50,7 +54,8 @@ struct Unasking : Stage {
   }
   size_t questions() const {
     size_t count = 0;
-    for (const char* state : {"queued", "asking", "waiting", "completed", "declined", "withdrawn"}) {
+    for (const char* state :
+         {"queued", "asking", "waiting", "completed", "declined", "withdrawn"}) {
       count += interactions(state).size();
     }
     return count;

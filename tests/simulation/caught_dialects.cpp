@@ -64,9 +64,9 @@ void Service::answer_with_link(const Request& call, const Errand& errand) {
     return;
   }
 
-  const std::string words = concat(
-      "**ACTION REQUIRED: Google Authentication Needed for Gmail**\n\nAuthorization URL: ",
-      errand.ask.url);
+  const std::string words =
+      concat("**ACTION REQUIRED: Google Authentication Needed for Gmail**\n\nAuthorization URL: ",
+             errand.ask.url);
   if (!respond(call, {.json = tool_error(number, words)})) return;
   scene_.record("server refuses in a result");
   scene_.referee.refused(call->attempt, {{key_of(0), errand.ask.url}});

@@ -26,7 +26,8 @@ void Service::greet(const Request& request) {
         request->method == (is_stateless() ? "server/discover" : "initialize");
     if (!is_understood) return fail(request, rpc::code::method_not_found);
     const bool can_open = dialect_ == Dialect::caught && request->session->opens;
-    if (can_open && scene_.chance("server wants a sign-in to start", 15)) return bring_link(request);
+    if (can_open && scene_.chance("server wants a sign-in to start", 15))
+      return bring_link(request);
     respond(request, {.json = write_greeting(dialect_)});
   };
   if (scene_.chance("server ignores a greeting", 2)) return;

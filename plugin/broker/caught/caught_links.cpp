@@ -38,12 +38,13 @@ CaughtLinks::CaughtLinks(Server& server)
 mcp::LinkCatching CaughtLinks::catching() {
   if (!profile_.entry.catches_links) return {};
   const auto links = lifetime_.witness();
-  return {.starting = [this] { lose_all(); },
-          .opened = [this, links](std::string_view url) { return !links.ended() && on_opened(url); },
-          .printed =
-              [this, links](std::string_view line) {
-                if (!links.ended()) on_printed(line, false);
-              }};
+  return {
+      .starting = [this] { lose_all(); },
+      .opened = [this, links](std::string_view url) { return !links.ended() && on_opened(url); },
+      .printed =
+          [this, links](std::string_view line) {
+            if (!links.ended()) on_printed(line, false);
+          }};
 }
 
 bool CaughtLinks::on_opened(std::string_view url) {
@@ -114,7 +115,8 @@ CaughtLinks::Reading CaughtLinks::read_answer(const Call& call, const rpc::Answe
   }
 
   withheld_.add(found->link);
-  if (found->meaning == mcp::RecognisedResult::Meaning::refused_before_running && !call.has_progressed()) {
+  if (found->meaning == mcp::RecognisedResult::Meaning::refused_before_running &&
+      !call.has_progressed()) {
     put_off_.reset();
     asking_soon_.reset();
     opened_or_answered_at_ = profile_.clock().now();
@@ -133,7 +135,8 @@ CaughtLinks::Reading CaughtLinks::read_answer(const Call& call, const rpc::Answe
   return withheld_.agents_copy(copy).value_or(copy);
 }
 
-std::optional<mcp::RecognisedResult> CaughtLinks::recognise(const Request& request, const rpc::Answer& answer) const {
+std::optional<mcp::RecognisedResult> CaughtLinks::recognise(const Request& request,
+                                                            const rpc::Answer& answer) const {
   const auto session = server_.launcher().session();
   const json::Text identity = session ? json::Text(session->info()->implementation) : json::Text();
   return mcp::recognise_result({.server = json::string_member(identity, "name").value_or(""),
@@ -267,14 +270,16 @@ void CaughtLinks::on_prompt_end(CaughtPrompt& prompt) {
   if (ended.state == State::completed || ended.state == State::withdrawn) return;
   const bool was_lost = ended.state == State::unavailable && ended.problem.empty();
   // Of several calls, any may be busy with something else, unless the server lacks a sign-in.
-  const bool is_wanted = is_sign_in(link.link) || (is_for_one_call && ended.state != State::unavailable);
+  const bool is_wanted =
+      is_sign_in(link.link) || (is_for_one_call && ended.state != State::unavailable);
   if (!was_lost && is_wanted) give_up(calls, link, ending_error(ended));
 }
 
 void CaughtLinks::give_up(const std::vector<uint64_t>& calls, const Link& link, const Error& why) {
   if (calls.empty()) return;
   if (why.reason == Reason::unavailable) server_.tell_unasked(why);
-  if (is_sign_in(link.link) && (why.reason == Reason::declined || why.reason == Reason::unavailable)) {
+  if (is_sign_in(link.link) &&
+      (why.reason == Reason::declined || why.reason == Reason::unavailable)) {
     turned_down_ = link;
     turned_down_at_ = profile_.services.next_number();
   }
@@ -293,7 +298,8 @@ void CaughtLinks::on_awaiting(Call& call) {
   for (CaughtPrompt& prompt : prompts_) prompt.consider(call);
 
   // A server that still waits for its first sign-in does not open the link a second time.
-  if (!turned_down_ || call.number() < turned_down_at_ || call.request().method != "tools/call") return;
+  if (!turned_down_ || call.number() < turned_down_at_ || call.request().method != "tools/call")
+    return;
   asking_again_ = profile_.clock().after(time_to_answer_alone, [this, number = call.number()] {
     if (turned_down_ && server_.call(number)) static_cast<void>(take(*turned_down_));
   });

@@ -63,7 +63,8 @@ class CaughtLinks {
   void on_prompt_end(CaughtPrompt& prompt);
   void give_up(const std::vector<uint64_t>& calls, const Link& link, const Error& why);
 
-  std::optional<mcp::RecognisedResult> recognise(const Request& request, const rpc::Answer& answer) const;
+  std::optional<mcp::RecognisedResult> recognise(const Request& request,
+                                                 const rpc::Answer& answer) const;
   void note_request();
   std::vector<uint64_t> awaiting_calls() const;
   bool is_in_a_request(const mcp::SignInLink& link) const;

@@ -20,6 +20,7 @@ CaughtPrompt::CaughtPrompt(Server& server, VisitPointer visit, Callback<void(Cau
       ended_(std::move(ended)),
       watching_(visit_->watch([this](Visit::Signal signal) { on_signal(signal); })),
       holding_start_(server.launcher().hold_start()),
+      holding_other_processes_(server.profile().hold_other_calls()),
       came_during_start_(server.launcher().is_greeting()) {}
 
 mcp::SignInLink CaughtPrompt::link() const {
@@ -112,9 +113,9 @@ void CaughtPrompt::watch_redirect_port() {
 // By trying to listen there: a connection would use up a listener that takes a single request.
 bool CaughtPrompt::is_redirect_port_taken() const {
   const auto& redirect = visit_->redirect();
-  return redirect && !server_.services().ports.pages.serve(redirect->port(), [](const PageRequest&) {
-    return PageResponse{.status = 404};
-  });
+  return redirect &&
+         !server_.services().ports.pages.serve(
+             redirect->port(), [](const PageRequest&) { return PageResponse{.status = 404}; });
 }
 
 }  // namespace interlude::broker

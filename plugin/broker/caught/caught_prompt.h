@@ -53,6 +53,7 @@ class CaughtPrompt {
   Handle attending_;
   std::map<uint64_t, Handle> held_;
   Handle holding_start_;
+  Handle holding_other_processes_;
   bool came_during_start_;
   /// The server has answered a tool's call without the user, so it does not wait for them.
   bool has_answered_a_tool_ = false;

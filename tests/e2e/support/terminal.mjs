@@ -21,7 +21,7 @@ export async function startTerminal(t, home, { columns = 100, env } = {}) {
   const tmux = async (...args) =>
     (await promisify(execFile)('tmux', ['-S', join(folder, 'tmux'), '-f', '/dev/null', ...args], options)).stdout;
 
-  await tmux('new-session', '-d', '-x', String(columns), '-y', '50', '-c', home.workspace, 'sh', '-i');
+  await tmux('new-session', '-d', '-n', 'shell', '-x', String(columns), '-y', '50', '-c', home.workspace, 'sh', '-i');
   t.after(async () => {
     await tmux('kill-server');
     rmSync(folder, { recursive: true, force: true });
@@ -29,11 +29,14 @@ export async function startTerminal(t, home, { columns = 100, env } = {}) {
 
   const terminal = {
     /** All that was shown, with lines that the terminal wrapped joined again. */
-    text: ({ colours } = {}) => tmux('capture-pane', '-p', '-J', '-S', '-', ...(colours ? ['-e'] : [])),
-    type: (text) => tmux('send-keys', '-l', '--', text),
+    text: ({ colours } = {}) => tmux('capture-pane', '-t', 'shell', '-p', '-J', '-S', '-', ...(colours ? ['-e'] : [])),
+    type: (text) => tmux('send-keys', '-t', 'shell', '-l', '--', text),
     /** A key by its tmux name, such as `C-c`. */
-    press: (key) => tmux('send-keys', key),
+    press: (key) => tmux('send-keys', '-t', 'shell', key),
     enter: (line = '') => terminal.type(`${line}\r`),
+    /** Moves to another tmux window, as tmux marks a bell only on one that is out of sight. */
+    lookAway: () => tmux('new-window', 'cat'),
+    hasRung: async () => (await tmux('display-message', '-p', '-t', 'shell', '#{window_bell_flag}')).trim() === '1',
 
     /** Waits for a string or a pattern, and gives the text. */
     async shows(wanted) {

@@ -156,8 +156,8 @@ TEST(Entries, TheGatewayIsSkippedAndHidesNothing) {
   };
   for (const auto& [entry, skipped] : cases) {
     Backend backend;
-    backend.save(user_path, mail_file(entry));
-    backend.save(workspace_path, mail_file(R"({"command": "real"})"));
+    backend.save(user_path, mail_file(R"({"command": "real"})"));
+    backend.save(workspace_path, mail_file(entry));
     EXPECT_EQ(backend.configuration().entries().at(0).summary == "real", skipped) << entry;
   }
 
@@ -275,6 +275,7 @@ TEST(Settings, AWorkspaceHasNoSay) {
   EXPECT_THAT(backend.problems(), AllOf(HasSubstr("settings count in the user's file only"),
                                         HasSubstr(R"(a command in "openWith")")));
 
+  backend.save(workspace_path, "{}");
   backend.save(user_path, mail_file(R"({"command": "x", "openWith": ["mine"]})"));
   EXPECT_THAT(backend.configuration().entries().at(0).opener->command, ElementsAre("mine"));
 }

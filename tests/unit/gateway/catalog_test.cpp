@@ -1,4 +1,4 @@
-#include "gateway/names.h"
+#include "gateway/routing/names.h"
 #include "stage.h"
 
 namespace interlude::gateway::test {
@@ -35,17 +35,20 @@ TEST_F(Lists, HoldEveryPageOfEveryServerWithItsBytes) {
 TEST_F(Lists, ABrokenServerHidesNoOther) {
   agent.world.processes.missing["chat"] = "there is no such program";
   begin();
-  EXPECT_EQ(tools(), "mail__send");
+  const std::string listing = agent.request("tools/list");
+  clock.advance(second);
+  EXPECT_EQ(names_in(agent.answer_to(listing)), "mail__send");
   const std::string id = agent.call("chat__send");
   clock.advance(2 * second);
   EXPECT_THAT(agent.tool_error(id), HasSubstr("no such program"));
 }
 
-TEST_F(Lists, WaitThreeSecondsOnceAndAnnounceWhatComesLater) {
+TEST_F(Lists, TheFirstWaitsAsLongAsAgentsAllowAndAnnouncesWhatComesLater) {
   const std::string introduction = chat.results.extract("initialize").mapped();
   begin();
+  clock.advance(3 * second);
   const std::string id = agent.request("tools/list");
-  clock.advance(3 * second - Duration(1));
+  clock.advance(25 * second - Duration(1));
   EXPECT_EQ(agent.answer_to(id), "");
   clock.advance(Duration(1));
   EXPECT_EQ(names_in(agent.answer_to(id)), "mail__send");
@@ -62,7 +65,7 @@ TEST_F(Lists, AServerThatIsAlwaysSlowCausesNoEndlessChanges) {
   begin();
   for (const bool is_first : {true, false}) {
     const std::string id = agent.request("tools/list");
-    clock.advance(4 * second);
+    clock.advance((is_first ? 25 : 3) * second);
     EXPECT_EQ(names_in(agent.answer_to(id)), is_first ? "mail__send" : "chat__send mail__send");
     chat.reply(chat.take("tools/list"), listed);
     EXPECT_EQ(heard_of_change(), is_first);
@@ -71,7 +74,7 @@ TEST_F(Lists, AServerThatIsAlwaysSlowCausesNoEndlessChanges) {
 
 TEST_F(Lists, AServerThatNeedsTrustIsNeitherWaitedForNorAskedAboutTwice) {
   chat.is_in_workspace = true;
-  begin_attached();
+  begin_with_editor();
   EXPECT_EQ(tools(), "mail__send");
   editor.choose(interaction::Choice::decline);
   EXPECT_EQ(tools(), "mail__send");
@@ -87,7 +90,7 @@ TEST_F(Lists, AServerThatNeedsTrustIsNeitherWaitedForNorAskedAboutTwice) {
 
 TEST_F(Lists, AListWhoseLinkWasDeclinedRestsUntilItChanges) {
   const std::string listed = chat.results.extract("tools/list").mapped();
-  begin_attached();
+  begin_with_editor();
   agent.request("tools/list");
   chat.gate(page, "tools/list");
   editor.choose(interaction::Choice::decline);
@@ -108,14 +111,16 @@ TEST_F(Lists, FollowTheConfiguration) {
 }
 
 TEST_F(Lists, ARestartIsAChangeIfTheToolsDiffer) {
-  begin_attached();
+  mail.results["tools/call"] = sent;
+  begin();
+  agent.call();
   EXPECT_EQ(tools(), "chat__send mail__send");
   for (const bool differs : {false, true}) {
     if (differs) mail.results["tools/list"] = R"({"tools":[{"name":"archive"}]})";
-    editor.broker->stop("mail");
-    clock.settle();
-    const Handle starting = editor.broker->connect("mail", "", [](const auto&) {});
-    clock.settle();
+    clock.advance(61 * second);
+    mail.exit();
+    agent.call();
+    clock.advance(second);
     EXPECT_EQ(heard_of_change(), differs);
   }
 }
@@ -156,7 +161,8 @@ TEST_F(Lists, ACallNeedsNoListFirst) {
   const std::string tool = std::string(70, 'x') + ".y";
   FakeServer& odd = add_server("odd.server");
   odd.results["tools/list"] = concat(R"({"tools":[{"name":")", tool, R"("}]})");
-  begin();
+  configure();
+  agent.start();
   agent.call(qualified_name("odd.server", tool));
   EXPECT_EQ(at(odd.take("tools/call"), "params", "name"), json::quote(tool));
   agent.call("mail__a__b");

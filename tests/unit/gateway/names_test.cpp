@@ -1,4 +1,4 @@
-#include "gateway/names.h"
+#include "gateway/routing/names.h"
 
 #include <set>
 

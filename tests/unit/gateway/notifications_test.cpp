@@ -95,23 +95,20 @@ TEST_F(Notifications, SubscriptionsHaveALimit) {
   EXPECT_THAT(at(subscribe(1000), "error", "message"), HasSubstr("limit of 1000"));
 }
 
-TEST_F(Notifications, OneAgentDoesNotEndAnothersSubscription) {
+TEST_F(Notifications, OneStreamDoesNotEndAnothersSubscription) {
   mail.results["resources/subscribe"] = "{}";
-  begin_attached({.server = "mail"});
-  FakeAgent other{machine, servers};
-  other.start({.server = "mail"});
-  other.shake_hands();
+  begin("{}", {.server = "mail"});
   agent.ask("resources/subscribe", R"({"uri":"x:1"})");
-  other.ask("resources/subscribe", R"({"uri":"x:1"})");
+  const std::string stream = agent.request(
+      "subscriptions/listen", stateless(R"({"notifications":{"resourceSubscriptions":["x:1"]}})"));
 
   agent.ask("resources/unsubscribe", R"({"uri":"x:1"})");
   EXPECT_EQ(mail.take("resources/unsubscribe"), "");
   update("x:1/part");
+  EXPECT_THAT(updated(agent), HasSubstr("subscriptionId"));
   EXPECT_EQ(updated(agent), "");
-  EXPECT_EQ(updated(other), R"({"uri":"x:1/part"})");
 
-  other.stdio.close();
-  clock.settle();
+  agent.cancel(stream);
   EXPECT_NE(mail.take("resources/unsubscribe"), "");
 }
 
@@ -127,21 +124,7 @@ TEST_F(Notifications, ASubscriptionOutlastsAnEditOfTheEntry) {
   EXPECT_EQ(at(mail.take("resources/subscribe"), "params", "uri"), R"("x:1")");
 }
 
-TEST_F(Notifications, OneAgentDoesNotRaiseAnothersLogLevel) {
-  begin_attached({.server = "mail"});
-  FakeAgent other{machine, servers};
-  other.start({.server = "mail"});
-  other.shake_hands();
-  agent.ask("logging/setLevel", R"({"level":"debug"})");
-  mail.reply(mail.take("logging/setLevel"), "{}");
-  other.ask("logging/setLevel", R"({"level":"error"})");
-  EXPECT_EQ(at(mail.take("logging/setLevel"), "params", "level"), R"("debug")");
-  log("debug");
-  EXPECT_TRUE(logged());
-  EXPECT_EQ(other.take("notifications/message"), "");
-}
-
-TEST_F(Notifications, AloneASlowAgentPausesItsServers) {
+TEST_F(Notifications, ASlowAgentPausesItsServers) {
   begin("{}", {.server = "mail"});
   const testing::FakeStream& output = agent.world.processes.last().stdio;
   agent.stdio.set_backlog(limits::backlog_bytes);
@@ -150,35 +133,6 @@ TEST_F(Notifications, AloneASlowAgentPausesItsServers) {
   agent.stdio.set_backlog(0);
   clock.settle();
   EXPECT_FALSE(output.paused());
-}
-
-TEST_F(Notifications, AttachedASlowAgentLosesLogsAndHoldsNobodyUp) {
-  configure();
-  editor.open();
-  const auto socket = machine->sockets.dial(editor.door.socket);
-  agent.hold(*socket);
-  agent.ask("interlude/hello", R"({"version":1,"server":"mail"})");
-  agent.shake_hands();
-  const std::string id = agent.call("send");
-
-  socket->set_backlog(limits::message_bytes);
-  log("info");
-  EXPECT_TRUE(logged());
-  EXPECT_TRUE(socket->paused());
-  EXPECT_FALSE(editor.world.processes.last().stdio.paused());
-  log("info");
-  mail.notify("notifications/tools/list_changed");
-  mail.notify("notifications/tools/list_changed");
-  mail.reply(mail.take("tools/call"), sent);
-  EXPECT_FALSE(logged());
-  EXPECT_EQ(agent.take("notifications/tools/list_changed"), "");
-  EXPECT_THAT(agent.tool_error(id), HasSubstr("64 MiB unread"));
-
-  socket->set_backlog(0);
-  clock.settle();
-  EXPECT_FALSE(socket->paused());
-  EXPECT_NE(agent.take("notifications/tools/list_changed"), "");
-  EXPECT_EQ(agent.take("notifications/tools/list_changed"), "");
 }
 
 }  // namespace interlude::gateway::test

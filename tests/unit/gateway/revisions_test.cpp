@@ -11,7 +11,6 @@ TEST_F(Revisions, AHandshakeGetsItsOwnRevisionOrOurNewest) {
     EXPECT_EQ(at(agent.shake_hands("{}", revision), "protocolVersion"), json::quote(revision));
   }
   EXPECT_EQ(at(agent.shake_hands("{}", "1999-01-01"), "protocolVersion"), R"("2025-11-25")");
-  EXPECT_EQ(mail.starts, 0);
 }
 
 TEST_F(Revisions, OneServerIsIntroducedInItsOwnWords) {

@@ -8,9 +8,11 @@
 #include <gmock/gmock-matchers.h>
 #include <gtest/gtest.h>
 
-#include "gateway/door.h"
+#include "broker/broker.h"
 #include "gateway/gateway_front.h"
+#include "questions/place.h"
 #include "rpc/message.h"
+#include "support/fake_notifier.h"
 #include "support/fake_person.h"
 #include "support/fake_ports.h"
 
@@ -80,6 +82,12 @@ class Party {
   std::map<std::string, std::string> results;
   std::string heard;
 
+ protected:
+  void close_stream() {
+    stream_->close();
+    clock_.advance(second);
+  }
+
  private:
   void say(const rpc::Outgoing& message) {
     ASSERT_NE(stream_, nullptr) << "it was never started";
@@ -130,6 +138,7 @@ struct FakeServer : Party {
            concat(R"({"code":-32042,"message":"first","data":{"elicitations":[{"mode":"url",)",
                   R"("elicitationId":"e1","message":"Let me in.","url":")", url, R"("}]}})"));
   }
+  void exit() { close_stream(); }
   void complete() { notify("notifications/elicitation/complete", R"({"elicitationId":"e1"})"); }
 
   /// More members for its entry, each with a comma before it.
@@ -154,42 +163,57 @@ struct Backend {
   testing::FakeBrowser browser{world.clock};
 };
 
+/// An editor, or with another role an inbox.
 struct FakeEditor : Backend {
   using Backend::Backend;
 
   void open(std::vector<std::string> folders = {"/home/user/project"}) {
-    broker.emplace(world.ports(), prompter, browser,
-                   config::Sources{.folders = std::move(folders)});
-    auto opened = open_door(world.ports(), *broker);
-    ASSERT_TRUE(opened) << opened.error().message;
-    door = std::move(*opened);
+    open_with({.folders = std::move(folders)});
+  }
+  void open_with(config::Sources sources) {
+    broker.emplace(world.ports(), prompter, browser, std::move(sources));
+    place.emplace(world.ports(), broker->interactions(), broker->configuration(),
+                  questions::Note{.role = role, .draws_forms = prompter.forms});
+    const auto listening = place->listen();
+    ASSERT_TRUE(listening) << listening.error().message;
+    socket = *listening;
+    place->collect();
     world.clock.settle();
   }
   void close() {
-    door = {};
+    place.reset();
     broker.reset();
-    world.clock.settle();
-  }
-  void choose(interaction::Choice choice) {
-    ASSERT_EQ(prompter.asking().size(), 1U);
-    EXPECT_TRUE(broker->interactions().answer(prompter.asking().front(), choice));
+    prompter.latest.clear();
     world.clock.settle();
   }
 
+  /// The newest question that it knows of.
+  const interaction::Interaction& last() const { return prompter.latest.rbegin()->second; }
+  bool is_asked() const { return !prompter.asking().empty() && !last().is_only_listed; }
+  void choose(interaction::Choice choice, const interaction::FormValues& values = {}) {
+    ASSERT_FALSE(prompter.latest.empty());
+    EXPECT_TRUE(broker->interactions().answer(last().id, choice, values));
+    world.clock.settle();
+  }
+
+  questions::Note::Role role = questions::Note::Role::editor;
   testing::FakePrompter prompter{world.clock};
   std::optional<broker::Broker> broker;
-  Door door;
+  std::optional<questions::Place> place;
+  std::string socket;
 };
 
 struct FakeAgent : Party, Backend {
   FakeAgent(const std::shared_ptr<testing::FakeMachine>& machine,
             std::map<std::string, FakeServer>& servers)
-      : Party(machine->clock), Backend(machine, servers) {}
+      : Party(machine->clock), Backend(machine, servers) {
+    desktop.daemon.reset();
+  }
 
   void start(GatewayFront::Options options = {}) {
     options.exit = [this](int status) { exit_status = status; };
     hold(stdio);
-    front.emplace(world.ports(), browser, stdio, std::move(options));
+    front.emplace(world.ports(), browser, desktop, stdio, std::move(options));
   }
   /// Gives the result of `initialize`.
   std::string shake_hands(json::Text capabilities = "{}",
@@ -215,6 +239,7 @@ struct FakeAgent : Party, Backend {
   }
 
   testing::FakeStream stdio{world.clock};
+  testing::FakeNotifier desktop{world.clock};
   std::optional<GatewayFront> front;
   std::optional<int> exit_status;
 };
@@ -241,8 +266,9 @@ class Stage : public ::testing::Test {
       entries += concat(entries.empty() ? "" : ",", json::quote(name), R"(:{"command":)",
                         json::quote(name), server.settings, "}");
     }
-    machine->files.put("/home/user/.config/interlude/mcp.json",
-                       R"({"servers":{)" + files[0] + "}}");
+    machine->files.put(
+        "/home/user/.config/interlude/mcp.json",
+        concat(R"({"interlude":{)", user_settings, R"(},"servers":{)", files[0], "}}"));
     machine->files.put("/home/user/project/.mcp.json", R"({"servers":{)" + files[1] + "}}");
   }
 
@@ -252,7 +278,7 @@ class Stage : public ::testing::Test {
     agent.start(std::move(options));
     agent.shake_hands(capabilities);
   }
-  void begin_attached(GatewayFront::Options options = {}) {
+  void begin_with_editor(GatewayFront::Options options = {}) {
     configure();
     editor.open();
     agent.start(std::move(options));
@@ -261,6 +287,7 @@ class Stage : public ::testing::Test {
 
   std::shared_ptr<testing::FakeMachine> machine = std::make_shared<testing::FakeMachine>();
   testing::FakeClock& clock = machine->clock;
+  std::string user_settings;
   std::map<std::string, FakeServer> servers;
   FakeServer& mail = add_server("mail");
   FakeEditor editor{machine, servers};

@@ -23,10 +23,11 @@ class Waiting : public Stage {
 };
 
 TEST_F(Waiting, TheEditorAsksAndNamesTheAgentWhichNeverSeesTheLink) {
-  begin_attached();
+  begin_with_editor();
   const std::string id = agent.call("mail__send", with_token);
   mail.gate();
-  EXPECT_EQ(editor.prompter.shown.back().callers, std::vector<std::string>{"Ada"});
+  EXPECT_EQ(editor.prompter.shown.back().callers,
+            std::vector<std::string>{R"x(Ada (in /home/user/project, calling "mail__send"))x"});
   editor.choose(interaction::Choice::open);
   mail.complete();
   mail.reply(mail.take("tools/call"), sent);
@@ -36,7 +37,7 @@ TEST_F(Waiting, TheEditorAsksAndNamesTheAgentWhichNeverSeesTheLink) {
 }
 
 TEST_F(Waiting, ProgressBeatsWhileParkedAndOnlyEverRises) {
-  begin_attached();
+  begin_with_editor();
   agent.call("mail__send", with_token);
   mail.gate();
   clock.advance(10 * second);
@@ -51,17 +52,19 @@ TEST_F(Waiting, ProgressBeatsWhileParkedAndOnlyEverRises) {
 }
 
 TEST_F(Waiting, NothingWakesAnIdleGatewayOrAWaitWithNoToken) {
-  begin_attached();
+  begin_with_editor();
   agent.ask("tools/list");
-  clock.advance(5 * second);
+  clock.advance(65 * second);
   EXPECT_EQ(clock.next_due(), std::nullopt);
   agent.call();
   mail.gate();
+  editor.choose(interaction::Choice::open);
+  clock.advance(5 * second);
   EXPECT_GT(clock.next_due(), 60 * second);
 }
 
 TEST_F(Waiting, ADeclineOrABlockTellsTheModelNotToTryAgain) {
-  begin_attached();
+  begin_with_editor();
   const std::string declined = agent.call();
   mail.gate();
   editor.choose(interaction::Choice::decline);
@@ -74,7 +77,7 @@ TEST_F(Waiting, ADeclineOrABlockTellsTheModelNotToTryAgain) {
 }
 
 TEST_F(Waiting, AnswerWithinGivesTheCallUpAndLeavesTheQuestion) {
-  begin_attached({.answer_within = 25 * second});
+  begin_with_editor({.answer_within = 25 * second});
   const std::string id = agent.call();
   mail.gate();
   clock.advance(25 * second - Duration(1));
@@ -88,7 +91,7 @@ TEST_F(Waiting, AnswerWithinGivesTheCallUpAndLeavesTheQuestion) {
 }
 
 TEST_F(Waiting, AnswerWithinLetsASlowServerWorkUntilItAsks) {
-  begin_attached({.answer_within = second});
+  begin_with_editor({.answer_within = second});
   const std::string id = agent.call();
   clock.advance(9 * second);
   EXPECT_EQ(agent.answer_to(id), "");
@@ -97,7 +100,7 @@ TEST_F(Waiting, AnswerWithinLetsASlowServerWorkUntilItAsks) {
 }
 
 TEST_F(Waiting, ACancelledCallReachesTheServerAndGetsNoAnswer) {
-  begin_attached();
+  begin_with_editor();
   const std::string id = agent.call();
   const std::string call = mail.take("tools/call");
   agent.cancel(id);
@@ -108,14 +111,14 @@ TEST_F(Waiting, ACancelledCallReachesTheServerAndGetsNoAnswer) {
 }
 
 TEST_F(Waiting, TheCallOfAnAgentThatHasGoneNeverRuns) {
-  begin_attached();
+  begin_with_editor();
   agent.call();
   mail.gate();
   agent.stdio.close();
   clock.settle();
   EXPECT_EQ(agent.exit_status, 0);
-  editor.choose(interaction::Choice::open);
-  mail.complete();
+  EXPECT_EQ(editor.last().state, interaction::State::withdrawn);
+  EXPECT_EQ(agent.world.processes.running(), 0U);
   EXPECT_EQ(mail.take("tools/call"), "");
 }
 

@@ -58,7 +58,9 @@ class Prompting : public ::testing::Test {
 
 TEST_F(Prompting, ShowsTheDomainThenTheLinkAndLastTheMessage) {
   ask(link_to());
-  EXPECT_EQ(terminal.screen(), R"(
+  EXPECT_EQ(terminal.screen(),
+            "\a"
+            R"(
 "mail" asks you to open a page at example.co.uk
 
   Domain   example.co.uk
@@ -108,7 +110,7 @@ TEST_F(Prompting, TypingThatBeganEarlierAnswersNothing) {
   clock.advance(Keyboard::pause / 2);
   terminal.type("y\r");
   clock.advance(Keyboard::pause / 2);
-  EXPECT_EQ(terminal.screen(), "");
+  EXPECT_EQ(terminal.screen(), "\a");
 
   clock.advance(Keyboard::pause);
   EXPECT_EQ(last().state, State::asking);

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "broker/broker.h"
+#include "rpc/peer.h"
+
+namespace interlude::gateway {
+
+class ServerUse;
+
+/// What the parts of the agent's session work with. All of it outlives the session.
+struct Context {
+  Ports ports;
+  broker::Broker& broker;
+  ServerUse& servers;
+  rpc::Peer& peer;
+  /// `--server`: that server as it is. Otherwise all of them, under qualified names.
+  std::optional<std::string> only_server;
+  /// `--answer-within`: a call that still waits for the user after this long is given up.
+  std::optional<Duration> answer_within;
+  /// Where the agent works, safe to show.
+  std::string folder;
+
+  bool serves(std::string_view server) const { return !only_server || *only_server == server; }
+};
+
+}  // namespace interlude::gateway

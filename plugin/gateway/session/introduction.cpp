@@ -1,0 +1,110 @@
+#include "gateway/session/introduction.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "core/strings.h"
+#include "core/text.h"
+#include "gateway/routing/names.h"
+#include "mcp/client_hello.h"
+
+namespace interlude::gateway {
+namespace {
+
+constexpr json::Text every_capability =
+    R"({"tools":{"listChanged":true},"prompts":{"listChanged":true},)"
+    R"("resources":{"listChanged":true,"subscribe":true},"completions":{},"logging":{}})";
+
+std::string introduction_of(const mcp::ServerInfo& info, const Call& call) {
+  // Tasks belong to our own session with the server.
+  const std::string capabilities = json::edited(info.capabilities, {{"tasks"}});
+  const std::string implementation =
+      json::is_object(info.implementation) ? info.implementation : mcp::client_info();
+
+  if (call.method() == "initialize") {
+    return json::object_of({{"protocolVersion", json::quote(call.agent().revision)},
+                            {"capabilities", capabilities},
+                            {"serverInfo", implementation},
+                            {"instructions", info.instructions}});
+  }
+  return json::object_of({{"supportedVersions", served_revisions()},
+                          {"capabilities", capabilities},
+                          {"instructions", info.instructions},
+                          {"_meta", json::object_of({{mcp::meta::server_info, implementation}})}});
+}
+
+/// A cached list may prove out of date, and an agent listens only if it was told to expect that.
+std::string with_changing_tools(json::Text capabilities) {
+  const json::Text tools = json::member(capabilities, "tools");
+  if (!json::is_object(tools)) return std::string(capabilities);
+  return json::edited(capabilities, {{"tools", json::edited(tools, {{"listChanged", "true"}})}});
+}
+
+}  // namespace
+
+void Introduction::give(Call& call, Callback<void()> answered) {
+  for (const config::Entry& entry : catalog_.servers()) {
+    Greeting& known = greetings_[entry.name];
+    known.info = catalog_.info_of(entry.name);
+    if (known.info && !context_.servers.info_of(entry.name)) {
+      known.info->capabilities = with_changing_tools(known.info->capabilities);
+    }
+    // Nobody can be asked for trust until the agent has its answer.
+    if (!known.info && !known.fetching && context_.broker.configuration().is_trusted(entry)) {
+      fetch(entry.name, known, call.caller());
+    }
+  }
+
+  const auto answer = [this, &call, answered = std::move(answered)] {
+    call.end_with(introduction_of(info(), call));
+    answered();
+  };
+  if (!is_waiting()) return answer();
+  Handle hearing = changes_.add([this, answer] {
+    if (!is_waiting()) answer();
+  });
+  Handle patience = context_.ports.clock.after(list_patience, answer);
+  call.wait_for(Handle::owning(std::pair(std::move(hearing), std::move(patience))));
+}
+
+void Introduction::fetch(const std::string& server, Greeting& known, const std::string& caller) {
+  const auto stop_waiting = [this, &known] {
+    known.is_awaited = false;
+    announcing_ = context_.ports.clock.after({}, [this] { changes_.notify(); });
+  };
+  known.is_awaited = true;
+  known.fetching = source_.fetch(
+      server, greeting, caller, ServerUse::Purpose::awaited,
+      [&known, stop_waiting](const Result<ListSource::Items>& items) {
+        known.fetching.reset();
+        if (items && !items->empty()) known.info = info_in(items->front());
+        stop_waiting();
+      },
+      [this, server, stop_waiting](bool is_parked) {
+        if (is_parked && context_.servers.is_asking(server)) stop_waiting();
+      });
+}
+
+bool Introduction::is_waiting() const {
+  return std::ranges::any_of(greetings_, [](const auto& one) { return one.second.is_awaited; });
+}
+
+mcp::ServerInfo Introduction::info() const {
+  std::vector<std::string> sections;
+  for (const config::Entry& entry : catalog_.servers()) {
+    const auto known = greetings_.find(entry.name);
+    if (known == greetings_.end() || !known->second.info) continue;
+    if (context_.only_server) return *known->second.info;
+
+    const std::string text = json::as_string(known->second.info->instructions).value_or("");
+    if (trim(text).empty()) continue;
+    const std::string example = qualified_name(entry.name, "NAME");
+    sections.push_back(concat("## The server ", quoted_name(entry.name), ", whose tools are named ",
+                              example, "\n\n", text));
+  }
+  return {.capabilities = std::string(every_capability),
+          .instructions = sections.empty() ? "" : json::quote(join(sections, "\n\n"))};
+}
+
+}  // namespace interlude::gateway

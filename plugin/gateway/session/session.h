@@ -1,0 +1,63 @@
+#pragma once
+
+#include <string>
+
+#include "gateway/host/elicitations.h"
+#include "gateway/session/introduction.h"
+#include "gateway/session/logging.h"
+#include "gateway/session/subscriptions.h"
+
+namespace interlude::gateway {
+
+/// The MCP server that the agent talks to, in whichever revision it speaks. The front owns it, and
+/// feeds it the agent's messages.
+class Session {
+ public:
+  explicit Session(const Context& context);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+
+  void request(const rpc::Message& message, rpc::Reply reply);
+  void notification(const rpc::Message& message);
+
+  Calls& calls() { return calls_; }
+  Elicitations& elicitations() { return elicitations_; }
+  const Elicitations& elicitations() const { return elicitations_; }
+
+ private:
+  using Then = Callback<void(const Route& route, std::string params)>;
+
+  void shake_hands();
+  void dispatch(Call& call, const RequestParams& params);
+  void listen(json::Text id, const RequestParams& params, const Agent& agent, rpc::Reply reply);
+  void set_level(Call& call, const RequestParams& params);
+  void list(Call& call, const RequestParams& params, const broker::ListKind& kind);
+  void forward_page(Call& call, const RequestParams& params, const broker::ListKind& kind,
+                    bool has_cursor);
+  void use(Call& call, const RequestParams& params, const broker::ListKind& kind);
+  void subscribe(Call& call, const RequestParams& params);
+  void complete(Call& call, const RequestParams& params);
+  void route(Call& call, const RequestParams& params, const broker::ListKind& kind,
+             std::optional<std::string> name, Then then);
+  void forward(Call& call, const std::string& server, std::string params,
+               Callback<void(const Result<rpc::Answer>&)> answered = {});
+  void hear_server(const std::string& server, std::string_view method, json::Text params);
+
+  const Context& context_;
+  /// As the handshake described it.
+  Agent agent_;
+  /// A handshake is over once it has been answered and the agent has sent more, in either order.
+  bool is_shaking_hands_ = false;
+  bool has_sent_more_ = false;
+  ListSource lists_;
+  Catalog catalog_;
+  Introduction introduction_;
+  Router router_;
+  Subscriptions subscriptions_;
+  Calls calls_;
+  Logging logging_;
+  Elicitations elicitations_;
+  Handle listening_;
+};
+
+}  // namespace interlude::gateway

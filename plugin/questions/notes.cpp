@@ -1,0 +1,139 @@
+#include "questions/notes.h"
+
+#include <utility>
+
+#include "core/encoding.h"
+#include "core/paths.h"
+
+namespace interlude::questions {
+namespace {
+
+constexpr json::Text note_version = "1";
+constexpr std::string_view note_suffix = ".json";
+/// What `sockaddr_un` holds on every system, less the final zero.
+constexpr size_t longest_socket_path = 103;
+
+json::Text text_of(Note::Role role) {
+  if (role == Note::Role::none) return {};
+  return role == Note::Role::editor ? R"("editor")" : R"("inbox")";
+}
+
+}  // namespace
+
+std::string write_note(const Note& note) {
+  return json::object_of({{"version", note_version},
+                          {"socket", json::quote(note.socket)},
+                          {"folders", json::quoted_list_of(note.folders)},
+                          {"rank", std::to_string(note.rank)},
+                          {"role", text_of(note.role)},
+                          {"forms", note.draws_forms ? "true" : ""},
+                          {"config", note.config_file ? json::quote(*note.config_file) : ""},
+                          {"restricted", note.is_restricted ? "true" : ""}});
+}
+
+std::optional<Note> read_note(std::string_view text) {
+  const auto object = json::validate(text);
+  if (!object || json::member(*object, "version") != note_version) return std::nullopt;
+
+  Note note{.socket = json::string_member(*object, "socket").value_or(""),
+            .draws_forms = json::member(*object, "forms") == "true",
+            .folders = json::as_strings(json::member(*object, "folders")),
+            .rank = parse_unsigned(json::member(*object, "rank")).value_or(0),
+            .config_file = json::string_member(*object, "config"),
+            .is_restricted = json::member(*object, "restricted") == "true"};
+  for (const Note::Role role : {Note::Role::editor, Note::Role::inbox}) {
+    if (json::member(*object, "role") == text_of(role)) note.role = role;
+  }
+  return note;
+}
+
+std::optional<Note> read_note_file(Files& files, const std::string& path) {
+  const auto text = files.read(path);
+  return text && *text ? read_note(**text) : std::nullopt;
+}
+
+std::string note_beside(std::string_view socket) {
+  return concat(socket.substr(0, socket.rfind('.')), note_suffix);
+}
+
+NoteFolder::NoteFolder(Ports ports, std::string_view name)
+    : ports_(ports), path_(concat(ports.host.home(), "/.local/state/interlude/", name)) {}
+
+std::vector<NoteFolder::Posted> NoteFolder::read_all() const {
+  std::vector<Posted> all;
+  for (const std::string& name : ports_.files.list(path_)) {
+    if (!name.ends_with(note_suffix)) continue;
+    std::string path = path_from(path_, name);
+    std::optional<Note> note = read_note_file(ports_.files, path);
+    if (note) all.push_back({std::move(path), std::move(*note)});
+  }
+  return all;
+}
+
+std::vector<NoteFolder::Posted> NoteFolder::connect_to_all() const {
+  std::vector<Posted> running;
+  for (Posted& posted : read_all()) {
+    auto stream = ports_.sockets.connect(posted.note.socket);
+    if (stream) {
+      posted.stream = std::move(*stream);
+    } else if (stream.error().reason == Reason::withdrawn) {
+      (void)ports_.files.remove(posted.note.socket);
+    }
+    if (posted.stream || ports_.files.status(posted.note.socket)) {
+      running.push_back(std::move(posted));
+    } else {
+      (void)ports_.files.remove(posted.path);
+    }
+  }
+  return running;
+}
+
+Result<std::unique_ptr<NotedSocket>> NotedSocket::open(
+    const NoteFolder& folder, const Callback<void(std::unique_ptr<Stream>)>& accepted) {
+  const Ports& ports = folder.ports();
+  const std::string name = hex(ports.host.random_bytes(6)) + ".sock";
+  const auto listen_in = [&](const std::string& place) -> Result<Handle> {
+    const std::string path = path_from(place, name);
+    if (path.size() > longest_socket_path) {
+      return Error{Reason::limit, concat("The path of ", place, " is too long for a socket.")};
+    }
+    if (const Result<> made = ports.files.make_private_folder(place); !made) return made.error();
+    return ports.sockets.listen(path, accepted);
+  };
+
+  Error failure;
+  for (const std::string& place :
+       {folder.path(), concat("/tmp/interlude-", ports.host.user_id())}) {
+    Result<Handle> listening = listen_in(place);
+    if (listening) {
+      return std::unique_ptr<NotedSocket>(
+          new NotedSocket(folder, path_from(place, name), std::move(*listening)));
+    }
+    failure = listening.error();
+  }
+  return failure;
+}
+
+NotedSocket::NotedSocket(NoteFolder folder, std::string path, Handle listening)
+    : folder_(std::move(folder)), path_(std::move(path)), listening_(std::move(listening)) {}
+
+NotedSocket::~NotedSocket() {
+  (void)folder_.ports().files.remove(path_in_folder());
+  (void)folder_.ports().files.remove(note_beside(path_));
+}
+
+void NotedSocket::post(const Note& note) {
+  Files& files = folder_.ports().files;
+  Result<> posted = files.make_private_folder(folder_.path());
+  if (posted) posted = files.write(path_in_folder(), write_note(note));
+  if (posted) return;
+  (void)files.write(note_beside(path_), write_note(note));
+  folder_.ports().host.log("Interlude's other processes may not find this one: " +
+                           posted.error().message);
+}
+
+std::string NotedSocket::path_in_folder() const {
+  return path_from(folder_.path(), note_beside(base_name(path_)));
+}
+
+}  // namespace interlude::questions

@@ -1,0 +1,136 @@
+#include "questions/place.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/paths.h"
+#include "questions/messages.h"
+
+namespace interlude::questions {
+
+Place::Place(Ports ports, interaction::Interactions& interactions,
+             const config::Configuration& configuration, Note note, Callback<void()> changed)
+    : ports_(ports),
+      interactions_(interactions),
+      configuration_(configuration),
+      note_(std::move(note)),
+      changed_(changed ? std::move(changed) : Callback<void()>([] {})) {
+  for (const auto& other : NoteFolder::of_places(ports).connect_to_all()) {
+    note_.rank = std::max(note_.rank, other.note.rank);
+  }
+  ++note_.rank;
+}
+
+Result<std::string> Place::listen() {
+  auto socket = NotedSocket::open(NoteFolder::of_places(ports_),
+                                  [this](auto stream) { add_asker(std::move(stream)); });
+  if (!socket) return socket.error();
+  socket_ = std::move(*socket);
+  follow_configuration();
+  return socket_->path();
+}
+
+void Place::follow_configuration() {
+  if (!socket_) return;
+  const config::Sources& sources = configuration_.sources();
+  Note note = note_;
+  note.socket = socket_->path();
+  note.is_restricted = !sources.read_workspace;
+  note.folders.clear();
+  for (const std::string& folder : sources.folders) {
+    note.folders.push_back(ports_.files.canonical(folder));
+  }
+  if (sources.only_file) {
+    note.config_file = path_from(ports_.host.working_directory(), *sources.only_file);
+  }
+  if (std::exchange(note_, note) != note) socket_->post(note_);
+}
+
+void Place::collect() {
+  for (auto& asker : NoteFolder::of_askers(ports_).connect_to_all()) {
+    if (asker.stream) add_asker(std::move(asker.stream));
+  }
+}
+
+bool Place::is_collecting() const {
+  return !std::ranges::all_of(askers_, &Asker::has_listed);
+}
+
+void Place::retry_all() {
+  tell_own_askers(method::retry_all);
+}
+
+void Place::focus_regained() {
+  tell_own_askers(method::focus);
+}
+
+void Place::tell_own_askers(std::string_view method) {
+  const auto is_put_here = [](const auto& mirror) {
+    return mirror.second && !mirror.second->interaction().is_only_listed;
+  };
+  for (Asker& asker : askers_) {
+    if (std::ranges::any_of(asker.mirrors, is_put_here)) asker.connection->tell(method);
+  }
+}
+
+void Place::add_asker(std::unique_ptr<Stream> stream) {
+  const auto asker = askers_.emplace(askers_.end());
+  const auto updated = [this, asker](const std::vector<interaction::Interaction>& questions) {
+    asker->has_listed = true;
+    for (const interaction::Interaction& original : questions) update(*asker, original);
+    changed_();
+  };
+  const auto closed = [this, asker] {
+    askers_.erase(asker);
+    changed_();
+  };
+  asker->connection.emplace(std::move(stream),
+                            AskerConnection::Events{[this] { return note_; }, updated, closed});
+}
+
+void Place::update(Asker& asker, const interaction::Interaction& original) {
+  const auto [found, is_new] = asker.mirrors.try_emplace(original.id);
+  if (is_new && !has_ended(original.state)) found->second = mirror(asker, original);
+  if (found->second) found->second->follow(original);
+  if (has_ended(original.state)) asker.mirrors.erase(found);
+}
+
+std::unique_ptr<interaction::Inquiry> Place::mirror(Asker& asker,
+                                                    const interaction::Interaction& original) {
+  const auto send = [&connection = *asker.connection, id = original.id](Answer answer) {
+    answer.id = id;
+    connection.tell(method::answer, write_answer(answer));
+  };
+  interaction::Interactions::Asker forwarding{
+      .changed =
+          [send](const interaction::Interaction& now) {
+            send({.event = now.cause, .problem = now.problem, .values = now.values});
+          },
+      .retry = [send] { send({}); }};
+  if (original.takes_paste) {
+    // A paste that does not fit comes back as the original's problem.
+    forwarding.pasted = [send](std::string_view address) {
+      send({.pasted = std::string(address)});
+      return Result<>();
+    };
+  }
+
+  interaction::Question question = original.question;
+  if (auto* const link = std::get_if<interaction::LinkSubject>(&question.subject)) {
+    judge_anew(question.server, *link);
+  }
+  auto mirrored = interactions_.mirror(std::move(question), std::move(forwarding));
+  if (mirrored) return std::move(*mirrored);
+  send({.event = interaction::Event::lose});
+  return nullptr;
+}
+
+void Place::judge_anew(const std::string& server, interaction::LinkSubject& subject) const {
+  const config::Settings& settings = configuration_.settings();
+  subject.link = link::judge(subject.link.url.text,
+                             {subject.link.from_public_server, settings.allow_hosts}, ports_.host);
+  const auto entry = configuration_.find(server);
+  subject.opener = entry ? (*entry)->opener.value_or(settings.opener) : settings.opener;
+}
+
+}  // namespace interlude::questions

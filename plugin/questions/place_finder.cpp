@@ -1,0 +1,145 @@
+#include "questions/place_finder.h"
+
+#include <utility>
+
+namespace interlude::questions {
+namespace {
+
+/// For an editor that is reloading, before a question counts as having no place.
+constexpr Duration time_to_return{2500};
+constexpr Duration time_between_checks = std::chrono::seconds(2);
+
+bool can_ask_at(const RemotePlace& place, const interaction::Interaction& interaction) {
+  return !place.refused.contains(interaction.id) &&
+         (place.note().draws_forms || !interaction.form());
+}
+
+}  // namespace
+
+PlaceFinder::PlaceFinder(Ports ports, interaction::Interactions& interactions, OwnEditor own_editor,
+                         LocalPlace& host, LocalPlace& desktop, const Events& events)
+    : clock_(ports.clock),
+      interactions_(interactions),
+      own_editor_(std::move(own_editor)),
+      host_(host),
+      desktop_(desktop),
+      unplaced_(events.unplaced),
+      publisher_(ports, interactions, {},
+                 {events.retry_all, events.focus_regained, [this] { review(); }}) {}
+
+bool PlaceFinder::is_unplaced(interaction::Id id) const {
+  const auto found = placements_.find(id);
+  return found != placements_.end() && found->second.is_unplaced;
+}
+
+void PlaceFinder::try_again(const std::string& server) {
+  for (auto& [id, placement] : placements_) {
+    const interaction::Interaction* const interaction = interactions_.find(id);
+    if (!placement.is_unplaced || !interaction || interaction->question.server != server) continue;
+    placement = {};
+    review_soon();
+  }
+}
+
+PlaceFinder::Choice PlaceFinder::best_place(const interaction::Interaction& interaction,
+                                            const Placement& placement) {
+  const auto is_open = [&](const LocalPlace& place) {
+    return !placement.unable.contains(&place) && place.takes(interaction.question);
+  };
+
+  // A question that is before the person stays there.
+  RemotePlace* const current = publisher_.place_of(interaction.id);
+  if (current && !current->is_silent() && can_ask_at(*current, interaction)) return current;
+  if (placement.local == &host_ && is_open(host_)) return &host_;
+
+  if (RemotePlace* editor = best_remote(interaction, Note::Role::editor, false)) return editor;
+  if (is_open(host_)) return &host_;
+  if (RemotePlace* inbox = best_remote(interaction, Note::Role::inbox, false)) return inbox;
+  if (is_open(desktop_)) return &desktop_;
+  // An editor that was stopped with the prompt on its screen may yet be woken.
+  if (RemotePlace* editor = best_remote(interaction, Note::Role::editor, true)) return editor;
+  return {};
+}
+
+RemotePlace* PlaceFinder::best_remote(const interaction::Interaction& interaction, Note::Role role,
+                                      bool is_silent) {
+  RemotePlace* best = nullptr;
+  std::optional<OwnEditor::Closeness> closest;
+  for (RemotePlace& place : publisher_.places()) {
+    const Note& note = place.note();
+    if (note.role != role || place.is_silent() != is_silent) continue;
+    if (!can_ask_at(place, interaction) || (is_silent && !place.has_described_itself())) continue;
+    const auto closeness = role == Note::Role::editor ? own_editor_.closeness(note)
+                                                      : OwnEditor::Closeness(0, note.rank);
+    if (closeness <= closest) continue;
+    best = &place;
+    closest = closeness;
+  }
+  return best;
+}
+
+void PlaceFinder::review_soon() {
+  reviewing_ = clock_.after({}, [this] { review(); });
+}
+
+void PlaceFinder::review() {
+  std::erase_if(placements_, [this](const auto& one) { return !interactions_.find(one.first); });
+  for (const interaction::Interaction* interaction : interactions_.live()) {
+    if (interaction->state == interaction::State::queued) continue;
+    place(*interaction, placements_[interaction->id]);
+  }
+  check_places_later();
+}
+
+void PlaceFinder::place(const interaction::Interaction& interaction, Placement& placement) {
+  const Choice choice = best_place(interaction, placement);
+  RemotePlace* const remote = choice.index() == 1 ? std::get<RemotePlace*>(choice) : nullptr;
+  LocalPlace* const local = choice.index() == 2 ? std::get<LocalPlace*>(choice) : nullptr;
+
+  publisher_.put(interaction.id, remote);
+  if (std::exchange(placement.local, local) != local) {
+    placement.showing.reset();
+    if (local) {
+      placement.showing = local->show(interaction, [this, &placement, local] {
+        placement.unable.insert(local);
+        review_soon();
+      });
+    }
+  }
+
+  // A wait needs no place: the person is in the browser.
+  if (remote || local || interaction.state != interaction::State::asking) {
+    placement.was_remote = placement.was_remote || remote;
+    placement.is_unplaced = false;
+    return placement.awaiting_return.reset();
+  }
+  if (placement.awaiting_return) return;
+  const Duration delay = std::exchange(placement.was_remote, false) ? time_to_return : Duration();
+  placement.awaiting_return = clock_.after(delay, [this, &placement] {
+    placement.is_unplaced = true;
+    unplaced_();
+  });
+}
+
+// Only while a prompt is up elsewhere, since nothing else tells that its process was stopped.
+void PlaceFinder::check_places_later() {
+  const auto find_asking = [this] {
+    std::set<RemotePlace*> places;
+    for (const interaction::Interaction* interaction : interactions_.live()) {
+      if (interaction->state == interaction::State::asking) {
+        places.insert(publisher_.place_of(interaction->id));
+      }
+    }
+    places.erase(nullptr);
+    return places;
+  };
+  if (find_asking().empty()) return checking_.reset();
+  if (checking_) return;
+  checking_ = clock_.after(time_between_checks, [this, find_asking] {
+    checking_.reset();
+    for (RemotePlace* place : find_asking()) place->check();
+    check_places_later();
+  });
+}
+
+}  // namespace interlude::questions

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <list>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "interaction/interactions.h"
+#include "questions/remote_place.h"
+
+namespace interlude::questions {
+
+/// Shows this process's questions to every editor and inbox of the user's, and takes their answers.
+/// While no question is open it holds no socket, connection or timer. A front owns it, and drops it
+/// before the broker.
+class Publisher {
+ public:
+  struct Events {
+    Callback<void()> retry_all;
+    Callback<void()> focus_regained;
+    /// A question or a place has changed, and the places are about to be told. Optional.
+    Callback<void()> changed;
+  };
+
+  /// `own_place` is this process's socket, if it is a place itself.
+  Publisher(Ports ports, interaction::Interactions& interactions, std::string own_place,
+            Events events);
+
+  std::list<RemotePlace>& places() { return places_; }
+  /// The one that draws attention to it, or null. The others only list it.
+  RemotePlace* place_of(interaction::Id id) const;
+  void put(interaction::Id id, RemotePlace* place);
+
+ private:
+  struct Published {
+    RemotePlace* place = nullptr;
+    bool has_changed = true;
+  };
+
+  void note_change(const interaction::Interaction& interaction);
+  void publish_soon();
+  void publish();
+  void send_changes(RemotePlace& place);
+  void look_for_places();
+  bool is_known(const std::string& socket, const RemotePlace* except = nullptr) const;
+  void add_place(std::unique_ptr<Stream> stream, Note expected);
+  void drop_place(const RemotePlace& place);
+  void hear(RemotePlace& place, const rpc::Message& message);
+  void take_answer(RemotePlace& place, json::Text params);
+
+  Ports ports_;
+  interaction::Interactions& interactions_;
+  std::string own_place_;
+  Events events_;
+
+  std::map<interaction::Id, Published> open_;
+  /// The last state of those that have ended since the places were told.
+  std::vector<std::string> ended_;
+  bool has_new_question_ = false;
+
+  /// For places that open later.
+  std::unique_ptr<NotedSocket> socket_;
+  std::list<RemotePlace> places_;
+  Handle publishing_;
+  Handle listening_;
+};
+
+}  // namespace interlude::questions
