@@ -1,7 +1,7 @@
 #include "native/curl_http.h"
 
-#include "core/encoding.h"
-#include "core/text.h"
+#include "core/text/encoding.h"
+#include "core/text/text.h"
 #include "native/curl_exchange.h"
 
 namespace interlude::native {

@@ -1,6 +1,6 @@
 #include "native/curl_library.h"
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 
 namespace interlude::native {
 namespace {

@@ -8,7 +8,7 @@
 #include <unistd.h>
 #include <uv.h>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 
 namespace interlude::native {
 

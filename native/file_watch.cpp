@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "core/paths.h"
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "native/log.h"
 #include "native/paths.h"
 

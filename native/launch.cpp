@@ -19,8 +19,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 #include "native/descriptor.h"
 #include "native/session_bus.h"
 

@@ -5,7 +5,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 
 namespace interlude::native {
 namespace {

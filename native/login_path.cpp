@@ -1,7 +1,7 @@
 #include "native/login_path.h"
 
 #include "core/limits.h"
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "native/environment.h"
 #include "native/program_search.h"
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <stdexcept>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "native/log.h"
 
 namespace interlude::native {

@@ -12,8 +12,8 @@
 namespace interlude::native {
 namespace {
 
-constexpr size_t most_visits = 64;
-constexpr Duration longest_visit = std::chrono::seconds(30);
+constexpr size_t most_connections = 64;
+constexpr Duration longest_connection = std::chrono::seconds(30);
 
 constexpr std::string_view page_headers =
     "Content-Type: text/html; charset=utf-8\r\n"
@@ -41,8 +41,8 @@ void send_page(Stream& stream, const PageResponse& page, bool with_body) {
 
 }  // namespace
 
-struct LoopbackPages::Visit {
-  Visit(Loop& loop, Descriptor connection) : stream(loop, std::move(connection)) {}
+struct LoopbackPages::Connection {
+  Connection(Loop& loop, Descriptor connection) : stream(loop, std::move(connection)) {}
 
   PipeStream stream;
   PageReader reader;
@@ -77,29 +77,30 @@ Result<Pages::Site> LoopbackPages::serve(uint16_t port, Responder respond) {
 
 void LoopbackPages::admit(Descriptor connection, const std::weak_ptr<Responder>& site) {
   // Browsers open connections ahead of need, and idle ones must not keep a real one out.
-  if (visits_.size() == most_visits) visits_.erase(visits_.begin());
+  if (connections_.size() == most_connections) connections_.erase(connections_.begin());
   const uint64_t number = next_number_++;
-  Visit& visit = *(visits_[number] = std::make_unique<Visit>(loop_, std::move(connection)));
-  const auto close = [this, number] { visits_.erase(number); };
-  visit.site = site;
-  visit.deadline = loop_.after(longest_visit, close);
-  visit.stream.start(
+  Connection& client =
+      *(connections_[number] = std::make_unique<Connection>(loop_, std::move(connection)));
+  const auto close = [this, number] { connections_.erase(number); };
+  client.site = site;
+  client.deadline = loop_.after(longest_connection, close);
+  client.stream.start(
       {[this, number](std::string_view bytes) { read(number, bytes); }, close, close});
 }
 
 void LoopbackPages::read(uint64_t number, std::string_view bytes) {
-  Visit& visit = *visits_.at(number);
-  const auto parsed = visit.reader.feed(bytes);
+  Connection& client = *connections_.at(number);
+  const auto parsed = client.reader.feed(bytes);
   if (parsed && !*parsed) return;
 
-  visit.stream.set_paused(true);
+  client.stream.set_paused(true);
   if (!parsed || !is_addressed_to_loopback(**parsed)) {
-    send_page(visit.stream, {400, "Bad request."}, true);
-  } else if (const auto respond = visit.site.lock()) {
+    send_page(client.stream, {400, "Bad request."}, true);
+  } else if (const auto respond = client.site.lock()) {
     const PageRequest& request = **parsed;
-    send_page(visit.stream, (*respond)(request), request.method != "HEAD");
+    send_page(client.stream, (*respond)(request), request.method != "HEAD");
   }
-  if (visit.stream.backlog() == 0) visits_.erase(number);
+  if (client.stream.backlog() == 0) connections_.erase(number);
 }
 
 }  // namespace interlude::native

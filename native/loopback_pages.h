@@ -19,14 +19,14 @@ class LoopbackPages final : public Pages {
 
  private:
   using Responder = Callback<PageResponse(const PageRequest&)>;
-  struct Visit;
+  struct Connection;
 
   void admit(Descriptor connection, const std::weak_ptr<Responder>& site);
   void read(uint64_t number, std::string_view bytes);
 
   Loop& loop_;
   /// Here and not in the site, which a response may outlive. Oldest first.
-  std::map<uint64_t, std::unique_ptr<Visit>> visits_;
+  std::map<uint64_t, std::unique_ptr<Connection>> connections_;
   uint64_t next_number_ = 0;
 };
 

@@ -2,7 +2,7 @@
 
 #include <sys/utsname.h>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "native/environment.h"
 #include "native/program_search.h"
 

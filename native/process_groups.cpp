@@ -14,7 +14,7 @@ constexpr Duration time_to_die{500};
 
 Result<pid_t> ProcessGroups::start(const Command& command, ChildStdio stdio,
                                    Callback<void(Exit)> exited) {
-  const Result<pid_t> child = guardian_.launch_guarded(command, stdio);
+  const Result<pid_t> child = cleanup_.launch_guarded(command, stdio);
   if (!child) return child.error();
   const pid_t group = *child;
   groups_[group].leader =
@@ -55,7 +55,7 @@ void ProcessGroups::forget_when_empty(pid_t group) {
 }
 
 void ProcessGroups::forget(pid_t group) {
-  guardian_.release(group);
+  cleanup_.release(group);
   groups_.extract(group);
 }
 

@@ -2,14 +2,14 @@
 
 #include <map>
 
-#include "native/guardian.h"
+#include "native/cleanup_process.h"
 
 namespace interlude::native {
 
 /// Runs children, each in a process group that ends with it, and at the latest with us.
 class ProcessGroups {
  public:
-  ProcessGroups(Loop& loop, Reaper& reaper) : loop_(loop), reaper_(reaper), guardian_(reaper) {}
+  ProcessGroups(Loop& loop, Reaper& reaper) : loop_(loop), reaper_(reaper), cleanup_(reaper) {}
 
   /// As `launch`. When the child exits, what is left of its group is ended.
   Result<pid_t> start(const Command& command, ChildStdio stdio, Callback<void(Exit)> exited);
@@ -18,7 +18,7 @@ class ProcessGroups {
   void end_gently(pid_t group);
   void kill_now(pid_t group);
 
-  Guardian& guardian() { return guardian_; }
+  CleanupProcess& cleanup() { return cleanup_; }
   bool empty() const { return groups_.empty(); }
 
  private:
@@ -35,7 +35,7 @@ class ProcessGroups {
 
   Loop& loop_;
   Reaper& reaper_;
-  Guardian guardian_;
+  CleanupProcess cleanup_;
   std::map<pid_t, Group> groups_;
 };
 

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "core/paths.h"
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 #include "native/descriptor.h"
 #include "native/environment.h"
 

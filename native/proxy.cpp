@@ -4,7 +4,7 @@
 
 #include <arpa/inet.h>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "link/address.h"
 #include "native/environment.h"
 

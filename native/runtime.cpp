@@ -44,9 +44,9 @@ bool is_ignored(int number) {
 }  // namespace
 
 struct Runtime::Parts {
-  void wait_at_most(Duration patience, const Callback<bool()>& done) {
+  void wait_at_most(Duration wait_time, const Callback<bool()>& done) {
     bool waited = false;
-    const Handle timer = loop.after(patience, [&] { waited = true; });
+    const Handle timer = loop.after(wait_time, [&] { waited = true; });
     loop.run_until([&] { return waited || done(); });
   }
 
@@ -60,7 +60,7 @@ struct Runtime::Parts {
   }
 
   void wind_down() {
-    // From here a signal ends us at once, and the guardian sees to the servers.
+    // From here a signal ends us at once, and the cleanup process sees to the servers.
     signals.clear();
     processes.wind_down();
     if (standard_streams) flush(standard_streams->stream());

@@ -4,8 +4,8 @@
 
 #include <libsecret/secret.h>
 
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 #include "native/session_bus.h"
 #include "native/shared_library.h"
 

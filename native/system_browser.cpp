@@ -1,7 +1,7 @@
 #include "native/system_browser.h"
 
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 #include "native/environment.h"
 #include "native/launch.h"
 #include "native/opener_commands.h"

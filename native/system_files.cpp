@@ -17,7 +17,7 @@
 #include "core/backoff.h"
 #include "core/limits.h"
 #include "core/paths.h"
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "native/descriptor.h"
 #include "native/file_watch.h"
 #include "native/paths.h"

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "core/paths.h"
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 #include "native/paths.h"
 #include "native/program_search.h"
 
@@ -100,7 +100,7 @@ Result<Command> resolve_with(const std::string& login_path, Command command) {
 }  // namespace
 
 Result<Processes::Aliases> SystemProcesses::make_aliases(std::span<const std::string> names) {
-  auto folder = AliasFolder::make(files_, groups_.guardian(), names);
+  auto folder = AliasFolder::make(files_, groups_.cleanup(), names);
   if (!folder) return folder.error();
   const std::string path = (*folder)->path();
   alias_folders_[path] = std::move(*folder);

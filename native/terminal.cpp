@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 #include "core/limits.h"
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 #include "native/terminal_keyboard.h"
 #include "native/terminal_signals.h"
 

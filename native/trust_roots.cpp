@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "native/environment.h"
 #include "native/log.h"
 

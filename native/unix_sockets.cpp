@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "core/paths.h"
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "native/acceptor.h"
 #include "native/pipe_stream.h"
 

@@ -29,7 +29,7 @@ class Worker {
 
   /// As `run`, but `done` gets `late` if there is no result after `patience`.
   template <typename T>
-  Handle run_within(Duration patience, Error late, Result<T> (*work)(),
+  Handle run_within(Duration wait_time, Error late, Result<T> (*work)(),
                     Callback<void(Result<T>)> done) {
     struct Race {
       Handle answer;
@@ -42,7 +42,7 @@ class Worker {
       done(std::move(outcome));
     };
     race->answer = run(work, finish);
-    race->deadline = loop_.after(patience, [finish, late = std::move(late)] { finish(late); });
+    race->deadline = loop_.after(wait_time, [finish, late = std::move(late)] { finish(late); });
     return Handle::owning(std::move(race));
   }
 

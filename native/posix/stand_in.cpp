@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "core/paths.h"
-#include "mcp/dialect/opener_command.h"
-#include "mcp/dialect/stand_in_opener.h"
+#include "mcp/caught/opener_command.h"
+#include "mcp/caught/stand_in_opener.h"
 #include "native/environment.h"
 #include "native/opener_commands.h"
 #include "native/process/alias_folder.h"

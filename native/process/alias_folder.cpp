@@ -32,7 +32,7 @@ Result<std::string> make_temporary_folder(Files& files, const std::string& paren
 
 }  // namespace
 
-Result<std::shared_ptr<AliasFolder>> AliasFolder::make(Files& files, Guardian& guardian,
+Result<std::shared_ptr<AliasFolder>> AliasFolder::make(Files& files, CleanupProcess& cleanup,
                                                        std::span<const std::string> names) {
   const SystemHost host;
   Result<std::string> path = Error{};
@@ -43,7 +43,7 @@ Result<std::shared_ptr<AliasFolder>> AliasFolder::make(Files& files, Guardian& g
   }
   if (!path) return path.error();
 
-  auto folder = std::make_shared<AliasFolder>(guardian, *path);
+  auto folder = std::make_shared<AliasFolder>(cleanup, *path);
   for (const std::string& name : names) {
     std::error_code failure;
     std::filesystem::create_symlink(host.executable(), path_from(*path, name), failure);
@@ -56,15 +56,15 @@ bool AliasFolder::is_one(std::string_view path) {
   return base_name(path).starts_with(alias_folder_prefix);
 }
 
-AliasFolder::AliasFolder(Guardian& guardian, std::string path)
-    : guardian_(guardian), path_(std::move(path)) {
-  guardian_.guard_folder(path_);
+AliasFolder::AliasFolder(CleanupProcess& cleanup, std::string path)
+    : cleanup_(cleanup), path_(std::move(path)) {
+  cleanup_.guard_folder(path_);
 }
 
 AliasFolder::~AliasFolder() {
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
-  guardian_.release_folder(path_);
+  cleanup_.release_folder(path_);
 }
 
 }  // namespace interlude::native

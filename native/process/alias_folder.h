@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "core/ports/files.h"
-#include "native/guardian.h"
+#include "native/cleanup_process.h"
 
 namespace interlude::native {
 
@@ -14,12 +14,12 @@ namespace interlude::native {
 /// with this process if that is killed.
 class AliasFolder {
  public:
-  static Result<std::shared_ptr<AliasFolder>> make(Files& files, Guardian& guardian,
+  static Result<std::shared_ptr<AliasFolder>> make(Files& files, CleanupProcess& cleanup,
                                                    std::span<const std::string> names);
   /// Whether the path is that of any Interlude's alias folder.
   static bool is_one(std::string_view path);
 
-  AliasFolder(Guardian& guardian, std::string path);
+  AliasFolder(CleanupProcess& cleanup, std::string path);
   AliasFolder(const AliasFolder&) = delete;
   AliasFolder& operator=(const AliasFolder&) = delete;
   ~AliasFolder();
@@ -27,7 +27,7 @@ class AliasFolder {
   const std::string& path() const { return path_; }
 
  private:
-  Guardian& guardian_;
+  CleanupProcess& cleanup_;
   std::string path_;
 };
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "broker/account_task.h"
-#include "broker/server.h"
-#include "core/strings.h"
+#include "broker/accounts/account_task.h"
+#include "broker/server/server.h"
+#include "core/text/strings.h"
 
 namespace interlude::broker {
 
@@ -13,7 +13,7 @@ Broker::Broker(Ports ports, interaction::Prompter& prompter, interaction::Browse
                config::Sources sources)
     : interactions_(ports.clock, prompter, browser),
       configuration_(ports, interactions_, std::move(sources), [this] { apply_configuration(); }),
-      services_(new Services{ports, interactions_, configuration_, EraMemory(ports)}),
+      services_(new Services{ports, interactions_, configuration_, HandshakeMemory(ports)}),
       announced_roots_(configuration_.sources().folders) {}
 
 Broker::~Broker() = default;
@@ -34,7 +34,7 @@ Handle Broker::connect(const std::string& server, const std::string& caller,
   const auto connected = [this, server, done = std::move(done)](const Result<rpc::Answer>& ending) {
     if (!ending) return done(ending.error());
     Server& running = *servers_.at(server);
-    if (auto info = running.launcher().status().info) return done(std::move(*info));
+    if (auto info = running.supervisor().status().info) return done(std::move(*info));
     done(Error{Reason::unavailable,
                concat(running.profile().subject(), " ended as soon as it started. See its log.")});
   };
@@ -58,7 +58,7 @@ void Broker::stop_idle(const std::string& server) {
 
 void Broker::refuse_requests_of(const std::string& server, const Error& remedy) {
   const auto found = servers_.find(server);
-  if (found != servers_.end()) found->second->petitions().refuse_all(remedy);
+  if (found != servers_.end()) found->second->server_requests().refuse_all(remedy);
 }
 
 Handle Broker::sign_in(const std::string& server, Callback<void(Result<>)> done) {
@@ -81,7 +81,7 @@ Handle Broker::start_account_task(const std::string& name, bool signs_in,
 
 Handle Broker::finish_refreshes(Callback<void()> done) {
   for (const auto& [name, server] : servers_) {
-    if (const auto& remote = server->launcher().remote()) remote->retire();
+    if (const auto& remote = server->supervisor().remote()) remote->retire();
   }
   return services_->retired_accounts->finish(std::move(done));
 }
@@ -98,7 +98,7 @@ void Broker::set_paused(bool paused) {
   services_->paused = paused;
   std::vector<std::shared_ptr<mcp::Session>> sessions;
   for (const auto& [name, server] : servers_) {
-    if (auto session = server->launcher().session()) sessions.push_back(std::move(session));
+    if (auto session = server->supervisor().session()) sessions.push_back(std::move(session));
   }
   // A flood fills the backlog before those behind it are read, so the order keeps changing: turned
   // round every time, which is enough for one flood, and moved on by one every other time.
@@ -123,7 +123,7 @@ ServerStatus Broker::status(const config::Entry& entry) const {
   if (entry.problem) return {.state = State::failed, .error = entry.problem->message};
   if (!configuration_.is_trusted(entry)) return {.state = State::untrusted};
   const auto found = servers_.find(entry.name);
-  return found == servers_.end() ? ServerStatus() : found->second->launcher().status();
+  return found == servers_.end() ? ServerStatus() : found->second->supervisor().status();
 }
 
 std::vector<std::string> Broker::log_of(const std::string& server) const {
@@ -163,14 +163,14 @@ void Broker::apply_configuration() {
     const Result<const config::Entry*> entry = configuration_.find(next->first);
     Server& server = *next->second;
     const bool lost_trust =
-        entry && server.launcher().was_prepared() && !configuration_.is_trusted(**entry);
-    if (!entry) services_->orders.erase(next->first);
+        entry && server.supervisor().was_prepared() && !configuration_.is_trusted(**entry);
+    if (!entry) services_->session_settings.erase(next->first);
     if (!entry || **entry != server.profile().entry || lost_trust) {
       outdated.push_back(std::move(servers_.extract(next++).mapped()));
       continue;
     }
-    if (const auto& remote = server.launcher().remote()) remote->apply_settings();
-    if (const auto session = server.launcher().session(); session && roots_changed) {
+    if (const auto& remote = server.supervisor().remote()) remote->apply_settings();
+    if (const auto session = server.supervisor().session(); session && roots_changed) {
       session->roots_changed();
     }
     ++next;

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 
 namespace interlude::broker {
 namespace {

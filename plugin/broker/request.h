@@ -6,7 +6,7 @@
 #include "core/limits.h"
 #include "core/listeners.h"
 #include "core/result.h"
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "rpc/message.h"
 
 namespace interlude::broker {
@@ -24,7 +24,7 @@ struct Request {
 
 /// Keeps a call from being sent, or sent again, while its sender may have gone for good. An attempt
 /// that is in flight goes on. It must outlive the call.
-class Brake {
+class Suspension {
  public:
   bool is_on() const { return is_on_; }
   void apply() { is_on_ = true; }
@@ -50,7 +50,7 @@ struct Observer {
   /// that it had no other call to ask for. It must not end the call. Optional.
   Callback<void(const Error& remedy, bool is_alone)> unasked;
   /// Optional.
-  Brake* brake = nullptr;
+  Suspension* suspension = nullptr;
 };
 
 inline Error too_many_calls() {

@@ -4,10 +4,10 @@
 #include <string>
 #include <string_view>
 
-#include "broker/era_memory.h"
-#include "broker/retired_accounts.h"
+#include "broker/accounts/retired_accounts.h"
+#include "broker/server/handshake_memory.h"
 #include "config/configuration.h"
-#include "core/json_text.h"
+#include "core/json/json_text.h"
 #include "core/listeners.h"
 #include "core/ports.h"
 #include "interaction/interactions.h"
@@ -20,7 +20,7 @@ struct Services {
   Ports ports;
   interaction::Interactions& interactions;
   config::Configuration& configuration;
-  EraMemory eras;
+  HandshakeMemory handshakes;
   std::shared_ptr<RetiredAccounts> retired_accounts =
       std::make_shared<RetiredAccounts>(ports.clock);
 
@@ -29,7 +29,7 @@ struct Services {
   Listeners<const std::string&, const std::string&> log_lines;
 
   /// By server. They outlast an edit of its entry.
-  std::map<std::string, std::shared_ptr<mcp::StandingOrders>> orders;
+  std::map<std::string, std::shared_ptr<mcp::SessionSettings>> session_settings;
 
   size_t calls_in_flight = 0;
   /// The client has fallen behind in reading, so servers are not read, and it may not be either.

@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <map>
 
-#include "config/import.h"
-#include "config/inputs.h"
+#include "config/edit/import.h"
+#include "config/edit/user_file.h"
 #include "config/precedence.h"
-#include "config/preparation.h"
-#include "config/trust_request.h"
-#include "config/user_file.h"
+#include "config/resolve/inputs.h"
+#include "config/resolve/preparation.h"
+#include "config/trust/trust_request.h"
 #include "config/watched_file.h"
 #include "config/workspace.h"
 #include "core/paths.h"
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 
 namespace interlude::config {
 

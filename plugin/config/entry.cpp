@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "config/wildcard.h"
+#include "config/parse/wildcard.h"
 
 namespace interlude::config {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "config/worktrees.h"
-#include "core/strings.h"
-#include "core/text.h"
+#include "config/trust/worktrees.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 
 namespace interlude::config {
 namespace {

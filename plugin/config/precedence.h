@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "config/contents.h"
 #include "config/entry.h"
+#include "config/parse/contents.h"
 #include "core/callback.h"
 #include "core/ports/files.h"
 

@@ -1,9 +1,9 @@
 #include "config/watched_file.h"
 
-#include "config/text_file.h"
+#include "config/parse/text_file.h"
 #include "core/limits.h"
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 
 namespace interlude::config {
 namespace {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "config/contents.h"
 #include "config/entry.h"
+#include "config/parse/contents.h"
 #include "core/ports.h"
 
 namespace interlude::config {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 
 /// Paths as text. Nothing here looks at the disk.
 namespace interlude {

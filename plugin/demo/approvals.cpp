@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/encoding.h"
-#include "core/strings.h"
+#include "core/text/encoding.h"
+#include "core/text/strings.h"
 #include "demo/page.h"
 
 namespace interlude::demo {

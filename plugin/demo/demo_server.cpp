@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "core/version.h"
 #include "demo/demo.h"
 

@@ -1,7 +1,7 @@
 #include "demo/page.h"
 
-#include "core/encoding.h"
-#include "core/strings.h"
+#include "core/text/encoding.h"
+#include "core/text/strings.h"
 
 namespace interlude::demo {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/json.h"
+#include "core/json/json.h"
 #include "link/url.h"
 
 namespace interlude::editor {

@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include "core/strings.h"
-#include "core/text.h"
-#include "editor/adapter_prompter.h"
-#include "editor/methods.h"
-#include "mcp/client_hello.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
+#include "editor/methods/methods.h"
+#include "editor/prompts/adapter_prompter.h"
+#include "mcp/handshake/client_hello.h"
 
 namespace interlude::editor {
 

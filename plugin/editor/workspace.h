@@ -4,9 +4,9 @@
 #include <set>
 #include <string>
 
-#include "editor/editor_browser.h"
 #include "editor/editor_front.h"
-#include "editor/open_requests.h"
+#include "editor/methods/open_requests.h"
+#include "editor/prompts/editor_browser.h"
 #include "questions/place.h"
 #include "questions/publisher.h"
 

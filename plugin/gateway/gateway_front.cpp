@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "core/text.h"
+#include "core/text/text.h"
 #include "gateway/agent_workspace.h"
 #include "gateway/host/host_place.h"
 #include "gateway/session/session.h"

@@ -5,9 +5,9 @@
 #include <charconv>
 #include <cmath>
 
-#include "core/json_text.h"
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/json/json_text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 #include "interaction/form_formats.h"
 
 namespace interlude::interaction {

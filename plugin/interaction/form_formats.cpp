@@ -6,7 +6,7 @@
 
 #include <unicode/regex.h>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "link/host_name.h"
 
 namespace interlude::interaction {

@@ -1,7 +1,7 @@
 #include "interaction/interaction.h"
 
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 
 namespace interlude::interaction {
 namespace {

@@ -55,7 +55,7 @@ struct Question {
   std::string message;
   Subject subject;
   /// How long the user has to answer, and then again to finish in the browser.
-  Duration patience{};
+  Duration wait_time{};
   /// From a shared server, which may be asking on behalf of another agent than ours.
   bool is_for_several_callers = false;
 };

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/limits.h"
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 
 namespace interlude::interaction {
 namespace {
@@ -18,7 +18,7 @@ Error moved_on() {
 struct Interactions::Record {
   Interaction interaction;
   Asker asker;
-  Handle patience;
+  Handle wait_time;
   Handle opening;
   /// The last yes was given in another process, which runs the opener.
   bool opens_elsewhere = false;
@@ -31,7 +31,7 @@ Interactions::Interactions(Clock& clock, Prompter& prompter, Browser& browser)
 
 Interactions::~Interactions() = default;
 
-Result<std::unique_ptr<Inquiry>> Interactions::ask(Question question, Asker asker) {
+Result<std::unique_ptr<OpenQuestion>> Interactions::ask(Question question, Asker asker) {
   if (const Result<> possible = can_ask(question); !possible) return possible.error();
 
   auto& queue = unanswered_[question.server];
@@ -46,14 +46,14 @@ Result<std::unique_ptr<Inquiry>> Interactions::ask(Question question, Asker aske
   start_patience(record);
   schedule_turns();
   show(record);
-  return std::unique_ptr<Inquiry>(new Inquiry(*this, std::move(record)));
+  return std::unique_ptr<OpenQuestion>(new OpenQuestion(*this, std::move(record)));
 }
 
-Result<std::unique_ptr<Inquiry>> Interactions::mirror(Question question, Asker asker) {
+Result<std::unique_ptr<OpenQuestion>> Interactions::mirror(Question question, Asker asker) {
   if (const Result<> possible = can_ask(question); !possible) return possible.error();
   RecordPointer record = add_record(std::move(question), std::move(asker));
   record->original = std::make_unique<Interaction>();
-  return std::unique_ptr<Inquiry>(new Inquiry(*this, std::move(record)));
+  return std::unique_ptr<OpenQuestion>(new OpenQuestion(*this, std::move(record)));
 }
 
 Result<> Interactions::can_ask(const Question& question) const {
@@ -221,7 +221,7 @@ void Interactions::enter_state(const RecordPointer& record) {
       ++interaction.attention;
       if (!record->original) start_patience(record);
       break;
-    default: record->patience.reset(); live_.erase(interaction.id);
+    default: record->wait_time.reset(); live_.erase(interaction.id);
   }
 }
 
@@ -247,8 +247,8 @@ void Interactions::show_problem(const RecordPointer& record, const std::string& 
 }
 
 void Interactions::start_patience(const RecordPointer& record) {
-  record->patience =
-      clock_.after(record->interaction.question.patience, [this, id = record->interaction.id] {
+  record->wait_time =
+      clock_.after(record->interaction.question.wait_time, [this, id = record->interaction.id] {
         (void)apply_and_tell(record_of(id), Event::time_out);
       });
 }
@@ -273,31 +273,31 @@ void Interactions::give_turns() {
   for (const RecordPointer& record : firsts) (void)apply_and_tell(record, Event::turn_came);
 }
 
-Inquiry::Inquiry(Interactions& interactions, Interactions::RecordPointer record)
+OpenQuestion::OpenQuestion(Interactions& interactions, Interactions::RecordPointer record)
     : interactions_(interactions), record_(std::move(record)) {}
 
-Inquiry::~Inquiry() {
+OpenQuestion::~OpenQuestion() {
   end(Event::withdraw);
   record_->asker = {};
 }
 
-const Interaction& Inquiry::interaction() const {
+const Interaction& OpenQuestion::interaction() const {
   return record_->interaction;
 }
 
-void Inquiry::end(Event event) {
+void OpenQuestion::end(Event event) {
   if (has_ended(record_->interaction.state)) return;
   record_->interaction.problem.clear();
   interactions_.apply(record_, event);
 }
 
-void Inquiry::report(Progress progress) {
+void OpenQuestion::report(Progress progress) {
   if (has_ended(record_->interaction.state)) return;
   record_->interaction.progress = std::move(progress);
   interactions_.show(record_);
 }
 
-void Inquiry::restate(std::string message) {
+void OpenQuestion::restate(std::string message) {
   Interaction& interaction = record_->interaction;
   if (has_ended(interaction.state) || interaction.question.message == message) return;
   interaction.question.message = std::move(message);
@@ -305,7 +305,7 @@ void Inquiry::restate(std::string message) {
   interactions_.show(record_);
 }
 
-void Inquiry::join(const std::string& caller) {
+void OpenQuestion::join(const std::string& caller) {
   constexpr size_t most_callers_named = 8;
   Interaction& interaction = record_->interaction;
   if (has_ended(interaction.state)) return;
@@ -319,7 +319,7 @@ void Inquiry::join(const std::string& caller) {
   if (is_new || is_waiting) interactions_.show(record_);
 }
 
-void Inquiry::follow(const Interaction& original) {
+void OpenQuestion::follow(const Interaction& original) {
   Interaction& mirror = record_->interaction;
   if (has_ended(mirror.state)) return;
   const Interaction before = std::exchange(*record_->original, original);

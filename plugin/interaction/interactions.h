@@ -28,7 +28,7 @@ class Prompter {
 /// What the person can do. Trusting a server is `submit`.
 enum class Choice { open, open_myself, submit, decline, dismiss, retry, reopen };
 
-class Inquiry;
+class OpenQuestion;
 
 /// The questions before the user: one at a time for each server, each following the lifecycle
 /// table. It is the only way from a link to the browser. The broker owns it.
@@ -48,13 +48,13 @@ class Interactions {
   ~Interactions();
 
   /// Fails for a blocked link, past the limit of unanswered questions, or with nobody to ask.
-  Result<std::unique_ptr<Inquiry>> ask(Question question, Asker asker);
+  Result<std::unique_ptr<OpenQuestion>> ask(Question question, Asker asker);
 
   /// Why `ask` would fail, short of the limit.
   Result<> can_ask(const Question& question) const;
   /// Shows a question that another process has asked. It has no turn to wait for and no time limit
-  /// here, since it follows the original: see Inquiry::follow.
-  Result<std::unique_ptr<Inquiry>> mirror(Question question, Asker asker);
+  /// here, since it follows the original: see OpenQuestion::follow.
+  Result<std::unique_ptr<OpenQuestion>> mirror(Question question, Asker asker);
 
   // For fronts. Each fails, and changes nothing, if the question has moved on or it does not fit.
   Result<> answer(Id id, Choice choice, const FormValues& values = {});
@@ -76,7 +76,7 @@ class Interactions {
   bool draws_forms() const { return prompter_.draws_forms(); }
 
  private:
-  friend class Inquiry;
+  friend class OpenQuestion;
   struct Record;
   using RecordPointer = std::shared_ptr<Record>;
 
@@ -107,11 +107,11 @@ class Interactions {
 };
 
 /// The asker's hold on one interaction. Destroying it withdraws the question.
-class Inquiry {
+class OpenQuestion {
  public:
-  Inquiry(const Inquiry&) = delete;
-  Inquiry& operator=(const Inquiry&) = delete;
-  ~Inquiry();
+  OpenQuestion(const OpenQuestion&) = delete;
+  OpenQuestion& operator=(const OpenQuestion&) = delete;
+  ~OpenQuestion();
 
   const Interaction& interaction() const;
 
@@ -127,7 +127,7 @@ class Inquiry {
 
  private:
   friend class Interactions;
-  Inquiry(Interactions& interactions, Interactions::RecordPointer record);
+  OpenQuestion(Interactions& interactions, Interactions::RecordPointer record);
 
   Interactions& interactions_;
   Interactions::RecordPointer record_;

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 
 namespace interlude::link {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <unicode/uidna.h>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "link/address.h"
 #include "link/percent.h"
 

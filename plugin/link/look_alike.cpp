@@ -8,7 +8,7 @@
 #include <unicode/uscript.h>
 #include <unicode/uspoof.h>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "link/address.h"
 #include "link/host_name.h"
 

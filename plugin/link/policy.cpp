@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 #include "link/address.h"
 #include "link/host_name.h"
 #include "link/look_alike.h"

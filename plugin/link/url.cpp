@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/limits.h"
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 #include "link/host_name.h"
 #include "link/percent.h"
 

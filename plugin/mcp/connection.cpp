@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 
 namespace interlude::mcp {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <variant>
 
-#include "mcp/transport.h"
+#include "mcp/transport/transport.h"
 #include "rpc/reply.h"
 
 namespace interlude::mcp {

@@ -5,7 +5,7 @@
 
 #include "core/challenge.h"
 #include "core/result.h"
-#include "core/strings.h"
+#include "core/text/strings.h"
 
 namespace interlude::mcp {
 

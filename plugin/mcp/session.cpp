@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "core/strings.h"
-#include "mcp/elicitation.h"
-#include "mcp/input_required.h"
-#include "mcp/user_interaction.h"
+#include "core/text/strings.h"
+#include "mcp/dialect/elicitation.h"
+#include "mcp/dialect/input_required.h"
+#include "mcp/dialect/user_interaction.h"
 
 namespace interlude::mcp {
 
@@ -25,7 +25,7 @@ Session::Session(Ports ports, Options options, Events events)
           },
   };
   handshake_.emplace(
-      ports, options_.target, options_.draws_forms, options_.era, std::move(inbox),
+      ports, options_.target, options_.draws_forms, options_.handshake_kind, std::move(inbox),
       Handshake::Events{.greeted = [this](Handshake::Greeted got) { begin(std::move(got)); },
                         .failed = [this](const Failure& failure) { end(failure); }});
 }
@@ -38,7 +38,7 @@ void Session::begin(Handshake::Greeted greeted) {
   if (info_.is_stateless()) {
     subscriptions_.emplace(ports_.clock, *connection_, stateless_, info_.capabilities);
   }
-  apply_orders();
+  apply_settings();
   events_->ready(greeted.was_slow);
 }
 
@@ -47,11 +47,11 @@ void Session::end(const Failure& failure) {
   if (const auto events = std::exchange(events_, std::nullopt)) events->ended(failure);
 }
 
-void Session::apply_orders() {
-  const StandingOrders& orders = *options_.orders;
+void Session::apply_settings() {
+  const SessionSettings& session_settings = *options_.session_settings;
   if (info_.is_stateless()) {
-    stateless_.set_log_level(orders.log_level);
-    if (subscriptions_) subscriptions_->watch(orders.resources);
+    stateless_.set_log_level(session_settings.log_level);
+    if (subscriptions_) subscriptions_->watch(session_settings.resources);
     return;
   }
 
@@ -59,41 +59,43 @@ void Session::apply_orders() {
     restoring_.push_back(
         connection_->request(method, json::object_of({{name, value}}), [](const Response&) {}));
   };
-  if (!orders.log_level.empty()) repeat("logging/setLevel", "level", orders.log_level);
-  for (const std::string& uri : orders.resources) repeat("resources/subscribe", "uri", uri);
+  if (!session_settings.log_level.empty())
+    repeat("logging/setLevel", "level", session_settings.log_level);
+  for (const std::string& uri : session_settings.resources)
+    repeat("resources/subscribe", "uri", uri);
 }
 
-bool Session::take_order(std::string_view method, json::Text params) {
+bool Session::take_setting(std::string_view method, json::Text params) {
   constexpr size_t most_resources = 1000;
-  StandingOrders& orders = *options_.orders;
+  SessionSettings& session_settings = *options_.session_settings;
   if (method == "logging/setLevel") {
     const json::Text level = json::member(params, "level");
-    if (json::is_string(level)) orders.log_level = level;
+    if (json::is_string(level)) session_settings.log_level = level;
     return json::is_string(level);
   }
 
   const bool subscribes = method == "resources/subscribe";
   if (!subscribes && method != "resources/unsubscribe") return false;
   const auto uri = json::string_member(params, "uri");
-  if (!uri || (subscribes && orders.resources.size() >= most_resources)) return false;
+  if (!uri || (subscribes && session_settings.resources.size() >= most_resources)) return false;
   if (subscribes) {
-    orders.resources.insert(json::quote(*uri));
+    session_settings.resources.insert(json::quote(*uri));
   } else {
-    orders.resources.erase(json::quote(*uri));
+    session_settings.resources.erase(json::quote(*uri));
   }
   return true;
 }
 
 Handle Session::request(std::string_view method, json::Text params,
                         Callback<void(const Outcome&)> done, Sending sending) {
-  const bool is_order = take_order(method, params);
+  const bool is_order = take_setting(method, params);
   Handle work;
   if (!info_.is_stateless()) {
     work = connection_->request(
         method, params, [this, done = std::move(done)](const auto& got) { done(interpret(got)); },
         sending);
   } else if (is_order) {
-    apply_orders();
+    apply_settings();
     work = ports_.clock.after({}, [done = std::move(done)] { done(rpc::Answer{.json = "{}"}); });
   } else {
     work = request_stateless(method, params, std::move(done), std::move(sending));
@@ -167,12 +169,12 @@ void Session::on_request(const rpc::Message& request, rpc::Reply reply) {
   if (may_ask && request.method == user_interaction::create_method) {
     auto link = user_interaction::read_request(request.params);
     if (!link) return reply.error(link.error());
-    return events_->petitioned({std::move(*link), std::move(reply), user_interaction::answer});
+    return events_->requested({std::move(*link), std::move(reply), user_interaction::answer});
   }
   if (may_ask && request.method == elicitation::create_method) {
     auto demand = elicitation::read_request(request.params);
     if (!demand) return reply.error(demand.error());
-    return events_->petitioned({std::move(*demand), std::move(reply), elicitation::answer});
+    return events_->requested({std::move(*demand), std::move(reply), elicitation::answer});
   }
   reply.error(rpc::code::method_not_found, "Method not found");
 }

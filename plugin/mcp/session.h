@@ -7,17 +7,17 @@
 #include <string>
 #include <variant>
 
-#include "mcp/demand.h"
-#include "mcp/handshake.h"
-#include "mcp/subscriptions.h"
-#include "mcp/tool_headers.h"
+#include "mcp/dialect/demand.h"
+#include "mcp/handshake/handshake.h"
+#include "mcp/stateless/subscriptions.h"
+#include "mcp/stateless/tool_headers.h"
 
 namespace interlude::mcp {
 
 using Outcome = std::variant<rpc::Answer, Refusal, Failure>;
 
 /// What callers have asked a server to keep doing, so that its next session does too. JSON text.
-struct StandingOrders {
+struct SessionSettings {
   std::string log_level;
   std::set<std::string> resources;
 };
@@ -29,20 +29,20 @@ class Session : public std::enable_shared_from_this<Session> {
   struct Options {
     Target target;
     bool draws_forms = false;
-    Era era = Era::unknown;
-    std::shared_ptr<StandingOrders> orders;
+    HandshakeKind handshake_kind = HandshakeKind::unknown;
+    std::shared_ptr<SessionSettings> session_settings;
     /// The result of `roots/list`.
     Callback<std::string()> roots;
   };
 
   /// After `ended`, none runs.
   struct Events {
-    /// `worth_remembering` if finding the era took a wait or a second start.
+    /// `worth_remembering` if finding the kind of handshake took a wait or a second start.
     Callback<void(bool worth_remembering)> ready;
     /// It failed to start, or takes no more requests.
     Callback<void(const Failure&)> ended;
 
-    Callback<void(Petition)> petitioned;
+    Callback<void(ServerRequest)> requested;
     /// The person has finished the link with this id.
     Callback<void(const std::string& id)> completed;
     /// The server takes back a request of its own or an interaction; the id is JSON text.
@@ -74,8 +74,8 @@ class Session : public std::enable_shared_from_this<Session> {
  private:
   void begin(Handshake::Greeted greeted);
   void end(const Failure& failure);
-  void apply_orders();
-  bool take_order(std::string_view method, json::Text params);
+  void apply_settings();
+  bool take_setting(std::string_view method, json::Text params);
   Handle request_stateless(std::string_view method, json::Text params,
                            Callback<void(const Outcome&)> done, Sending sending);
   Outcome interpret(const Response& response) const;

@@ -1,7 +1,7 @@
 #include "oauth/account.h"
 
 #include "oauth/recovery.h"
-#include "oauth/sign_out.h"
+#include "oauth/sign_in/sign_out.h"
 
 namespace interlude::oauth {
 namespace {
@@ -15,15 +15,15 @@ struct Account::State {
   State(Ports ports, interaction::Interactions& interactions, Options options,
         Callback<Preferences()> preferences, Callback<void()> changed)
       : context{ports, interactions, std::move(options), std::move(preferences),
-                Wallet(ports, context.options, [this] { look_again(); })},
+                CredentialCache(ports, context.options, [this] { look_again(); })},
         recovery(context, refresher, [this] { look_again(); }),
         changed(std::move(changed)) {}
 
-  const std::string& held_token() const { return context.wallet.held().tokens.access; }
+  const std::string& held_token() const { return context.credential_cache.held().tokens.access; }
 
   Status status() const {
     if (recovery.is_asking()) return Status::signing_in;
-    const Credentials& held = context.wallet.held();
+    const Credentials& held = context.credential_cache.held();
     const bool is_spent = held.tokens.refresh.empty() && held_token() == refused_token;
     if (!held_token().empty() && !is_spent) return Status::signed_in;
     return is_guarded || held != Credentials{} ? Status::signed_out : Status::unknown;
@@ -34,7 +34,7 @@ struct Account::State {
     next_look = context.ports.clock.after({}, [this] {
       const auto witness = lifetime.witness();
       is_guarded = is_guarded || status() != Status::unknown;
-      if (context.wallet.take_emptied()) sign_outs_elsewhere.notify();
+      if (context.credential_cache.take_emptied()) sign_outs_elsewhere.notify();
       if (!witness.ended()) recovery.notice_new_credentials();
       if (!witness.ended() && std::exchange(told, status()) != status()) changed();
     });
@@ -61,27 +61,28 @@ struct Account::State {
       if (!refresher.is_due()) return then();
       step = refresher.refresh([then](const Result<>&) { then(); });
     };
-    if (context.wallet.is_loaded()) {
+    if (context.credential_cache.is_loaded()) {
       step = soon(refresh_if_due);
     } else {
-      step = context.wallet.reload([refresh_if_due](const Result<>&) { refresh_if_due(); });
+      step =
+          context.credential_cache.reload([refresh_if_due](const Result<>&) { refresh_if_due(); });
     }
   }
 
   /// Some servers refuse only tool calls, so what is held is judged without their word.
-  std::optional<Need> need_of_sign_in() const {
-    const Credentials& held = context.wallet.held();
-    Need need{.refused_token = held_token()};
+  std::optional<TokenDemand> need_of_sign_in() const {
+    const Credentials& held = context.credential_cache.held();
+    TokenDemand demand{.refused_token = held_token()};
     if (status() != Status::signed_in || held.tokens.are_stale(context.ports.clock.wall_time()))
-      return need;
-    need.challenge.scopes = context.settings().scopes;
-    need.lacks_scope = !covers(held.scopes, need.challenge.scopes);
-    return need.lacks_scope ? std::optional(need) : std::nullopt;
+      return demand;
+    demand.challenge.scopes = context.settings().scopes;
+    demand.lacks_scope = !covers(held.scopes, demand.challenge.scopes);
+    return demand.lacks_scope ? std::optional(demand) : std::nullopt;
   }
 
   /// Whoever signs in on purpose means it to last.
   Result<> check_saved() const {
-    const Result<>& saved = context.wallet.saved();
+    const Result<>& saved = context.credential_cache.saved();
     if (saved) return {};
     return Error{Reason::unavailable,
                  concat("The sign-in to ", quoted_name(context.options.server),
@@ -120,7 +121,8 @@ Handle Account::on_sign_out_elsewhere(Callback<void()> listener) {
 }
 
 std::optional<std::string> Account::token() const {
-  if (!state_->context.wallet.is_loaded() || state_->refresher.is_due()) return std::nullopt;
+  if (!state_->context.credential_cache.is_loaded() || state_->refresher.is_due())
+    return std::nullopt;
   return state_->held_token();
 }
 
@@ -150,12 +152,12 @@ Handle Account::answer(Challenge challenge, const std::string& caller,
 
   state.is_guarded = true;
   if (!lacks_scope) state.refused_token = challenge.refused_token;
-  Need need{.challenge = parse_bearer_challenge(challenge.www_authenticate),
-            .refused_token = std::move(challenge.refused_token),
-            .lacks_scope = lacks_scope,
-            .is_repeat = earlier_answers > 0};
-  if (!caller.empty()) need.callers.insert(caller);
-  return state.recovery.recover(std::move(need), std::move(done));
+  TokenDemand demand{.challenge = parse_bearer_challenge(challenge.www_authenticate),
+                     .refused_token = std::move(challenge.refused_token),
+                     .lacks_scope = lacks_scope,
+                     .is_repeat = earlier_answers > 0};
+  if (!caller.empty()) demand.callers.insert(caller);
+  return state.recovery.recover(std::move(demand), std::move(done));
 }
 
 Handle Account::sign_out(Callback<void(Result<>)> done) {
@@ -172,12 +174,12 @@ Handle Account::ask_here() {
 
 Handle Account::retire(Callback<void(bool)> done) {
   State& state = *state_;
-  Wallet& wallet = state.context.wallet;
-  if (!wallet.is_unsettled()) return {};
+  CredentialCache& credential_cache = state.context.credential_cache;
+  if (!credential_cache.is_unsettled()) return {};
   state.changed = [] {};
   state.recovery.abandon({Reason::unavailable, "Interlude is shutting down."});
-  return wallet.flush([&wallet, done = std::move(done)](const Result<>&) {
-    done(static_cast<bool>(wallet.saved()));
+  return credential_cache.flush([&credential_cache, done = std::move(done)](const Result<>&) {
+    done(static_cast<bool>(credential_cache.saved()));
   });
 }
 
@@ -185,9 +187,9 @@ Handle Account::sign_in(Callback<void(Result<>)> done) {
   State& state = *state_;
   return state.chain([&](Handle& step) {
     state.prepare_token(step, [&state, &step, done = std::move(done)] {
-      const std::optional<Need> need = state.need_of_sign_in();
-      if (!need) return done(state.check_saved());
-      step = state.recovery.recover(*need, [&state, done](const Result<>& result) {
+      const std::optional<TokenDemand> demand = state.need_of_sign_in();
+      if (!demand) return done(state.check_saved());
+      step = state.recovery.recover(*demand, [&state, done](const Result<>& result) {
         done(result ? state.check_saved() : result);
       });
     });

@@ -28,7 +28,7 @@ class Account {
   struct Preferences {
     link::Context links;
     interaction::Opener opener;
-    Duration patience{};
+    Duration wait_time{};
   };
   /// `unknown` until something is stored or the server asks: most never do.
   enum class Status { unknown, signed_out, signing_in, signed_in };

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/text.h"
+#include "core/text/text.h"
 #include "oauth/account.h"
-#include "oauth/wallet.h"
+#include "oauth/storage/credential_cache.h"
 
 namespace interlude::oauth {
 
@@ -12,7 +12,7 @@ struct Context {
   interaction::Interactions& interactions;
   Account::Options options;
   Callback<Account::Preferences()> preferences;
-  Wallet wallet;
+  CredentialCache credential_cache;
 
   const OAuthSettings& settings() const { return options.address.oauth; }
 

@@ -8,13 +8,13 @@ namespace {
 /// For how long a refusal is held against the remedy that gave the token.
 constexpr Duration remedy_memory = std::chrono::minutes(2);
 
-Error futile_sign_in(const Need& need) {
-  if (!need.lacks_scope) {
+Error futile_sign_in(const TokenDemand& demand) {
+  if (!demand.lacks_scope) {
     return {Reason::unavailable,
             "it refuses the token that its provider has just issued; check the entry's `url` and "
             "`oauth.scopes`, or sign out and try another account"};
   }
-  const std::string scopes = join_scopes(need.challenge.scopes);
+  const std::string scopes = join_scopes(demand.challenge.scopes);
   return {Reason::unavailable,
           concat("it still wants more access", scopes.empty() ? "" : ", " + quoted_name(scopes),
                  ", than its provider has just granted; check your account's permissions and "
@@ -26,12 +26,12 @@ Error futile_sign_in(const Need& need) {
 Recovery::Recovery(Context& context, Refresher& refresher, Callback<void()> changed)
     : context_(context), refresher_(refresher), changed_(std::move(changed)) {}
 
-Handle Recovery::recover(Need need, Callback<void(Result<>)> done) {
-  if (need_) {
-    join(need);
+Handle Recovery::recover(TokenDemand demand, Callback<void(Result<>)> done) {
+  if (demand_) {
+    join(demand);
   } else {
-    need_ = std::move(need);
-    step_ = context_.wallet.reload([this](const Result<>& loaded) {
+    demand_ = std::move(demand);
+    step_ = context_.credential_cache.reload([this](const Result<>& loaded) {
       if (!loaded) return finish(context_.failure(loaded.error()));
       has_better_token() ? finish({}) : discover_provider();
     });
@@ -56,14 +56,14 @@ void Recovery::abandon(const Error& why) {
   last_remedy_.reset();
   registered_ = {};
   stop_asking();
-  if (need_) step_ = context_.ports.clock.after({}, [this, why] { finish(why); });
+  if (demand_) step_ = context_.ports.clock.after({}, [this, why] { finish(why); });
 }
 
-void Recovery::join(const Need& need) {
-  need_->callers.insert(need.callers.begin(), need.callers.end());
-  if (sign_in_) return sign_in_->join(need.callers.empty() ? "" : *need.callers.begin());
-  need_->challenge.scopes = united(need_->challenge.scopes, need.challenge.scopes);
-  need_->is_repeat = need_->is_repeat || need.is_repeat;
+void Recovery::join(const TokenDemand& demand) {
+  demand_->callers.insert(demand.callers.begin(), demand.callers.end());
+  if (sign_in_) return sign_in_->join(demand.callers.empty() ? "" : *demand.callers.begin());
+  demand_->challenge.scopes = united(demand_->challenge.scopes, demand.challenge.scopes);
+  demand_->is_repeat = demand_->is_repeat || demand.is_repeat;
 }
 
 /// Even before a refresh, since a refusal is the only sign that the server has changed provider.
@@ -74,18 +74,19 @@ void Recovery::discover_provider() {
     return finish(context_.failure(safe.error()));
   }
   step_ = discover(context_.ports.http, *server,
-                   {.resource_metadata = need_->challenge.resource_metadata,
-                    .known_issuer = context_.wallet.held().client.issuer},
+                   {.resource_metadata = demand_->challenge.resource_metadata,
+                    .known_issuer = context_.credential_cache.held().client.issuer},
                    [this](const Result<Provider>& provider) { choose_remedy(provider); });
 }
 
 void Recovery::choose_remedy(const Result<Provider>& provider) {
   if (has_better_token()) return finish({});
   if (provider && !holds_tokens_of(*provider)) return sign_in(*provider);
-  if (is_futile()) return finish(context_.failure(futile_sign_in(*need_)));
+  if (is_futile()) return finish(context_.failure(futile_sign_in(*demand_)));
 
-  const bool may_refresh = !need_->lacks_scope && !context_.wallet.held().tokens.refresh.empty() &&
-                           !(need_->is_repeat && just_tried(Remedy::Kind::refresh));
+  const bool may_refresh = !demand_->lacks_scope &&
+                           !context_.credential_cache.held().tokens.refresh.empty() &&
+                           !(demand_->is_repeat && just_tried(Remedy::Kind::refresh));
   if (may_refresh) return refresh_or_sign_in(provider);
   provider ? sign_in(*provider) : finish(context_.failure(provider.error()));
 }
@@ -102,7 +103,8 @@ void Recovery::refresh_or_sign_in(const Result<Provider>& provider) {
                                                            quoted_name(context_.options.server),
                                                            ": ", refreshed.error().message, '.')});
     }
-    if (!context_.wallet.held().tokens.access.empty()) return succeed(Remedy::Kind::refresh);
+    if (!context_.credential_cache.held().tokens.access.empty())
+      return succeed(Remedy::Kind::refresh);
     provider ? sign_in(*provider) : finish(context_.failure(provider.error()));
   });
 }
@@ -110,7 +112,7 @@ void Recovery::refresh_or_sign_in(const Result<Provider>& provider) {
 void Recovery::sign_in(const Provider& provider, std::string remark) {
   plan_ = {.provider = provider,
            .scopes = scopes_to_ask(provider),
-           .is_step_up = need_->lacks_scope && holds_tokens_of(provider),
+           .is_step_up = demand_->lacks_scope && holds_tokens_of(provider),
            .remark = std::move(remark)};
   await_lease();
   if (reasons_to_ask_here_ > 0) lease_->take_over();
@@ -121,7 +123,7 @@ void Recovery::await_lease() {
   const std::string server = quoted_name(context_.options.server);
   const auto granted = [this] {
     // The last holder may have stored tokens that we have not yet heard of.
-    step_ = context_.wallet.reload(
+    step_ = context_.credential_cache.reload(
         [this](const Result<>&) { is_needless() ? succeed(Remedy::Kind::sign_in) : ask(); });
   };
   const auto lost = [this] {
@@ -133,12 +135,12 @@ void Recovery::await_lease() {
     finish(Error{Reason::declined, concat("The user declined to sign in to ", server,
                                           ". A new call will ask again.")});
   };
-  lease_.emplace(context_.ports, context_.wallet.lease_path(), join_scopes(plan_->scopes),
+  lease_.emplace(context_.ports, context_.credential_cache.lease_path(), join_scopes(plan_->scopes),
                  SignInLease::Events{.granted = granted,
                                      .waiting = [this] { on_waiting(); },
                                      .lost = lost,
                                      .declined = declined});
-  step_ = context_.ports.clock.after(context_.preferences().patience, [this, server] {
+  step_ = context_.ports.clock.after(context_.preferences().wait_time, [this, server] {
     finish(Error{Reason::expired,
                  concat("Time ran out on the sign-in to ", server,
                         " that another Interlude is asking for. Run `interlude login ",
@@ -164,7 +166,7 @@ void Recovery::on_waiting() {
 void Recovery::ask() {
   // The wait may have brought more callers, and other windows' scopes.
   plan_->scopes = scopes_to_ask(plan_->provider);
-  plan_->callers = need_->callers;
+  plan_->callers = demand_->callers;
   sign_in_ =
       std::make_unique<SignIn>(context_, registered_, *plan_, [this](const Result<>& result) {
         if (result) return succeed(Remedy::Kind::sign_in);
@@ -183,42 +185,43 @@ void Recovery::stop_asking() {
 bool Recovery::is_needless() const {
   // A token that was only refreshed has no more scope than the last.
   return has_better_token() && holds_tokens_of(plan_->provider) &&
-         (!need_->lacks_scope || covers(context_.wallet.held().scopes, plan_->scopes));
+         (!demand_->lacks_scope || covers(context_.credential_cache.held().scopes, plan_->scopes));
 }
 
 bool Recovery::holds_tokens_of(const Provider& provider) const {
-  const Credentials& held = context_.wallet.held();
+  const Credentials& held = context_.credential_cache.held();
   return !held.tokens.access.empty() && held.client.issuer == provider.issuer &&
          held.resource == provider.resource;
 }
 
 bool Recovery::has_better_token() const {
-  const std::string& token = context_.wallet.held().tokens.access;
-  return !token.empty() && token != need_->refused_token;
+  const std::string& token = context_.credential_cache.held().tokens.access;
+  return !token.empty() && token != demand_->refused_token;
 }
 
 bool Recovery::just_tried(Remedy::Kind kind) const {
   return last_remedy_ && last_remedy_->kind == kind &&
-         last_remedy_->token == need_->refused_token &&
+         last_remedy_->token == demand_->refused_token &&
          context_.ports.clock.now() - last_remedy_->at < remedy_memory;
 }
 
 bool Recovery::is_futile() {
   if (!just_tried(Remedy::Kind::sign_in)) return false;
-  if (need_->lacks_scope) return covers(context_.wallet.held().scopes, need_->challenge.scopes);
+  if (demand_->lacks_scope)
+    return covers(context_.credential_cache.held().scopes, demand_->challenge.scopes);
   // On a request's first refusal, the token may have worked and been revoked since.
-  last_remedy_->was_futile = last_remedy_->was_futile || need_->is_repeat;
+  last_remedy_->was_futile = last_remedy_->was_futile || demand_->is_repeat;
   return last_remedy_->was_futile;
 }
 
 Scopes Recovery::scopes_to_ask(const Provider& provider) const {
-  const Credentials& held = context_.wallet.held();
+  const Credentials& held = context_.credential_cache.held();
   const Scopes& configured = context_.settings().scopes;
-  const Scopes& challenged = need_->challenge.scopes;
+  const Scopes& challenged = demand_->challenge.scopes;
   const Scopes earlier = held.client.issuer == provider.issuer ? held.scopes : Scopes();
 
   Scopes scopes = united({}, configured);
-  if (need_->lacks_scope || configured.empty()) {
+  if (demand_->lacks_scope || configured.empty()) {
     scopes =
         united(united(earlier, scopes), challenged.empty() ? provider.resource_scopes : challenged);
   }
@@ -229,14 +232,14 @@ Scopes Recovery::scopes_to_ask(const Provider& provider) const {
 
 void Recovery::succeed(Remedy::Kind kind) {
   last_remedy_ = {.kind = kind,
-                  .token = context_.wallet.held().tokens.access,
+                  .token = context_.credential_cache.held().tokens.access,
                   .at = context_.ports.clock.now()};
   finish({});
 }
 
 void Recovery::finish(const Result<>& result) {
   step_.reset();
-  need_.reset();
+  demand_.reset();
   stop_asking();
   changed_();
   std::exchange(waiters_, {}).notify(result);

@@ -3,15 +3,15 @@
 #include <memory>
 #include <set>
 
+#include "oauth/provider/www_authenticate.h"
 #include "oauth/refresh.h"
-#include "oauth/sign_in.h"
-#include "oauth/sign_in_lease.h"
-#include "oauth/www_authenticate.h"
+#include "oauth/sign_in/sign_in.h"
+#include "oauth/sign_in/sign_in_lease.h"
 
 namespace interlude::oauth {
 
 /// Why a better token is needed.
-struct Need {
+struct TokenDemand {
   BearerChallenge challenge;
   std::string refused_token;
   /// The token is good, but not for this.
@@ -34,7 +34,7 @@ class Recovery {
   bool is_asking() const { return plan_.has_value(); }
 
   /// Dropping the handle leaves the work to finish.
-  Handle recover(Need need, Callback<void(Result<>)> done);
+  Handle recover(TokenDemand demand, Callback<void(Result<>)> done);
   /// As Account::ask_here.
   Handle ask_here();
   /// Ends a sign-in that another window has made needless.
@@ -54,7 +54,7 @@ class Recovery {
     bool was_futile = false;
   };
 
-  void join(const Need& need);
+  void join(const TokenDemand& demand);
   void discover_provider();
   void choose_remedy(const Result<Provider>& provider);
   void refresh_or_sign_in(const Result<Provider>& provider);
@@ -75,7 +75,7 @@ class Recovery {
   Context& context_;
   Refresher& refresher_;
   Callback<void()> changed_;
-  std::optional<Need> need_;
+  std::optional<TokenDemand> demand_;
   Listeners<Result<>> waiters_;
   std::optional<Remedy> last_remedy_;
   Client registered_;

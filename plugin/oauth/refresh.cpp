@@ -1,20 +1,21 @@
 #include "oauth/refresh.h"
 
-#include "oauth/token_endpoint.h"
+#include "oauth/provider/token_endpoint.h"
 
 namespace interlude::oauth {
 
 bool Refresher::is_due() const {
   const Clock& clock = context_.ports.clock;
-  return context_.wallet.held().tokens.are_due(clock.wall_time()) && clock.now() >= quiet_until_;
+  return context_.credential_cache.held().tokens.are_due(clock.wall_time()) &&
+         clock.now() >= quiet_until_;
 }
 
 Handle Refresher::refresh(Callback<void(Result<>)> done) {
   if (!std::exchange(running_, true)) {
     was_withheld_ = false;
-    job_ = context_.wallet.change(
-        [this, stale = context_.wallet.held().tokens](const Result<>& current,
-                                                      const Wallet::Commit& commit) {
+    job_ = context_.credential_cache.change(
+        [this, stale = context_.credential_cache.held().tokens](
+            const Result<>& current, const CredentialCache::Commit& commit) {
           if (current) return renew(stale, commit);
           // Another window may have spent our refresh token, and a second use can revoke them all.
           commit(std::nullopt);
@@ -25,12 +26,12 @@ Handle Refresher::refresh(Callback<void(Result<>)> done) {
   return waiters_.add(std::move(done));
 }
 
-Handle Refresher::renew(const Tokens& stale, const Wallet::Commit& commit) {
-  const Credentials& held = context_.wallet.held();
+Handle Refresher::renew(const Tokens& stale, const CredentialCache::Commit& commit) {
+  const Credentials& held = context_.credential_cache.held();
   const bool renewed_elsewhere =
       held.tokens != stale && !held.tokens.are_due(context_.ports.clock.wall_time());
   const bool is_needed = !renewed_elsewhere && !held.tokens.refresh.empty();
-  outcome_ = is_needed ? context_.wallet.claim_refresh_token() : Result<>();
+  outcome_ = is_needed ? context_.credential_cache.claim_refresh_token() : Result<>();
   was_withheld_ = !*outcome_;
   if (!is_needed || was_withheld_) {
     commit(std::nullopt);

@@ -15,12 +15,12 @@ class Refresher {
   /// The last refresh was not sent, since its token may not be used: only a sign-in can help.
   bool was_withheld() const { return was_withheld_; }
 
-  /// After a success the wallet has a new token, or none if the provider has ended the sign-in.
-  /// After a failure it is as it was. Dropping the handle leaves the refresh to finish.
+  /// After a success the credential cache has a new token, or none if the provider has ended the
+  /// sign-in. After a failure it is as it was. Dropping the handle leaves the refresh to finish.
   Handle refresh(Callback<void(Result<>)> done);
 
  private:
-  Handle renew(const Tokens& stale, const Wallet::Commit& commit);
+  Handle renew(const Tokens& stale, const CredentialCache::Commit& commit);
   void finish(const Result<>& stored);
 
   Context& context_;

@@ -4,8 +4,8 @@
 #include <memory>
 #include <utility>
 
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 
 namespace interlude::questions {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/json.h"
+#include "core/json/json.h"
 
 namespace interlude::questions {
 namespace {

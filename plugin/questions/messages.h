@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/json_text.h"
+#include "core/json/json_text.h"
 #include "interaction/interaction.h"
 
 /// What an asker and a place say to each other, as lines of JSON-RPC on a private socket. Either

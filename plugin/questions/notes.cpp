@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "core/encoding.h"
 #include "core/paths.h"
+#include "core/text/encoding.h"
 
 namespace interlude::questions {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/json_text.h"
+#include "core/json/json_text.h"
 #include "core/ports.h"
 
 /// How the processes of one user find one another. Each that can be reached leaves a note in a

@@ -95,8 +95,8 @@ void Place::update(Asker& asker, const interaction::Interaction& original) {
   if (has_ended(original.state)) asker.mirrors.erase(found);
 }
 
-std::unique_ptr<interaction::Inquiry> Place::mirror(Asker& asker,
-                                                    const interaction::Interaction& original) {
+std::unique_ptr<interaction::OpenQuestion> Place::mirror(Asker& asker,
+                                                         const interaction::Interaction& original) {
   const auto send = [&connection = *asker.connection, id = original.id](Answer answer) {
     answer.id = id;
     connection.tell(method::answer, write_answer(answer));

@@ -40,13 +40,13 @@ class Place {
     std::optional<AskerConnection> connection;
     bool has_listed = false;
     /// By the original's id. Null where this place cannot show it.
-    std::map<interaction::Id, std::unique_ptr<interaction::Inquiry>> mirrors;
+    std::map<interaction::Id, std::unique_ptr<interaction::OpenQuestion>> mirrors;
   };
 
   void add_asker(std::unique_ptr<Stream> stream);
   void update(Asker& asker, const interaction::Interaction& original);
-  std::unique_ptr<interaction::Inquiry> mirror(Asker& asker,
-                                               const interaction::Interaction& original);
+  std::unique_ptr<interaction::OpenQuestion> mirror(Asker& asker,
+                                                    const interaction::Interaction& original);
   void judge_anew(const std::string& server, interaction::LinkSubject& subject) const;
   void tell_own_askers(std::string_view method);
 

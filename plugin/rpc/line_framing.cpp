@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "rpc/byte_buffer.h"
 #include "rpc/framing.h"
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 
 namespace interlude::rpc {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/json_text.h"
+#include "core/json/json_text.h"
 #include "core/result.h"
 
 /// The JSON-RPC envelope. Payloads stay views of the text that they came in.

@@ -1,6 +1,6 @@
 #include "terminal/outcome.h"
 
-#include "core/json_text.h"
+#include "core/json/json_text.h"
 #include "rpc/message.h"
 
 namespace interlude::terminal {

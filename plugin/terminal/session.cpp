@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "config/workspace.h"
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 #include "demo/demo.h"
 
 namespace interlude::terminal {

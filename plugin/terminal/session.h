@@ -8,7 +8,7 @@
 #include "broker/broker.h"
 #include "terminal/command.h"
 #include "terminal/outcome.h"
-#include "terminal/terminal_prompter.h"
+#include "terminal/prompts/terminal_prompter.h"
 
 namespace interlude::terminal {
 

@@ -1,7 +1,7 @@
 #include "terminal/terminal_front.h"
 
-#include "terminal/commands.h"
-#include "terminal/unfinished_sign_in.h"
+#include "terminal/commands/commands.h"
+#include "terminal/commands/unfinished_sign_in.h"
 
 namespace interlude::terminal {
 namespace {

@@ -1,7 +1,7 @@
 // The input is a WWW-Authenticate header, and also a value that is quoted in one.
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "fuzz/fuzz.h"
-#include "oauth/www_authenticate.h"
+#include "oauth/provider/www_authenticate.h"
 
 namespace interlude {
 namespace {

@@ -1,8 +1,8 @@
 // The input is a config file, an env file, a command line and a value with variables in it.
-#include "config/command_line.h"
-#include "config/contents.h"
-#include "config/env_file.h"
-#include "config/variables.h"
+#include "config/parse/command_line.h"
+#include "config/parse/contents.h"
+#include "config/parse/env_file.h"
+#include "config/resolve/variables.h"
 #include "fuzz/fuzz.h"
 #include "support/fake_host.h"
 

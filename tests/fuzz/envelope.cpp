@@ -2,8 +2,8 @@
 // relay.
 #include <boost/json/parse.hpp>
 
-#include "core/json.h"
-#include "core/json_text.h"
+#include "core/json/json.h"
+#include "core/json/json_text.h"
 #include "core/limits.h"
 #include "fuzz/fuzz.h"
 #include "rpc/message.h"

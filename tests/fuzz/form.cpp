@@ -1,6 +1,6 @@
 // The input is a schema, and also the values entered into the form that it describes.
 #include "fuzz/fuzz.h"
-#include "mcp/form_schema.h"
+#include "mcp/forms/form_schema.h"
 
 namespace interlude {
 namespace {

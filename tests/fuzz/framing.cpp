@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "fuzz/fuzz.h"
 #include "rpc/event_stream.h"
 

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "core/text.h"
+#include "core/text/text.h"
 
 /// What the libFuzzer targets share. Each includes this once, and defines `fuzz`.
 namespace interlude {

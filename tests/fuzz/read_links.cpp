@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <string>
 
-#include "core/json_text.h"
+#include "core/json/json_text.h"
 #include "link/url.h"
 
 namespace interlude {

@@ -1,8 +1,8 @@
 // The input is a server's stderr, the text of its answer, and that answer itself if it is JSON.
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "fuzz/fuzz.h"
-#include "mcp/dialect/logged_link.h"
-#include "mcp/dialect/result_shapes.h"
+#include "mcp/caught/logged_link.h"
+#include "mcp/caught/result_shapes.h"
 
 namespace interlude {
 namespace {

@@ -22,9 +22,9 @@ class BrowserTest : public NativeTest {
     testing::FakePrompter prompter(unused);
     interaction::Interactions interactions(loop, prompter, browser);
     const interaction::LinkSubject subject{link::judge(url, {}, host), opener};
-    const auto inquiry = interactions.ask({"mail", "", subject, std::chrono::hours(1)},
-                                          {[](const interaction::Interaction&) {}});
-    const interaction::Interaction& asked = (*inquiry)->interaction();
+    const auto open_question = interactions.ask({"mail", "", subject, std::chrono::hours(1)},
+                                                {[](const interaction::Interaction&) {}});
+    const interaction::Interaction& asked = (*open_question)->interaction();
     wait_until([&] { return asked.state == interaction::State::asking; });
     EXPECT_TRUE(interactions.answer(asked.id, interaction::Choice::open));
     wait_until([&] { return asked.state != interaction::State::opening; });

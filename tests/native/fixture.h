@@ -10,7 +10,7 @@
 #include <gtest/gtest.h>
 #include <sys/stat.h>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "native/loop.h"
 #include "native/system_files.h"
 #include "native/system_processes.h"

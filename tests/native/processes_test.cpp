@@ -168,17 +168,17 @@ TEST_F(ProcessesTest, ADroppedStartRunsNothing) {
   EXPECT_EQ(content("state"), "");
 }
 
-TEST_F(ProcessesTest, TheGuardianEndsOnlyTheGroupsStillInItsCare) {
-  std::optional<Guardian> guardian(std::in_place, reaper);
+TEST_F(ProcessesTest, TheCleanupProcessEndsOnlyTheGroupsStillListed) {
+  std::optional<CleanupProcess> cleanup(std::in_place, reaper);
   std::array<pid_t, 3> children{};
   std::array<Handle, 3> watches;
   std::array<std::string, 3> endings;
   for (size_t i = 0; i < children.size(); ++i) {
-    children[i] = *guardian->launch_guarded({"/bin/sleep", {"100"}}, {});
+    children[i] = *cleanup->launch_guarded({"/bin/sleep", {"100"}}, {});
     watches[i] = reaper.watch(children[i], [&, i](Exit exit) { endings[i] = exit.describe(); });
   }
-  guardian->release(children[1]);
-  guardian.reset();
+  cleanup->release(children[1]);
+  cleanup.reset();
   wait_until([&] { return !endings[0].empty() && !endings[2].empty(); });
   kill(children[1], SIGINT);
   wait_until([&] { return !endings[1].empty(); });

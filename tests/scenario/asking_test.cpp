@@ -1,14 +1,14 @@
-#include "stage.h"
+#include "scenario.h"
 
 namespace interlude::testing {
 namespace {
 
-std::string create_interaction(Stage& stage, std::string_view id, const std::string& url) {
+std::string create_interaction(Scenario& stage, std::string_view id, const std::string& url) {
   return stage.server.request("interaction/create", dig(interaction_required(id, url), "data"));
 }
 
 TEST(Asking, TheServerGetsItsYesOnceTheLinkIsOpen) {
-  Stage stage;
+  Scenario stage;
   stage.connect();
   stage.browser.delay = seconds(1);
   const std::string asked = create_interaction(stage, "i1", link_to("a"));
@@ -32,7 +32,7 @@ TEST(Asking, TheServerGetsItsYesOnceTheLinkIsOpen) {
 }
 
 TEST(Asking, AFailedOpenerIsNeitherYesNorNo) {
-  Stage stage;
+  Scenario stage;
   stage.connect();
   const std::string asked = create_interaction(stage, "i1", link_to("a"));
   stage.browser.failure = Error{Reason::unavailable, "There is no opener."};
@@ -46,7 +46,7 @@ TEST(Asking, AFailedOpenerIsNeitherYesNorNo) {
 }
 
 TEST(Asking, EachDialectHearsItsOwnNo) {
-  Stage stage;
+  Scenario stage;
   stage.connect();
   for (const auto& [choice, action] : {std::pair("decline", "decline"), {"dismiss", "cancel"}}) {
     const std::string created = create_interaction(stage, "i", link_to("a"));
@@ -61,7 +61,7 @@ TEST(Asking, EachDialectHearsItsOwnNo) {
 }
 
 TEST(Asking, AWithdrawalMayNameTheRequestOrTheInteraction) {
-  Stage stage;
+  Scenario stage;
   stage.connect();
   for (const bool names_request : {true, false}) {
     const std::string asked = create_interaction(stage, "i1", link_to("a"));
@@ -75,7 +75,7 @@ TEST(Asking, AWithdrawalMayNameTheRequestOrTheInteraction) {
 }
 
 TEST(Asking, CompletionBeforeConsentIsNotPassedOffAsAYes) {
-  Stage stage;
+  Scenario stage;
   stage.connect();
   const auto asked = stage.server.request("elicitation/create", url_elicitation("e", link_to("a")));
   report_complete(stage.server, "e");
@@ -83,7 +83,7 @@ TEST(Asking, CompletionBeforeConsentIsNotPassedOffAsAYes) {
 }
 
 TEST(Asking, OneQuestionAtATimeUpToTheLimit) {
-  Stage stage;
+  Scenario stage;
   stage.connect();
   for (int n = 0; n < 64; ++n) {
     EXPECT_EQ(stage.server.ending(create_interaction(stage, concat("i", n), link_to("a", n))),
@@ -98,7 +98,7 @@ TEST(Asking, OneQuestionAtATimeUpToTheLimit) {
 }
 
 TEST(Asking, ARefusalWithOneUnsafeLinkAsksNothing) {
-  Stage stage;
+  Scenario stage;
   const std::string call = stage.refused_call(
       urls_required({url_elicitation("a", link_to("a")), url_elicitation("b", "file:///secret")}));
   EXPECT_EQ(stage.editor.ending(call), "blocked");
@@ -106,7 +106,7 @@ TEST(Asking, ARefusalWithOneUnsafeLinkAsksNothing) {
 }
 
 TEST(Asking, AMessageIsShownWholeUpToItsLimit) {
-  Stage stage;
+  Scenario stage;
   stage.connect();
   for (const size_t size : {1000U, 1001U}) {
     const std::string message(size, 'a');
@@ -118,7 +118,7 @@ TEST(Asking, AMessageIsShownWholeUpToItsLimit) {
 }
 
 TEST(Asking, AFormIsCheckedBeforeItIsSent) {
-  Stage stage;
+  Scenario stage;
   stage.connect();
   const std::string asked = stage.server.request("elicitation/create", R"({
     "message": "How many?",
@@ -132,7 +132,7 @@ TEST(Asking, AFormIsCheckedBeforeItIsSent) {
 }
 
 TEST(Asking, ACallsClockStandsStillWhileItsServerAsks) {
-  Stage stage({.settings = R"({"requestSeconds":10})"});
+  Scenario stage({.settings = R"({"requestSeconds":10})"});
   const std::string call = stage.call();
   stage.pass(seconds(6));
   stage.server.request("elicitation/create", url_elicitation("e", link_to("a")));
@@ -147,7 +147,7 @@ TEST(Asking, ACallsClockStandsStillWhileItsServerAsks) {
 }
 
 TEST(Asking, AWaitThatNobodyTracksEndsWhenItsCallIsDoneAndTheUserIsBack) {
-  Stage stage;
+  Scenario stage;
   stage.call();
   stage.server.request("elicitation/create", url_elicitation("e", link_to("a")));
   stage.consent();
@@ -165,7 +165,7 @@ TEST(Asking, AWaitThatNobodyTracksEndsWhenItsCallIsDoneAndTheUserIsBack) {
 }
 
 TEST(Asking, ACallSentBehindAQuestionWaitsForItsAnswer) {
-  Stage stage({.settings = R"({"requestSeconds":10})"});
+  Scenario stage({.settings = R"({"requestSeconds":10})"});
   stage.connect();
   create_interaction(stage, "i1", link_to("a"));
   const std::string call = stage.call();
@@ -178,7 +178,7 @@ TEST(Asking, ACallSentBehindAQuestionWaitsForItsAnswer) {
 }
 
 TEST(Asking, AnIdThatIsANumberIsTrackedAsOne) {
-  Stage stage;
+  Scenario stage;
   stage.refused_call(
       R"({"code":-32003,"message":"","data":{"id":7,"type":"ua","url":"https://example.com/"}})");
   stage.consent();

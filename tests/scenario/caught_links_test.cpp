@@ -1,5 +1,5 @@
-#include "mcp/dialect/stand_in_opener.h"
-#include "stage.h"
+#include "mcp/caught/stand_in_opener.h"
+#include "scenario.h"
 
 namespace interlude::testing {
 namespace {
@@ -28,12 +28,13 @@ std::string google_refusal(std::string_view state) {
 }
 
 /// A server that has never learnt to ask, with one call in flight.
-struct Unasking : Stage {
-  explicit Unasking(const Setup& setup = {.settings = R"({"requestSeconds":20})"}) : Stage(setup) {
-    server.habits["initialize"] = [this](const Party::Heard& heard) { greet(heard); };
+struct Unasking : Scenario {
+  explicit Unasking(const Setup& setup = {.settings = R"({"requestSeconds":20})"})
+      : Scenario(setup) {
+    server.habits["initialize"] = [this](const FakePeer::Heard& heard) { greet(heard); };
   }
 
-  void greet(const Party::Heard& initialize) {
+  void greet(const FakePeer::Heard& initialize) {
     server.reply(initialize, R"({"protocolVersion":"2025-11-25","capabilities":{"tools":{}},)"
                              R"("serverInfo":{"name":"google_workspace"}})");
   }

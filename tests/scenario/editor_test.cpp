@@ -1,10 +1,10 @@
-#include "stage.h"
+#include "scenario.h"
 
 namespace interlude::testing {
 namespace {
 
 TEST(PlainLsp, TheWaitIsAProgressThatCanBeCancelled) {
-  Stage stage({.capabilities = R"({"window":{"workDoneProgress":true}})"});
+  Scenario stage({.capabilities = R"({"window":{"workDoneProgress":true}})"});
   const std::string call = stage.refused_call(interaction_required("i1", link_to("a")));
   const auto prompt = stage.editor.next("window/showMessageRequest");
   EXPECT_EQ(dig_string(prompt.params, "message"),
@@ -25,7 +25,7 @@ TEST(PlainLsp, TheWaitIsAProgressThatCanBeCancelled) {
 }
 
 TEST(PlainLsp, WithoutProgressTheWaitOffersRetry) {
-  Stage stage({.capabilities = "{}"});
+  Scenario stage({.capabilities = "{}"});
   stage.refused_call(interaction_required("i1", link_to("a")));
   stage.editor.reply(stage.editor.next("window/showMessageRequest"), R"({"title":"Open"})");
   stage.editor.reply(stage.editor.next("window/showMessageRequest"), R"({"title":"Reopen"})");
@@ -37,14 +37,15 @@ TEST(PlainLsp, WithoutProgressTheWaitOffersRetry) {
 }
 
 TEST(PlainLsp, AnAnswerThatWasNotOfferedIsNoYes) {
-  Stage stage({.capabilities = "{}"});
+  Scenario stage({.capabilities = "{}"});
   const std::string call = stage.refused_call(interaction_required("i1", link_to("a")));
   stage.editor.reply(stage.editor.next("window/showMessageRequest"), R"({"title":"Trust"})");
   EXPECT_EQ(stage.editor.ending(call), "declined");
 }
 
 TEST(Editor, ARemoteWorkspaceOpensLinksInTheEditor) {
-  Stage stage({.capabilities = R"({"experimental":{"interlude":{"protocol":1,"remote":true}}})"});
+  Scenario stage(
+      {.capabilities = R"({"experimental":{"interlude":{"protocol":1,"remote":true}}})"});
   stage.refused_call(interaction_required("i1", link_to("a")));
   stage.consent();
   const auto shown = stage.editor.next("window/showDocument");
@@ -61,7 +62,7 @@ TEST(Editor, ARemoteWorkspaceOpensLinksInTheEditor) {
 }
 
 TEST(Editor, TextCallsKeepEveryByteAndAlwaysGetAResult) {
-  Stage stage;
+  Scenario stage;
   const auto call_with = [&stage](std::string_view params) {
     return stage.editor.request(
         "interlude/requestText",
@@ -80,7 +81,7 @@ TEST(Editor, TextCallsKeepEveryByteAndAlwaysGetAResult) {
 }
 
 TEST(Editor, ProgressComesBackUnderTheCallersToken) {
-  Stage stage;
+  Scenario stage;
   stage.ask("resources/read", R"({"uri":"a:b","_meta":{"progressToken":"mine"}})");
   report_progress(stage.server, stage.server.next("resources/read"), 5);
   const std::string params =
@@ -89,7 +90,7 @@ TEST(Editor, ProgressComesBackUnderTheCallersToken) {
 }
 
 TEST(Editor, ACatalogHasEveryPage) {
-  Stage stage;
+  Scenario stage;
   const auto id = stage.editor.request("interlude/catalog", R"({"server":"mail","kind":"tools"})");
   stage.server.reply(stage.server.next("tools/list"),
                      R"({"tools":[{"name":"a"}],"nextCursor":"2"})");
@@ -101,7 +102,7 @@ TEST(Editor, ACatalogHasEveryPage) {
 }
 
 TEST(Editor, RootsFollowTheWorkspace) {
-  Stage stage;
+  Scenario stage;
   stage.connect();
   stage.editor.notify("workspace/didChangeWorkspaceFolders",
                       R"({"event":{"added":[{"uri":"file:///b"}],"removed":[]}})");
@@ -112,9 +113,9 @@ TEST(Editor, RootsFollowTheWorkspace) {
 }
 
 TEST(Editor, OnlyAChangedEntryLosesItsSession) {
-  Stage stage;
+  Scenario stage;
   const std::string call = stage.refused_call(interaction_required("i1", link_to("a")));
-  stage.configure(Stage::Setup().entry, R"({"waitSeconds":800})");
+  stage.configure(Scenario::Setup().entry, R"({"waitSeconds":800})");
   stage.pass(seconds(1));
   EXPECT_EQ(stage.editor.ending(call), "open");
 
@@ -127,7 +128,7 @@ TEST(Editor, OnlyAChangedEntryLosesItsSession) {
 }
 
 TEST(Editor, ShutdownEndsEveryCallAndServer) {
-  Stage stage;
+  Scenario stage;
   const std::string call = stage.refused_call(interaction_required("i1", link_to("a")));
   EXPECT_EQ(stage.editor.ending(stage.editor.request("shutdown")), "ok");
   EXPECT_EQ(stage.editor.ending(call), "unavailable");

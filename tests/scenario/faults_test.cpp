@@ -1,4 +1,4 @@
-#include "stage.h"
+#include "scenario.h"
 
 namespace interlude::testing {
 namespace {
@@ -15,7 +15,7 @@ std::string answer_of_size(const std::string& id, size_t size, bool id_first) {
 }
 
 TEST(Faults, ACrashRepeatsAReadAndNeverAToolCall) {
-  Stage stage({.entry = R"({"command":"mail-server","env":{"KEY":"a-secret-key"}})"});
+  Scenario stage({.entry = R"({"command":"mail-server","env":{"KEY":"a-secret-key"}})"});
   const std::string tool = stage.call();
   const std::string read = stage.ask("resources/read", R"({"uri":"a:b"})");
   stage.server.inbox.clear();
@@ -31,7 +31,7 @@ TEST(Faults, ACrashRepeatsAReadAndNeverAToolCall) {
 }
 
 TEST(Faults, ACrashEndsParkedCallsAndTheirPrompts) {
-  Stage stage;
+  Scenario stage;
   const std::string call = stage.refused_call(interaction_required("i1", link_to("a")));
   stage.process().exit();
   stage.pass({});
@@ -41,7 +41,7 @@ TEST(Faults, ACrashEndsParkedCallsAndTheirPrompts) {
 }
 
 TEST(Faults, ACrashLoopIsSlowedAndThenRefusedQuickly) {
-  Stage stage;
+  Scenario stage;
   stage.server.habits["tools/call"] = [&stage](const auto&) { stage.process().exit(); };
   std::string last;
   for (int n = 0; n < 100; ++n) {
@@ -58,7 +58,7 @@ TEST(Faults, ACrashLoopIsSlowedAndThenRefusedQuickly) {
 
 TEST(Faults, AHungServerIsRestartedOnNextUseAndASlowOneIsNot) {
   for (const bool is_hung : {true, false}) {
-    Stage stage({.settings = R"({"requestSeconds":5})"});
+    Scenario stage({.settings = R"({"requestSeconds":5})"});
     stage.call();
     stage.pass(seconds(60));
     stage.server.next("tools/call");
@@ -75,7 +75,7 @@ TEST(Faults, AHungServerIsRestartedOnNextUseAndASlowOneIsNot) {
 }
 
 TEST(Faults, AHungServerIsRestartedThoughItsCallsOverlap) {
-  Stage stage({.settings = R"({"requestSeconds":5})"});
+  Scenario stage({.settings = R"({"requestSeconds":5})"});
   std::string last;
   for (int second = 0; second < 9; ++second) {
     last = stage.call();
@@ -90,7 +90,7 @@ TEST(Faults, AHungServerIsRestartedThoughItsCallsOverlap) {
 }
 
 TEST(Faults, AHungServerIsRestartedThoughItsCallerGivesUpFirst) {
-  Stage stage({.settings = R"({"requestSeconds":5})"});
+  Scenario stage({.settings = R"({"requestSeconds":5})"});
   for (int attempt = 0; attempt < 3; ++attempt) {
     EXPECT_EQ(stage.world.processes.children.size(), attempt == 0 ? 0U : 1U);
     const std::string call = stage.call();
@@ -101,7 +101,7 @@ TEST(Faults, AHungServerIsRestartedThoughItsCallerGivesUpFirst) {
 }
 
 TEST(Faults, AServerThatReportsProgressIsNotHungThoughItAnswersNoPing) {
-  Stage stage({.settings = R"({"requestSeconds":5})"});
+  Scenario stage({.settings = R"({"requestSeconds":5})"});
   stage.call();
   stage.server.next("tools/call");
   stage.pass(seconds(3));
@@ -116,7 +116,7 @@ TEST(Faults, AServerThatReportsProgressIsNotHungThoughItAnswersNoPing) {
 }
 
 TEST(Faults, ABurstOfListChangesBecomesItsFirstAndLast) {
-  Stage stage;
+  Scenario stage;
   stage.connect();
   for (int n = 0; n < 100; ++n) stage.server.notify("notifications/tools/list_changed");
   EXPECT_EQ(stage.editor.count("interlude/notification"), 1U);
@@ -125,7 +125,7 @@ TEST(Faults, ABurstOfListChangesBecomesItsFirstAndLast) {
 }
 
 TEST(Faults, ARestartRestoresTheLogLevelAndSubscriptions) {
-  Stage stage;
+  Scenario stage;
   stage.ask("logging/setLevel", R"({"level":"debug"})");
   stage.ask("resources/subscribe", R"({"uri":"a:b"})");
   stage.server.inbox.clear();
@@ -135,7 +135,7 @@ TEST(Faults, ARestartRestoresTheLogLevelAndSubscriptions) {
 }
 
 TEST(Faults, NoiseAndStrayAnswersHarmNoCall) {
-  Stage stage;
+  Scenario stage;
   const std::string call = stage.call();
   const auto attempt = stage.server.next("tools/call");
   for (const char* noise : {"Ready!", "{", "[1]", R"({"level":"info"})", R"({"id":99,"result":1})",
@@ -148,7 +148,7 @@ TEST(Faults, NoiseAndStrayAnswersHarmNoCall) {
 }
 
 TEST(Faults, AFloodOfStderrIsKeptShort) {
-  Stage stage;
+  Scenario stage;
   stage.connect();
   std::string flood;
   for (int line = 0; line < 5000; ++line)
@@ -167,7 +167,7 @@ TEST(Faults, AFloodOfStderrIsKeptShort) {
 
 TEST(Faults, AnAnswerWithNeitherResultNorErrorEndsItsCall) {
   for (const char* rest : {"", R"(,"error":"boom")"}) {
-    Stage stage;
+    Scenario stage;
     const std::string call = stage.call();
     const std::string id = stage.server.next("tools/call").id;
     stage.server.say(concat(R"({"level":"info","id":)", id, '}'));
@@ -178,7 +178,7 @@ TEST(Faults, AnAnswerWithNeitherResultNorErrorEndsItsCall) {
 }
 
 TEST(Faults, AServersRequestThatCannotBeReadIsRefused) {
-  Stage stage;
+  Scenario stage;
   stage.connect();
   const std::string asked =
       stage.server.request("ping", std::string(512, '[') + std::string(512, ']'));
@@ -186,7 +186,7 @@ TEST(Faults, AServersRequestThatCannotBeReadIsRefused) {
 }
 
 TEST(Faults, AFloodOfUpdatesReachesTheEditorAsTheNewestOfEach) {
-  Stage stage;
+  Scenario stage;
   stage.connect();
   for (int number = 0; number < 5000; ++number) {
     stage.server.notify("notifications/resources/updated",
@@ -203,7 +203,7 @@ TEST(Faults, AFloodOfUpdatesReachesTheEditorAsTheNewestOfEach) {
 }
 
 TEST(Faults, AFloodOfProgressReachesTheEditorAsItsNewest) {
-  Stage stage;
+  Scenario stage;
   stage.ask("tools/call", R"({"name":"send","_meta":{"progressToken":"mine"}})");
   const auto call = stage.server.next("tools/call");
   for (int step = 0; step < 5000; ++step) report_progress(stage.server, call, step);
@@ -213,7 +213,7 @@ TEST(Faults, AFloodOfProgressReachesTheEditorAsItsNewest) {
 }
 
 TEST(Faults, TheLastProgressOfAFloodComesBeforeTheResult) {
-  Stage stage;
+  Scenario stage;
   stage.ask("tools/call", R"({"name":"send","_meta":{"progressToken":"mine"}})");
   const auto call = stage.server.next("tools/call");
   for (int step = 0; step < 500; ++step) report_progress(stage.server, call, step);
@@ -222,7 +222,7 @@ TEST(Faults, TheLastProgressOfAFloodComesBeforeTheResult) {
 }
 
 TEST(Faults, ASlowEditorPausesTheServer) {
-  Stage stage;
+  Scenario stage;
   stage.call();
   stage.editor_stream.set_backlog(limits::backlog_bytes);
   stage.server.reply(stage.server.next("tools/call"), done_result);
@@ -233,7 +233,7 @@ TEST(Faults, ASlowEditorPausesTheServer) {
 }
 
 TEST(Faults, AServerThatStopsReadingIsSentNoMore) {
-  Stage stage;
+  Scenario stage;
   stage.connect();
   stage.process().stdio.set_backlog(limits::message_bytes);
   const std::string call = stage.call();
@@ -245,7 +245,7 @@ TEST(Faults, AServerThatStopsReadingIsSentNoMore) {
 }
 
 TEST(Faults, CallsWaitForAServerThatIsStillReadingUnlessTheyAreCancelled) {
-  Stage stage;
+  Scenario stage;
   stage.connect();
   stage.server.inbox.clear();
   stage.process().stdio.set_backlog(2 * limits::message_bytes);
@@ -263,7 +263,7 @@ TEST(Faults, CallsWaitForAServerThatIsStillReadingUnlessTheyAreCancelled) {
 }
 
 TEST(Faults, ACallThatArrivesWithItsCancellationIsNotSent) {
-  Stage stage;
+  Scenario stage;
   stage.connect();
   std::string both;
   for (const std::string_view message :
@@ -278,7 +278,7 @@ TEST(Faults, ACallThatArrivesWithItsCancellationIsNotSent) {
 }
 
 TEST(Limits, AMessageOverTheSizeFailsOnlyItsOwnCall) {
-  Stage stage;
+  Scenario stage;
   const std::string under = stage.call();
   stage.server.say(answer_of_size(stage.server.next("tools/call").id, limits::message_bytes, true));
   EXPECT_EQ(stage.editor.ending(under), "ok");
@@ -297,7 +297,7 @@ TEST(Limits, AMessageOverTheSizeFailsOnlyItsOwnCall) {
 }
 
 TEST(Limits, AMessageOverTheDepthFailsItsCall) {
-  Stage stage;
+  Scenario stage;
   for (const size_t depth : {limits::message_depth, limits::message_depth + 1}) {
     const std::string call = stage.call();
     stage.server.reply(stage.server.next("tools/call"),
@@ -309,7 +309,7 @@ TEST(Limits, AMessageOverTheDepthFailsItsCall) {
 }
 
 TEST(Limits, TenThousandCallsMayBeInFlight) {
-  Stage stage;
+  Scenario stage;
   std::string last;
   for (size_t n = 0; n < limits::calls_in_flight; ++n) last = stage.ask("ping");
   EXPECT_EQ(stage.editor.ending(last), "open");
@@ -321,7 +321,7 @@ TEST(Limits, TenThousandCallsMayBeInFlight) {
 
 TEST(Limits, ALinkOverItsSizeIsRefused) {
   for (const size_t size : {limits::link_bytes, limits::link_bytes + 1}) {
-    Stage stage;
+    Scenario stage;
     std::string link = link_to("a");
     link.resize(size, '0');
     const std::string call = stage.refused_call(interaction_required("i1", link));

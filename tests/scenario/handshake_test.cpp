@@ -1,23 +1,23 @@
-#include "stage.h"
+#include "scenario.h"
 
 namespace interlude::testing {
 namespace {
 
 const std::string discovered = R"({"supportedVersions":["2026-07-28"],"capabilities":{}})";
 
-std::string revision_in_use(Stage& stage) {
+std::string revision_in_use(Scenario& stage) {
   const std::string servers = stage.editor.results.at(stage.editor.request("interlude/servers"));
   return dig_string(servers, "servers|0|revision");
 }
 
-void restart_server(Stage& stage) {
+void restart_server(Scenario& stage) {
   stage.editor.request("interlude/control", R"({"server":"mail","action":"restart"})");
 }
 
 TEST(Handshake, EveryRevisionIsSpoken) {
   for (const char* revision :
        {"2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"}) {
-    Stage stage({.revision = revision});
+    Scenario stage({.revision = revision});
     EXPECT_EQ(stage.world.processes.children.size(), 0U);
     stage.connect();
     EXPECT_EQ(revision_in_use(stage), revision);
@@ -26,13 +26,13 @@ TEST(Handshake, EveryRevisionIsSpoken) {
 }
 
 TEST(Handshake, AnUnknownRevisionIsNamed) {
-  Stage stage({.revision = "2031-01-01"});
+  Scenario stage({.revision = "2031-01-01"});
   EXPECT_NE(stage.editor.error_message(stage.call()).find("2031-01-01"), std::string::npos);
 }
 
 TEST(Handshake, FormsAreDeclaredOnlyWhereTheyAreDrawn) {
   for (const bool is_adapter : {true, false}) {
-    Stage stage(is_adapter ? Stage::Setup() : Stage::Setup{.capabilities = "{}"});
+    Scenario stage(is_adapter ? Scenario::Setup() : Scenario::Setup{.capabilities = "{}"});
     stage.server.habits.erase("initialize");
     stage.call();
     const std::string declared = dig(stage.server.next("initialize").params, "capabilities");
@@ -43,7 +43,7 @@ TEST(Handshake, FormsAreDeclaredOnlyWhereTheyAreDrawn) {
 }
 
 TEST(Handshake, AServerThatIgnoresTheProbeIsNotProbedAgain) {
-  Stage stage;
+  Scenario stage;
   stage.server.habits.erase("server/discover");
   stage.call();
   stage.pass(milliseconds(1250));
@@ -55,7 +55,7 @@ TEST(Handshake, AServerThatIgnoresTheProbeIsNotProbedAgain) {
 }
 
 TEST(Handshake, AServerThatExitsOnTheProbeIsStartedWithoutIt) {
-  Stage stage;
+  Scenario stage;
   stage.server.habits["server/discover"] = [&stage](const auto&) { stage.process().exit(); };
   stage.connect();
   EXPECT_EQ(stage.world.processes.children.size(), 2U);
@@ -63,7 +63,7 @@ TEST(Handshake, AServerThatExitsOnTheProbeIsStartedWithoutIt) {
 
 TEST(Handshake, ASlowServerThatAnswersBothIsRestartedWithTheProbeAlone) {
   for (const bool probe_first : {true, false}) {
-    Stage stage;
+    Scenario stage;
     stage.server.habits.clear();
     stage.call();
     stage.pass(seconds(20));
@@ -81,7 +81,7 @@ TEST(Handshake, ASlowServerThatAnswersBothIsRestartedWithTheProbeAlone) {
 }
 
 TEST(Handshake, ASlowServerThatRefusesInitializeIsNotRestarted) {
-  Stage stage;
+  Scenario stage;
   stage.server.habits.clear();
   stage.call();
   stage.pass(seconds(20));
@@ -92,7 +92,7 @@ TEST(Handshake, ASlowServerThatRefusesInitializeIsNotRestarted) {
 }
 
 TEST(Handshake, ASlowProbeIsWaitedForOnceInitializeIsUnknown) {
-  Stage stage({.revision = "2026-07-28"});
+  Scenario stage({.revision = "2026-07-28"});
   stage.server.habits.erase("server/discover");
   stage.call();
   stage.pass(seconds(30));
@@ -101,7 +101,7 @@ TEST(Handshake, ASlowProbeIsWaitedForOnceInitializeIsUnknown) {
 }
 
 TEST(Handshake, ANewServerThatCrashesAtItsFirstStartIsProbedAgain) {
-  Stage stage({.revision = "2026-07-28"});
+  Scenario stage({.revision = "2026-07-28"});
   stage.server.habits["server/discover"] = [&stage](const auto& probe) {
     if (stage.world.processes.children.size() == 1) return stage.process().exit();
     stage.server.reply(probe, discovered);
@@ -110,8 +110,8 @@ TEST(Handshake, ANewServerThatCrashesAtItsFirstStartIsProbedAgain) {
   EXPECT_EQ(revision_in_use(stage), "2026-07-28");
 }
 
-TEST(Handshake, ARememberedEraIsOnlyAHint) {
-  Stage stage;
+TEST(Handshake, ARememberedHandshakeIsOnlyAHint) {
+  Scenario stage;
   stage.server.habits["server/discover"] = [&stage](const auto&) { stage.process().exit(); };
   stage.connect();
   stage.server.habits["initialize"] = [&](const auto& it) {
@@ -128,8 +128,8 @@ TEST(Handshake, AStrictServerIsOfferedLessUntilItAgrees) {
   for (const Strings& unknown :
        {Strings{"userInteraction"}, Strings{"userInteraction", "elicitation"},
         Strings{"experimental"}}) {
-    Stage stage;
-    stage.server.habits["initialize"] = [&](const Party::Heard& hello) {
+    Scenario stage;
+    stage.server.habits["initialize"] = [&](const FakePeer::Heard& hello) {
       for (const std::string& name : unknown) {
         if (dig(hello.params, "capabilities|" + name).empty()) continue;
         return stage.server.fail(hello, rpc::error_object(-32603, "Unrecognized field"));
@@ -141,8 +141,8 @@ TEST(Handshake, AStrictServerIsOfferedLessUntilItAgrees) {
 }
 
 TEST(Handshake, AServerThatRefusesEverythingIsQuoted) {
-  Stage stage;
-  stage.server.habits["initialize"] = [&stage](const Party::Heard& hello) {
+  Scenario stage;
+  stage.server.habits["initialize"] = [&stage](const FakePeer::Heard& hello) {
     stage.server.fail(hello, rpc::error_object(-32603, "No licence key"));
   };
   const std::string call = stage.call();
@@ -151,7 +151,7 @@ TEST(Handshake, AServerThatRefusesEverythingIsQuoted) {
 }
 
 TEST(Handshake, AServerThatNeverSpeaksTimesOut) {
-  Stage stage({.settings = R"({"requestSeconds":5})"});
+  Scenario stage({.settings = R"({"requestSeconds":5})"});
   stage.server.habits.clear();
   const std::string call = stage.call();
   stage.pass(seconds(7));

@@ -1,10 +1,10 @@
-#include "hosted.h"
+#include "http_scenario.h"
 
 namespace interlude::testing {
 namespace {
 
 TEST(Http, ASessionsRequestsCarryItsHeaders) {
-  Hosted stage;
+  HttpScenario stage;
   const std::string call = stage.call();
   for (const char* method : {"tools/call", "GET"}) {
     EXPECT_EQ(stage.last(method).header("Mcp-Session-Id"), "s1");
@@ -17,7 +17,7 @@ TEST(Http, ASessionsRequestsCarryItsHeaders) {
 }
 
 TEST(Http, ABrokenStreamIsResumedAndTheCallIsNotRepeated) {
-  Hosted stage;
+  HttpScenario stage;
   const std::string call = stage.call();
   FakeExchange& post = stage.last("tools/call");
   post.respond(200, event_stream, "id: 7\nretry: 900\ndata:\n\n");
@@ -33,7 +33,7 @@ TEST(Http, ABrokenStreamIsResumedAndTheCallIsNotRepeated) {
 
 TEST(Http, WhatMayHaveArrivedIsRepeatedOnlyIfItIsARead) {
   for (const bool is_stateless : {false, true}) {
-    Hosted stage(is_stateless);
+    HttpScenario stage(is_stateless);
     const std::string call = stage.call();
     stage.ask("tools/list");
     stage.last("tools/call").fail();
@@ -59,7 +59,7 @@ TEST(Http, EachBadResponseGetsItsSentence) {
       {200, "application/json", "outcome_unknown", "ended its response without an answer"},
   };
   for (const auto& [status, type, ending, cause] : cases) {
-    Hosted stage;
+    HttpScenario stage;
     const std::string call = stage.call();
     stage.last("tools/call").respond(status, {{"Content-Type", type}}, "<h1>Oops</h1>");
     EXPECT_EQ(stage.sent("tools/call"), 1U);
@@ -70,7 +70,7 @@ TEST(Http, EachBadResponseGetsItsSentence) {
 }
 
 TEST(Http, RetryAfterIsWaitedOut) {
-  Hosted stage;
+  HttpScenario stage;
   stage.call();
   stage.last("tools/call").respond(429, {{"Retry-After", "7"}});
   stage.pass(milliseconds(6999));
@@ -80,7 +80,7 @@ TEST(Http, RetryAfterIsWaitedOut) {
 }
 
 TEST(Http, ARetryThatWaitsOutRetryAfterIsStoppedByANo) {
-  Hosted stage;
+  HttpScenario stage;
   const std::string call = stage.parked_call();
   stage.retry();
   stage.last("tools/call").respond(429, {{"Retry-After", "7"}});
@@ -91,7 +91,7 @@ TEST(Http, ARetryThatWaitsOutRetryAfterIsStoppedByANo) {
 }
 
 TEST(Http, ADeclinedCallStartsNoSignIn) {
-  Hosted stage;
+  HttpScenario stage;
   const std::string call = stage.parked_call();
   stage.retry();
   stage.answer(stage.interactions("waiting").at(0), "dismiss");
@@ -103,7 +103,7 @@ TEST(Http, ADeclinedCallStartsNoSignIn) {
 TEST(Http, AStreamThatIsRefusedItsTokenWaitsUntilACallGetsIn) {
   for (const bool is_stateless : {false, true}) {
     const char* listen = is_stateless ? "subscriptions/listen" : "GET";
-    Hosted stage(is_stateless);
+    HttpScenario stage(is_stateless);
     stage.ask("resources/subscribe", R"({"uri":"mail:inbox"})");
     FakeExchange& stream = stage.last(listen);
     const auto lets_in =
@@ -122,7 +122,7 @@ TEST(Http, AStreamThatIsRefusedItsTokenWaitsUntilACallGetsIn) {
 }
 
 TEST(Http, AnExpiredSessionCostsNoCall) {
-  Hosted stage;
+  HttpScenario stage;
   const std::string first = stage.call();
   FakeExchange& early = stage.last("tools/call");
   const std::string second = stage.call();
@@ -140,21 +140,21 @@ TEST(Http, AnExpiredSessionCostsNoCall) {
 }
 
 TEST(Http, ARefusalIsReadWhateverItsStatus) {
-  Hosted stage;
+  HttpScenario stage;
   stage.call();
   stage.answer_call(urls_required({url_elicitation("e", link_to("a"))}), true, 403);
   EXPECT_EQ(dig_string(stage.prompt(), "link|url"), link_to("a"));
 }
 
 TEST(Http, APublicServerMayNotPointAtThisMachine) {
-  Hosted stage;
+  HttpScenario stage;
   const std::string call = stage.call();
   stage.answer_call(interaction_required("i", "http://127.0.0.1:8080/"), true);
   EXPECT_EQ(stage.editor.ending(call), "blocked");
 }
 
 TEST(Http, AnOutageDuringALongWaitLosesNothing) {
-  Hosted stage;
+  HttpScenario stage;
   const std::string call = stage.parked_call();
   stage.pass(seconds(200));
   stage.world.http.unreachable = Error{Reason::unavailable, "the network is down"};
@@ -172,7 +172,7 @@ TEST(Http, AnOutageDuringALongWaitLosesNothing) {
 
 TEST(Http, AStreamThatHasWorkedOutlastsAServerError) {
   for (const int status : {408, 500, 503}) {
-    Hosted stage;
+    HttpScenario stage;
     stage.parked_call();
     FakeExchange& stream = stage.last("GET");
     const auto serves =
@@ -187,7 +187,7 @@ TEST(Http, AStreamThatHasWorkedOutlastsAServerError) {
 }
 
 TEST(Http, AParkedCallOutlastsARateLimit) {
-  Hosted stage;
+  HttpScenario stage;
   const std::string call = stage.parked_call();
   stage.retry();
   stage.last("tools/call").respond(429);
@@ -198,7 +198,7 @@ TEST(Http, AParkedCallOutlastsARateLimit) {
 
 TEST(Http, EveryCancellationOfABurstReachesTheServer) {
   constexpr int calls = 400;
-  Hosted stage;
+  HttpScenario stage;
   Strings ids;
   ids.reserve(calls);
   for (int number = 0; number < calls; ++number) ids.push_back(stage.call(number));
@@ -212,7 +212,7 @@ TEST(Http, EveryCancellationOfABurstReachesTheServer) {
 }
 
 TEST(Http, ARetryThatNeverLeftIsSentWhenItCanBe) {
-  Hosted stage;
+  HttpScenario stage;
   const std::string call = stage.parked_call();
   stage.world.http.unreachable = Error{Reason::unavailable, "the network is down"};
   stage.retry();
@@ -224,7 +224,7 @@ TEST(Http, ARetryThatNeverLeftIsSentWhenItCanBe) {
 }
 
 TEST(Http, AStatelessCallIsCancelledByClosingItsStream) {
-  Hosted stage(true);
+  HttpScenario stage(true);
   const std::string call = stage.call();
   stage.editor.notify("$/cancelRequest", json::object_of({{"id", call}}));
   EXPECT_TRUE(stage.last("tools/call").aborted());
@@ -232,7 +232,7 @@ TEST(Http, AStatelessCallIsCancelledByClosingItsStream) {
 }
 
 TEST(Http, ArgumentsAreMirroredOnceTheServerSaysWhich) {
-  Hosted stage(true);
+  HttpScenario stage(true);
   stage.ask("tools/call", R"({"name":"sé","arguments":{"to":{"zone":" eu"},"n":2.0,"no":null}})");
   EXPECT_EQ(stage.last("tools/call").header("Mcp-Name"), "=?base64?c8Op?=");
   stage.answer_call(rpc::error_object(-32020, "Header mismatch"), true, 400);
@@ -248,7 +248,7 @@ TEST(Http, ArgumentsAreMirroredOnceTheServerSaysWhich) {
 
 TEST(Http, TheOlderTransportIsFoundAndKeptToItsOrigin) {
   for (const bool is_foreign : {false, true}) {
-    Hosted stage;
+    HttpScenario stage;
     stage.world.http.handler = [](const FakeHttp::Exchange& exchange) {
       if (exchange->request.method == "GET") return exchange->head(200, event_stream);
       exchange->respond(exchange->request.url.ends_with("/mcp") ? 405 : 202);

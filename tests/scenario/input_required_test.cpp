@@ -1,4 +1,4 @@
-#include "stage.h"
+#include "scenario.h"
 
 namespace interlude::testing {
 namespace {
@@ -11,9 +11,9 @@ std::string link_input(const std::string& url) {
 const std::string form_input = R"({"method":"elicitation/create","params":{"message":"Name?",
   "requestedSchema":{"type":"object","properties":{"name":{"type":"string"}}}}})";
 
-struct Stateless : Stage {
+struct Stateless : Scenario {
   explicit Stateless(const std::string& settings = "{}")
-      : Stage({.revision = "2026-07-28", .settings = settings}) {}
+      : Scenario({.revision = "2026-07-28", .settings = settings}) {}
 
   /// Answers the next attempt with a demand, and gives what that attempt carried.
   std::string require(json::Text state, std::initializer_list<json::Edit> inputs) {
@@ -21,12 +21,12 @@ struct Stateless : Stage {
     server.reply(attempt, json::object_of({{"resultType", R"("input_required")"},
                                            {"requestState", state},
                                            {"inputRequests", json::object_of(inputs)}}));
-    return luggage_of(attempt);
+    return retry_state_of(attempt);
   }
   std::string require_link(json::Text state, const std::string& url = link_to("a")) {
     return require(state, {{"auth", link_input(url)}});
   }
-  static std::string luggage_of(const Party::Heard& attempt) {
+  static std::string retry_state_of(const FakePeer::Heard& attempt) {
     return dig(attempt.params, "requestState") + dig(attempt.params, "inputResponses");
   }
 
@@ -109,7 +109,7 @@ TEST(InputRequired, StateAloneAfterAYesKeepsTheWait) {
   Stateless stage(R"({"requestSeconds":3})");
   stage.require_link(R"("0")");
   stage.consent();
-  stage.server.habits["tools/call"] = [&stage](const Party::Heard& poll) {
+  stage.server.habits["tools/call"] = [&stage](const FakePeer::Heard& poll) {
     stage.server.reply(poll, R"({"resultType":"input_required","requestState":"1"})");
   };
   stage.require(R"("1")", {});
@@ -152,7 +152,7 @@ struct HeldRetry : Stateless {
     EXPECT_EQ(dig(server.next("notifications/cancelled").params, "requestId"), retry.id);
   }
 
-  Party::Heard retry;
+  FakePeer::Heard retry;
 };
 
 TEST(InputRequired, AHeldRetryHasAsLongAsThePerson) {
@@ -190,7 +190,7 @@ TEST(InputRequired, SamplingIsRefusedByName) {
   EXPECT_NE(stage.editor.error_message(stage.id).find("sampling/createMessage"), std::string::npos);
 }
 
-TEST(InputRequired, EachDialectBelongsToItsEra) {
+TEST(InputRequired, EachDialectBelongsToItsRevisions) {
   Stateless modern;
   modern.server.fail(modern.server.next("tools/call"), interaction_required("i", link_to("a")));
   EXPECT_EQ(modern.editor.ending(modern.id), "-32003");
@@ -198,7 +198,7 @@ TEST(InputRequired, EachDialectBelongsToItsEra) {
       modern.server.request("elicitation/create", url_elicitation("e", link_to("a")));
   EXPECT_EQ(modern.server.ending(asked), "-32601");
 
-  Stage older;
+  Scenario older;
   const std::string call = older.call();
   older.server.reply(older.server.next("tools/call"),
                      R"({"resultType":"input_required","requestState":"1"})");

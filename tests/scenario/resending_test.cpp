@@ -1,4 +1,4 @@
-#include "hosted.h"
+#include "http_scenario.h"
 
 namespace interlude::testing {
 namespace {
@@ -9,7 +9,7 @@ std::string error_without_id(int code, std::string_view message) {
   return rpc::Outgoing::response("null", {true, rpc::error_object(code, message)}).text();
 }
 
-void report_progress_elsewhere(Hosted& stage) {
+void report_progress_elsewhere(HttpScenario& stage) {
   const std::string token =
       dig(stage.last("tools/call").request.body, "params|_meta|progressToken");
   const std::string params = json::object_of({{"progressToken", token}, {"progress", "1"}});
@@ -24,7 +24,7 @@ TEST(Resending, NoStatusOrWordsSendAToolCallAgainInALiveSession) {
       for (const std::string& body : {std::string(), std::string("Session not found"),
                                       error_without_id(-32001, "Session not found"),
                                       error_without_id(-32022, "Unsupported protocol version")}) {
-        Hosted stage(is_stateless);
+        HttpScenario stage(is_stateless);
         const std::string call = stage.call();
         stage.last("tools/call").respond(status, retry_after, body);
         if (stage.sent("ping") > 0)
@@ -39,7 +39,7 @@ TEST(Resending, NoStatusOrWordsSendAToolCallAgainInALiveSession) {
 }
 
 TEST(Resending, A503IsWaitedOutOnlyForARead) {
-  Hosted stage;
+  HttpScenario stage;
   const std::string call = stage.call();
   stage.ask("tools/list");
   stage.last("tools/call").respond(503, retry_after);
@@ -59,7 +59,7 @@ TEST(Resending, APingThatProvesNothingLeavesTheOutcomeUnknown) {
       [](FakeExchange&) {},
   };
   for (const auto& answer : answers) {
-    Hosted stage;
+    HttpScenario stage;
     const std::string call = stage.call();
     stage.last("tools/call").respond(404);
     answer(stage.last("ping"));
@@ -71,7 +71,7 @@ TEST(Resending, APingThatProvesNothingLeavesTheOutcomeUnknown) {
 
 TEST(Resending, AToolsOwnErrorStandsThoughThePingFailsToo) {
   for (const int code : {-32001, -32603}) {
-    Hosted stage;
+    HttpScenario stage;
     const std::string call = stage.call();
     stage.answer_call(rpc::error_object(-32603, "Sent, but not filed"), true, 400);
     FakeExchange& ping = stage.last("ping");
@@ -83,7 +83,7 @@ TEST(Resending, AToolsOwnErrorStandsThoughThePingFailsToo) {
 
 TEST(Resending, ProgressOutweighsEveryStatus) {
   for (const int status : {401, 404, 429}) {
-    Hosted stage;
+    HttpScenario stage;
     const std::string call = stage.call();
     report_progress_elsewhere(stage);
     stage.last("tools/call").respond(status, retry_after);
@@ -96,7 +96,7 @@ TEST(Resending, ProgressOutweighsEveryStatus) {
 
 TEST(Resending, AHeaderMismatchCountsOnlyAsItsRevisionDefinesIt) {
   for (const auto& [is_stateless, status] : {std::pair(false, 200), {true, 200}, {true, 500}}) {
-    Hosted stage(is_stateless);
+    HttpScenario stage(is_stateless);
     const std::string call = stage.call();
     stage.answer_call(rpc::error_object(-32020, "Header mismatch upstream"), true, status);
     EXPECT_EQ(stage.editor.ending(call), "-32020");
@@ -105,7 +105,7 @@ TEST(Resending, AHeaderMismatchCountsOnlyAsItsRevisionDefinesIt) {
 
 TEST(Resending, ACallThatIsCancelledWhileItsEditorIsBehindIsNotSentAgain) {
   for (const bool is_parked : {false, true}) {
-    Hosted stage;
+    HttpScenario stage;
     const std::string call = is_parked ? stage.parked_call() : stage.call();
     if (!is_parked) stage.last("tools/call").respond(429, retry_after);
     stage.pass({});

@@ -1,11 +1,11 @@
-#include "stage.h"
+#include "scenario.h"
 
 namespace interlude::testing {
 namespace {
 
 /// One call, refused with the link `a`, and the user in the browser.
-struct Waiting : Stage {
-  explicit Waiting(const Setup& setup = {}) : Stage(setup) {
+struct Waiting : Scenario {
+  explicit Waiting(const Setup& setup = {}) : Scenario(setup) {
     consent();
     track = server.next("interaction/track");
   }
@@ -14,11 +14,11 @@ struct Waiting : Stage {
   }
 
   std::string id = refused_call(interaction_required("i1", link_to("a")));
-  Party::Heard track;
+  FakePeer::Heard track;
 };
 
 TEST(Retrying, CompletionRetriesWithTheSameBytes) {
-  Stage stage;
+  Scenario stage;
   const std::string call = stage.ask("tools/call", R"({"name":"pay","arguments":{"sum":1.10}})");
   const auto first = stage.server.next("tools/call");
   stage.server.fail(first, interaction_required("i1", link_to("a")));
@@ -66,7 +66,7 @@ TEST(Retrying, FocusGuessesOnlyWithoutASignOfTracking) {
   switched_off.editor.notify("interlude/focus");
   EXPECT_EQ(switched_off.server.count("tools/call"), 0U);
 
-  Stage unanswered;
+  Scenario unanswered;
   unanswered.refused_call(interaction_required("i1", link_to("a")));
   unanswered.editor.notify("interlude/focus");
   EXPECT_EQ(unanswered.server.count("tools/call"), 0U);
@@ -125,7 +125,7 @@ TEST(Retrying, ASignalDuringAnAttemptCountsOnlyIfItIsRefused) {
 }
 
 TEST(Retrying, ARetryWhileTheOpenerRunsCounts) {
-  Stage stage;
+  Scenario stage;
   stage.browser.delay = seconds(1);
   stage.refused_call(interaction_required("i1", link_to("a")));
   stage.consent();
@@ -135,7 +135,7 @@ TEST(Retrying, ARetryWhileTheOpenerRunsCounts) {
 }
 
 TEST(Retrying, ANewCodeForTheSameLinkIsShownWithoutAPrompt) {
-  Stage stage;
+  Scenario stage;
   const std::string first = url_elicitation("e", link_to("device"));
   stage.refused_call(urls_required({first}));
   stage.consent();
@@ -161,7 +161,7 @@ TEST(Retrying, ACancelledCallLeavesItsLinkAndNeverRuns) {
 
 TEST(Retrying, FiveRoundsAreGivenAndNoMore) {
   for (const int rounds : {5, 6}) {
-    Stage stage;
+    Scenario stage;
     const std::string call = stage.call();
     for (int round = 1; round <= rounds; ++round) {
       stage.server.fail(stage.server.next("tools/call"),
@@ -184,7 +184,7 @@ TEST(Retrying, TheWaitEndsAndTheRequestClockDoesNot) {
 }
 
 TEST(Retrying, ProgressExtendsARequestTenfoldAtMost) {
-  Stage stage({.settings = R"({"requestSeconds":10})"});
+  Scenario stage({.settings = R"({"requestSeconds":10})"});
   const std::string call = stage.call();
   const auto attempt = stage.server.next("tools/call");
   for (int beat = 0; beat < 11; ++beat) {

@@ -1,4 +1,4 @@
-#include "stage.h"
+#include "scenario.h"
 
 namespace interlude::testing {
 namespace {
@@ -8,7 +8,7 @@ std::string own_link_required(int call) {
 }
 
 /// Calls that were each refused with a link of their own to one page.
-struct Sharers : Stage {
+struct Sharers : Scenario {
   explicit Sharers(int count) {
     for (int n = 0; n < count; ++n) calls.push_back(refused_call(own_link_required(n), n));
   }
@@ -37,7 +37,7 @@ TEST(Sharing, AnotherPathOrMessageIsAnotherPage) {
 }
 
 TEST(Sharing, LinksOfOneRefusalNeverMergeAndFallTogether) {
-  Stage stage;
+  Scenario stage;
   stage.refused_call(urls_required(
       {url_elicitation("a", link_to("a", 1)), url_elicitation("b", link_to("a", 2))}));
   EXPECT_EQ(stage.interactions("queued").size(), 1U);

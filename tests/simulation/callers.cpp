@@ -4,8 +4,8 @@
 
 namespace interlude::simulation {
 
-Callers::Callers(Scene& scene, Servers& servers, broker::Broker& broker)
-    : scene_(scene), servers_(servers), broker_(broker) {
+Callers::Callers(Context& context, Servers& servers, broker::Broker& broker)
+    : context_(context), servers_(servers), broker_(broker) {
   listening_.push_back(broker.on_change([this] { meddle(); }));
   listening_.push_back(broker.on_notification([this](auto&&...) { meddle(); }));
 }
@@ -16,23 +16,23 @@ Callers::~Callers() {
 }
 
 void Callers::call() {
-  const bool is_tool = scene_.dice.percent(70);
-  const CallNumber number = scene_.referee.call_made(is_tool);
+  const bool is_tool = context_.random.percent(70);
+  const CallNumber number = context_.checker.call_made(is_tool);
   broker::Request request{.server = servers_.any_name(),
                           .method = is_tool ? "tools/call" : "resources/read",
                           .params = concat(R"({"name":"send","uri":"a:b","call":)", number, '}'),
                           .caller = std::to_string(number)};
-  scene_.journal.note("call ", number, " is ", request.method, " to ", request.server);
+  context_.journal.note("call ", number, " is ", request.method, " to ", request.server);
 
   broker::Observer observer{.done = [this, number](const auto& got) { on_done(number, got); }};
-  if (scene_.dice.percent(50)) {
+  if (context_.random.percent(50)) {
     observer.progress = [this, number](json::Text) {
-      scene_.referee.call_heard_news(number);
-      scene_.journal.count("caller hears progress");
+      context_.checker.call_heard_news(number);
+      context_.journal.count("caller hears progress");
       meddle();
     };
     observer.parked = [this, number](bool) {
-      scene_.referee.call_heard_news(number);
+      context_.checker.call_heard_news(number);
       meddle(number);
     };
   }
@@ -40,10 +40,10 @@ void Callers::call() {
 }
 
 void Callers::run_task() {
-  const CallNumber number = scene_.referee.call_made(false);
+  const CallNumber number = context_.checker.call_made(false);
   const std::string& server = servers_.any_name();
-  const std::string_view task = scene_.dice.one_of({"connect", "sign in", "sign out"});
-  scene_.journal.note("call ", number, " is to ", task, ": ", server);
+  const std::string_view task = context_.random.one_of({"connect", "sign in", "sign out"});
+  context_.journal.note("call ", number, " is to ", task, ": ", server);
 
   const auto done = [this, number, task](const auto& ending) {
     on_end(number, concat(task, ending ? " succeeds" : " fails"));
@@ -55,33 +55,33 @@ void Callers::run_task() {
 
 void Callers::on_done(CallNumber number, const Result<rpc::Answer>& ending) {
   if (!ending) {
-    scene_.journal.note("call ", number, " is told: ", ending.error().message);
+    context_.journal.note("call ", number, " is told: ", ending.error().message);
     return on_end(number, concat("call ends as ", name_of(ending.error().reason)));
   }
   const bool has_link = ending->json.find("client_id=simulated") != json::Text::npos;
-  scene_.journal.require(!has_link, "(1) the agent of call ", number, " got a sign-in link");
+  context_.journal.require(!has_link, "(1) the agent of call ", number, " got a sign-in link");
   const bool is_own = parse_unsigned(json::member(ending->json, "call")) == number;
-  scene_.journal.require(ending->is_error || is_own, "(2) call ", number, " got ", ending->json);
+  context_.journal.require(ending->is_error || is_own, "(2) call ", number, " got ", ending->json);
   on_end(number, ending->is_error ? "call ends with an error" : "call ends with a result");
 }
 
 void Callers::on_end(CallNumber number, std::string_view how) {
-  scene_.journal.note("call ", number, ": ", how);
-  scene_.journal.count(how);
-  scene_.referee.call_ended(number);
-  scene_.journal.require(handles_.contains(number), "(2) call ", number,
-                         " ended before its caller had the handle");
-  if (scene_.dice.percent(60)) drop(number);
+  context_.journal.note("call ", number, ": ", how);
+  context_.journal.count(how);
+  context_.checker.call_ended(number);
+  context_.journal.require(handles_.contains(number), "(2) call ", number,
+                           " ended before its caller had the handle");
+  if (context_.random.percent(60)) drop(number);
   meddle();
 }
 
 void Callers::cancel_one(CallNumber spared) {
-  std::vector<CallNumber> open = scene_.referee.open_calls();
+  std::vector<CallNumber> open = context_.checker.open_calls();
   std::erase(open, spared);
   if (open.empty()) return;
-  const CallNumber number = scene_.dice.among(open);
-  scene_.journal.note("call ", number, " is cancelled");
-  scene_.journal.count("call is cancelled");
+  const CallNumber number = context_.random.among(open);
+  context_.journal.note("call ", number, " is cancelled");
+  context_.journal.count("call is cancelled");
   drop(number);
 }
 
@@ -94,20 +94,20 @@ void Callers::keep(CallNumber number, Handle handle) {
 }
 
 void Callers::drop(CallNumber number) {
-  scene_.referee.call_cancelled(number);
+  context_.checker.call_cancelled(number);
   handles_.extract(number);
 }
 
 void Callers::meddle(CallNumber spared) {
   constexpr size_t most_open_calls = 8;
-  if (scene_.chance("callback cancels a call", 4)) cancel_one(spared);
-  if (scene_.referee.open_calls().size() < most_open_calls &&
-      scene_.chance("callback makes a call", 4)) {
+  if (context_.chance("callback cancels a call", 4)) cancel_one(spared);
+  if (context_.checker.open_calls().size() < most_open_calls &&
+      context_.chance("callback makes a call", 4)) {
     call();
   }
   if (spared != 0) return;
-  if (scene_.chance("callback retries all", 2)) broker_.retry_all();
-  if (scene_.chance("callback stops a server", 1)) stop_server();
+  if (context_.chance("callback retries all", 2)) broker_.retry_all();
+  if (context_.chance("callback stops a server", 1)) stop_server();
 }
 
 }  // namespace interlude::simulation

@@ -12,7 +12,7 @@ namespace interlude::simulation {
 /// callbacks too. Destroying them cancels their calls.
 class Callers {
  public:
-  Callers(Scene& scene, Servers& servers, broker::Broker& broker);
+  Callers(Context& context, Servers& servers, broker::Broker& broker);
   ~Callers();
 
   /// A tool call or a read.
@@ -31,7 +31,7 @@ class Callers {
   /// From inside a callback, which must leave the call `spared` alone.
   void meddle(CallNumber spared = 0);
 
-  Scene& scene_;
+  Context& context_;
   Servers& servers_;
   broker::Broker& broker_;
   std::map<CallNumber, Handle> handles_;

@@ -23,15 +23,15 @@ void Service::bring_link(const Request& request) {
 
   const bool is_tool = request->method == "tools/call";
   const bool has_own_ways = static_cast<bool>(request->session->opens);
-  if (is_tool && (!has_own_ways || scene_.dice.percent(50))) {
-    if (has_own_ways && scene_.chance("server both opens and answers", 30)) open_or_print(errand);
+  if (is_tool && (!has_own_ways || context_.random.percent(50))) {
+    if (has_own_ways && context_.chance("server both opens and answers", 30)) open_or_print(errand);
     return answer_with_link(request, errand);
   }
   if (!has_own_ways) return succeed(request);
 
   open_or_print(errand);
-  if (number != 0 && scene_.chance("server answers before the person", 25)) {
-    return scene_.soon([=, this] { succeed(request); });
+  if (number != 0 && context_.chance("server answers before the person", 25)) {
+    return context_.soon([=, this] { succeed(request); });
   }
   errand.awaits_redirect = true;
 }
@@ -39,27 +39,27 @@ void Service::bring_link(const Request& request) {
 void Service::open_or_print(const Errand& errand) {
   // Like a request of the server's own, it names every call in flight, and is no refusal of any.
   const auto announce = [this](const std::string& url) {
-    scene_.referee.petitioned(url, url);
+    context_.checker.requested(url, url);
     return url;
   };
   const Session& session = *errand.cause->session;
-  const bool prints = scene_.chance("server prints a link", 40);
+  const bool prints = context_.chance("server prints a link", 40);
   if (prints) session.prints("Please visit " + announce(errand.ask.url));
-  if (prints && scene_.dice.percent(60)) return;
+  if (prints && context_.random.percent(60)) return;
 
-  scene_.record("server runs an opener");
+  context_.record("server runs an opener");
   session.opens(announce(errand.ask.url));
-  if (!scene_.chance("server opens many tabs", 10)) return;
+  if (!context_.chance("server opens many tabs", 10)) return;
   for (int tab = 0; tab < 20; ++tab) session.opens(announce(concat("https://example.com/", tab)));
 }
 
 void Service::answer_with_link(const Request& call, const Errand& errand) {
   const CallNumber number = call->attempt.call;
-  if (scene_.chance("server begins a sign-in", 30)) {
-    scene_.referee.ran(call->attempt);
-    scene_.referee.petitioned(errand.ask.url, errand.ask.url);
+  if (context_.chance("server begins a sign-in", 30)) {
+    context_.checker.ran(call->attempt);
+    context_.checker.requested(errand.ask.url, errand.ask.url);
     if (respond(call, {.json = tool_error(number, "Please sign in: " + errand.ask.url)})) {
-      scene_.referee.answered(call->attempt);
+      context_.checker.answered(call->attempt);
     }
     return;
   }
@@ -68,14 +68,14 @@ void Service::answer_with_link(const Request& call, const Errand& errand) {
       concat("**ACTION REQUIRED: Google Authentication Needed for Gmail**\n\nAuthorization URL: ",
              errand.ask.url);
   if (!respond(call, {.json = tool_error(number, words)})) return;
-  scene_.record("server refuses in a result");
-  scene_.referee.refused(call->attempt, {{key_of(0), errand.ask.url}});
+  context_.record("server refuses in a result");
+  context_.checker.refused(call->attempt, {{key_of(0), errand.ask.url}});
 }
 
 void Service::take_redirect(Errand& errand) {
   if (!std::exchange(errand.awaits_redirect, false)) return;
-  scene_.record("server gets its redirect");
-  scene_.soon([this, request = errand.cause] {
+  context_.record("server gets its redirect");
+  context_.soon([this, request = errand.cause] {
     if (request->attempt.call != 0) return succeed(request);
     respond(request, {.json = write_greeting(dialect_)});
   });

@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 
 namespace interlude::simulation {
 namespace {

@@ -71,7 +71,7 @@ std::string write_refusal(Dialect dialect, const std::vector<Ask>& asks) {
                 join(parts, ","), "}}");
 }
 
-std::string write_petition(Dialect dialect, const Ask& ask) {
+std::string write_server_request(Dialect dialect, const Ask& ask) {
   if (dialect == Dialect::user_interaction && !ask.url.empty()) {
     return rpc::Outgoing::request(ask.id, "interaction/create", interaction_of(ask)).text();
   }

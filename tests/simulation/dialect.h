@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "referee.h"
+#include "invariant_checker.h"
 #include "rpc/message.h"
 
 /// How a server words its questions.
@@ -33,7 +33,7 @@ std::string write_greeting(Dialect dialect);
 /// A result in the `input_required` dialect, where `asks` may be empty. Else an error.
 std::string write_refusal(Dialect dialect, const std::vector<Ask>& asks);
 /// A whole request, with the id of `ask`.
-std::string write_petition(Dialect dialect, const Ask& ask);
+std::string write_server_request(Dialect dialect, const Ask& ask);
 std::string write_notification(std::string_view method, std::string_view name, json::Text value);
 std::string write_progress(json::Text request_params, int percent);
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/ports/clock.h"
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "simulation.h"
 
 namespace interlude::simulation {

@@ -2,13 +2,13 @@
 
 #include <set>
 
-#include "core/json_text.h"
+#include "core/json/json_text.h"
 
 namespace interlude::simulation {
 namespace {
 
-void require_none(Scene& scene, size_t count, std::string_view what) {
-  scene.journal.require(count == 0, "(5) left over: ", count, ' ', what);
+void require_none(Context& context, size_t count, std::string_view what) {
+  context.journal.require(count == 0, "(5) left over: ", count, ' ', what);
 }
 
 bool is_for_listening(const HttpRequest& request) {
@@ -18,29 +18,30 @@ bool is_for_listening(const HttpRequest& request) {
 
 }  // namespace
 
-void check_idle(Scene& scene) {
-  const testing::FakePorts& world = scene.world;
-  require_none(scene, world.clock.pending(), "timers");
-  require_none(scene, world.pages.sites.size(), "listening ports");
-  require_none(scene, world.files.locks(), "locks");
+void check_idle(Context& context) {
+  const testing::FakePorts& world = context.world;
+  require_none(context, world.clock.pending(), "timers");
+  require_none(context, world.pages.sites.size(), "listening ports");
+  require_none(context, world.files.locks(), "locks");
 
   std::set<std::string> servers;
   for (const auto& child : world.processes.children) {
     const bool is_extra = child->running() && !servers.insert(child->command.program).second;
-    scene.journal.require(!is_extra, "(5) left over: a second process of ", child->command.program);
+    context.journal.require(!is_extra, "(5) left over: a second process of ",
+                            child->command.program);
   }
   for (const auto& exchange : world.http.pending()) {
     const HttpRequest& request = exchange->request;
     const bool is_extra = !is_for_listening(request) || !servers.insert(request.url).second;
-    scene.journal.require(!is_extra, "(5) left over: ", request.method, ' ', request.body);
+    context.journal.require(!is_extra, "(5) left over: ", request.method, ' ', request.body);
   }
 }
 
-void check_gone(Scene& scene) {
-  check_idle(scene);
-  require_none(scene, scene.world.processes.running(), "processes");
-  require_none(scene, scene.world.http.pending().size(), "HTTP exchanges");
-  require_none(scene, scene.world.files.watched(), "watched files");
+void check_gone(Context& context) {
+  check_idle(context);
+  require_none(context, context.world.processes.running(), "processes");
+  require_none(context, context.world.http.pending().size(), "HTTP exchanges");
+  require_none(context, context.world.files.watched(), "watched files");
 }
 
 }  // namespace interlude::simulation

@@ -1,7 +1,7 @@
 #include <cinttypes>
 #include <cstdio>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "simulation.h"
 
 namespace {

@@ -21,7 +21,7 @@ Topic topic_of(const interaction::Interaction& interaction) {
 }  // namespace
 
 Result<> Person::can_ask(const interaction::Question&) const {
-  if (!scene_.chance("nobody can be asked", 1)) return {};
+  if (!context_.chance("nobody can be asked", 1)) return {};
   return Error{Reason::unavailable, "There is nobody to ask."};
 }
 
@@ -29,25 +29,25 @@ void Person::show(const interaction::Interaction& interaction) {
   const interaction::Id id = interaction.id;
   const auto [found, is_new] = prompts_.try_emplace(id);
   Prompt& prompt = found->second;
-  scene_.journal.require(!has_ended(prompt.state), "(2) prompt ", id, " was shown after its end");
+  context_.journal.require(!has_ended(prompt.state), "(2) prompt ", id, " was shown after its end");
   prompt.topic = topic_of(interaction);
   prompt.has_link = interaction.link() != nullptr;
 
   // Each call is made by an agent of its own, named for its number.
   for (; prompt.callers < interaction.callers.size(); ++prompt.callers) {
     const std::string& caller = interaction.callers[prompt.callers];
-    scene_.journal.note("prompt ", id, " is for call ", caller);
-    scene_.referee.prompt_named(id, prompt.topic, *parse_unsigned(caller));
-    if (prompt.callers > 0) scene_.journal.count("prompt is shared");
+    context_.journal.note("prompt ", id, " is for call ", caller);
+    context_.checker.prompt_named(id, prompt.topic, *parse_unsigned(caller));
+    if (prompt.callers > 0) context_.journal.count("prompt is shared");
   }
 
   if (std::exchange(prompt.state, interaction.state) == interaction.state && !is_new) return;
-  scene_.journal.note("prompt ", id, " is ", name_of(prompt.state), ": ", prompt.topic);
-  scene_.journal.count(concat("prompt is ", name_of(prompt.state)));
-  if (prompt.state == State::waiting) scene_.later([this, id] { wait(id); });
-  if (prompt.state != State::asking || scene_.chance("person ignores a prompt", 4)) return;
+  context_.journal.note("prompt ", id, " is ", name_of(prompt.state), ": ", prompt.topic);
+  context_.journal.count(concat("prompt is ", name_of(prompt.state)));
+  if (prompt.state == State::waiting) context_.later([this, id] { wait(id); });
+  if (prompt.state != State::asking || context_.chance("person ignores a prompt", 4)) return;
   const auto respond = [this, id] { answer(id); };
-  scene_.dice.percent(60) ? scene_.soon(respond) : scene_.later(respond);
+  context_.random.percent(60) ? context_.soon(respond) : context_.later(respond);
 }
 
 bool Person::sees_a_prompt() const {
@@ -56,32 +56,35 @@ bool Person::sees_a_prompt() const {
 
 void Person::answer(interaction::Id id) {
   if (!interactions_) return;
-  if (scene_.chance("editor gives up on a prompt", 1)) return interactions_->give_up(id, "No way.");
-  if (scene_.chance("person says no", 12)) {
-    return choose(id, scene_.dice.one_of({Choice::decline, Choice::dismiss}));
+  if (context_.chance("editor gives up on a prompt", 1))
+    return interactions_->give_up(id, "No way.");
+  if (context_.chance("person says no", 12)) {
+    return choose(id, context_.random.one_of({Choice::decline, Choice::dismiss}));
   }
   if (!prompts_.at(id).has_link) return choose(id, Choice::submit);
-  choose(id, scene_.dice.percent(80) ? Choice::open : Choice::open_myself);
+  choose(id, context_.random.percent(80) ? Choice::open : Choice::open_myself);
 }
 
 void Person::wait(interaction::Id id) {
-  if (prompts_.at(id).state != State::waiting || !scene_.chance("person is impatient", 30)) return;
-  choose(id, scene_.dice.one_of({Choice::retry, Choice::retry, Choice::reopen, Choice::dismiss}));
-  scene_.later([this, id] { wait(id); });
+  if (prompts_.at(id).state != State::waiting || !context_.chance("person is impatient", 30))
+    return;
+  choose(id,
+         context_.random.one_of({Choice::retry, Choice::retry, Choice::reopen, Choice::dismiss}));
+  context_.later([this, id] { wait(id); });
 }
 
 void Person::fumble() {
   if (prompts_.empty()) return;
-  const uint64_t age = scene_.dice.below(std::min<size_t>(prompts_.size(), 4));
+  const uint64_t age = context_.random.below(std::min<size_t>(prompts_.size(), 4));
   const interaction::Id id = std::next(prompts_.rbegin(), static_cast<std::ptrdiff_t>(age))->first;
-  choose(id, static_cast<Choice>(scene_.dice.below(choice_names.size())));
+  choose(id, static_cast<Choice>(context_.random.below(choice_names.size())));
 }
 
 void Person::choose(interaction::Id id, Choice choice) {
   if (!interactions_) return;
   Prompt& prompt = prompts_.at(id);
   const std::string_view name = choice_names.at(static_cast<size_t>(choice));
-  scene_.journal.note("person chooses ", name, " at prompt ", id);
+  context_.journal.note("person chooses ", name, " at prompt ", id);
 
   // A yes counts only while the question is before them.
   const bool opens = choice == Choice::open || choice == Choice::open_myself;
@@ -90,42 +93,43 @@ void Person::choose(interaction::Id id, Choice choice) {
   const bool reopens = choice == Choice::reopen && prompt.state == State::waiting && prompt.got_yes;
   const bool is_no = choice == Choice::decline || choice == Choice::dismiss;
   prompt.got_yes |= is_yes;
-  if (is_yes) scene_.referee.said_yes(prompt.topic);
-  if (reopens || (is_yes && choice == Choice::open)) scene_.referee.asked_to_open(prompt.topic);
+  if (is_yes) context_.checker.said_yes(prompt.topic);
+  if (reopens || (is_yes && choice == Choice::open)) context_.checker.asked_to_open(prompt.topic);
   if (is_yes && choice == Choice::open_myself) browse(prompt.topic);
-  if (is_no && !has_ended(prompt.state)) scene_.referee.said_no(id);
+  if (is_no && !has_ended(prompt.state)) context_.checker.said_no(id);
 
   const interaction::FormValues values{{"age", std::string("42")}};
   const bool is_taken = static_cast<bool>(interactions_->answer(id, choice, values));
-  scene_.journal.count(is_taken ? concat("person chooses ", name) : "answer is late or misplaced");
+  context_.journal.count(is_taken ? concat("person chooses ", name)
+                                  : "answer is late or misplaced");
 }
 
 Handle Person::open(const interaction::ApprovedLink& link, const interaction::Opener&,
                     Callback<void(Result<>)> done) {
-  scene_.journal.note("browser opens ", link.url());
-  scene_.referee.tab_opened(link.url());
+  context_.journal.note("browser opens ", link.url());
+  context_.checker.tab_opened(link.url());
 
   Result<> outcome;
-  if (scene_.chance("opener fails", 8)) outcome = Error{Reason::unavailable, "No browser."};
+  if (context_.chance("opener fails", 8)) outcome = Error{Reason::unavailable, "No browser."};
   if (outcome) browse(link.url());
-  const Duration delay(scene_.chance("opener is slow", 20) ? 1000 : 0);
-  return scene_.world.clock.after(delay, [done = std::move(done), outcome] { done(outcome); });
+  const Duration delay(context_.chance("opener is slow", 20) ? 1000 : 0);
+  return context_.world.clock.after(delay, [done = std::move(done), outcome] { done(outcome); });
 }
 
 void Person::browse(const std::string& url) {
-  if (scene_.chance("person abandons a tab", 10)) return;
-  scene_.later([this, url] {
+  if (context_.chance("person abandons a tab", 10)) return;
+  context_.later([this, url] {
     if (!interactions_) return;
-    scene_.journal.note("person finishes at ", url);
+    context_.journal.note("person finishes at ", url);
     const auto address = servers_.visit(url);
     if (!address) return;
 
     const auto prompt =
         std::ranges::find(prompts_, url, [](auto& one) { return one.second.topic; });
-    if (scene_.chance("person pastes an address", 20)) {
+    if (context_.chance("person pastes an address", 20)) {
       (void)interactions_->paste(prompt->first, *address);
     } else {
-      scene_.world.pages.visit(*address);
+      context_.world.pages.visit(*address);
     }
   });
 }

@@ -11,7 +11,7 @@ namespace interlude::simulation {
 /// The user, with their editor and their browser. They mostly say yes and see it through.
 class Person final : public interaction::Prompter, public interaction::Browser {
  public:
-  Person(Scene& scene, Servers& servers) : scene_(scene), servers_(servers) {}
+  Person(Context& context, Servers& servers) : context_(context), servers_(servers) {}
 
   void sit_down_at(interaction::Interactions& interactions) { interactions_ = &interactions; }
   /// From now on, they answer nothing.
@@ -44,7 +44,7 @@ class Person final : public interaction::Prompter, public interaction::Browser {
   void choose(interaction::Id id, interaction::Choice choice);
   void browse(const std::string& url);
 
-  Scene& scene_;
+  Context& context_;
   Servers& servers_;
   interaction::Interactions* interactions_ = nullptr;
   std::map<interaction::Id, Prompt> prompts_;

@@ -5,20 +5,20 @@
 #include <string>
 #include <vector>
 
+#include "auth_server.h"
 #include "config/configuration.h"
-#include "guard.h"
-#include "http_door.h"
-#include "stdio_door.h"
+#include "http_endpoint.h"
+#include "stdio_endpoint.h"
 
 namespace interlude::simulation {
 
 /// The one or two servers of a run, the network that leads to them, and the files that name them.
 class Servers {
  public:
-  explicit Servers(Scene& scene);
+  explicit Servers(Context& context);
 
   static config::Sources sources();
-  const std::string& any_name() { return scene_.dice.among(services_).name(); }
+  const std::string& any_name() { return context_.random.among(services_).name(); }
 
   /// The person finishes at a link. For a sign-in, gives the address that the browser goes to next.
   std::optional<std::string> visit(const std::string& url);
@@ -29,22 +29,22 @@ class Servers {
  private:
   struct Entry {
     std::string name;
-    Door* door = nullptr;
+    Endpoint* endpoint = nullptr;
     bool is_in_workspace = false;
     bool is_removed = false;
     unsigned edition = 0;
   };
 
   void add(const std::string& name, bool may_be_guarded);
-  Door& add_door(Service& service, bool may_be_guarded);
+  Endpoint& add_endpoint(Service& service, bool may_be_guarded);
   void route(testing::FakeExchange& exchange);
   void write_config();
 
-  Scene& scene_;
-  Guard guard_;
+  Context& context_;
+  AuthServer auth_server_;
   std::deque<Service> services_;
-  std::map<std::string, StdioDoor> programs_;
-  std::deque<HttpDoor> sites_;
+  std::map<std::string, StdioEndpoint> programs_;
+  std::deque<HttpEndpoint> sites_;
   std::vector<Entry> entries_;
   std::string settings_;
 };

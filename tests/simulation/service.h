@@ -16,8 +16,8 @@ namespace interlude::simulation {
 /// consistent or honest about it. It lasts the whole run, through any number of sessions.
 class Service {
  public:
-  Service(Scene& scene, std::string name, Dialect dialect)
-      : scene_(scene), name_(std::move(name)), dialect_(dialect) {}
+  Service(Context& context, std::string name, Dialect dialect)
+      : context_(context), name_(std::move(name)), dialect_(dialect) {}
 
   const std::string& name() const { return name_; }
   Dialect dialect() const { return dialect_; }
@@ -53,7 +53,7 @@ class Service {
   void refuse(const Request& call);
   std::vector<Ask> make_up_asks(const Request& call);
   Errand& make_up_errand(const Request& cause, bool may_be_form);
-  void petition(const Request& cause, bool holds_cause);
+  void server_request(const Request& cause, bool holds_cause);
   void hear_answer(const Incoming& answer);
   void track(const Request& request);
   void announce_completion(Errand& errand);
@@ -71,7 +71,7 @@ class Service {
   void say(const Line& line, const std::string& message);
   Errand* errand_with(std::string_view id);
 
-  Scene& scene_;
+  Context& context_;
   std::string name_;
   Dialect dialect_;
   std::deque<Errand> errands_;

@@ -9,7 +9,7 @@
 #include "core/callback.h"
 
 /// The real broker among made-up callers, servers and a person, on fake ports and virtual time. A
-/// seed decides all that they do, and a Referee watches from outside.
+/// seed decides all that they do, and an InvariantChecker watches from outside.
 namespace interlude::simulation {
 
 /// How often each kind of event and ending came about.

@@ -11,7 +11,7 @@ std::string action_in(json::Text result) {
 
 }  // namespace
 
-Incoming::Incoming(Scene& scene, std::string_view server, std::string_view text, Line way_back)
+Incoming::Incoming(Context& context, std::string_view server, std::string_view text, Line way_back)
     : line(std::move(way_back)) {
   const rpc::Message message = *rpc::parse_message(text);
   id = message.id;
@@ -19,27 +19,27 @@ Incoming::Incoming(Scene& scene, std::string_view server, std::string_view text,
   params = message.params;
 
   if (method.empty()) {
-    scene.journal.note(server, " <- answer to ", id, ' ', message.answer.json);
+    context.journal.note(server, " <- answer to ", id, ' ', message.answer.json);
     const bool is_yes = message.answer.json == "{}" || action_in(message.answer.json) == "accept";
     says_yes = is_yes && !message.answer.is_error;
-    if (says_yes) scene.referee.petition_accepted(id);
+    if (says_yes) context.checker.request_accepted(id);
     return;
   }
 
   const auto call = parse_unsigned(json::member(params, "call"));
   if (!call) {
-    scene.journal.note(server, " <- ", method, ' ', id, json::member(params, "requestId"));
+    context.journal.note(server, " <- ", method, ' ', id, json::member(params, "requestId"));
     return;
   }
 
   const json::Text responses = json::member(params, "inputResponses");
-  scene.journal.note(server, " <- ", method, ' ', id, ", call ", *call, ' ', responses);
+  context.journal.note(server, " <- ", method, ' ', id, ", call ", *call, ' ', responses);
   std::map<std::string, std::string> actions;
   for (const json::Member& response : json::members(responses)) {
     const std::string& action = actions[std::string(response.key)] = action_in(response.value);
     says_no |= action == "decline" || action == "cancel";
   }
-  attempt = scene.referee.call_arrived(*call, actions, line.is_open);
+  attempt = context.checker.call_arrived(*call, actions, line.is_open);
 }
 
 }  // namespace interlude::simulation

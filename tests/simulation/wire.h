@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "context.h"
 #include "rpc/message.h"
-#include "scene.h"
 
 /// What a server's transport hands to its service.
 namespace interlude::simulation {
@@ -27,8 +27,8 @@ struct Session {
 
 /// A message that has reached a server.
 struct Incoming {
-  /// Reads it, and tells the referee of any call or any yes in it.
-  Incoming(Scene& scene, std::string_view server, std::string_view text, Line way_back);
+  /// Reads it, and tells the checker of any call or any yes in it.
+  Incoming(Context& context, std::string_view server, std::string_view text, Line way_back);
 
   bool is_request() const { return !id.empty() && !method.empty(); }
 
@@ -48,9 +48,9 @@ struct Incoming {
 };
 
 /// The way in to one server.
-class Door {
+class Endpoint {
  public:
-  virtual ~Door() = default;
+  virtual ~Endpoint() = default;
 
   /// The server's entry in a config file, as JSON text.
   virtual std::string entry() const = 0;

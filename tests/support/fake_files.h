@@ -9,7 +9,7 @@
 
 #include "core/listeners.h"
 #include "core/ports/files.h"
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "support/fake_clock.h"
 
 namespace interlude::testing {

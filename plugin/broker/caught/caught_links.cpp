@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "broker/server.h"
-#include "core/strings.h"
+#include "broker/server/server.h"
+#include "core/text/strings.h"
 
 namespace interlude::broker {
 namespace {
@@ -54,7 +54,8 @@ bool CaughtLinks::on_opened(std::string_view url) {
   if (is_sign_in(opened.link) && !is_in_a_request(opened.link)) withheld_.add(opened.link);
 
   const bool lacks_code = !is_sign_in(opened.link) && url.find("device") != url.npos;
-  if (lacks_code && !put_off_ && server_.visits().judge(demand_for(opened.link, opened.origin))) {
+  if (lacks_code && !put_off_ &&
+      server_.link_prompts().judge(demand_for(opened.link, opened.origin))) {
     put_off(std::move(opened));
     return true;
   }
@@ -75,8 +76,9 @@ void CaughtLinks::on_printed(std::string_view line, bool is_for_agents) {
     put_off_->link.device_code = link->device_code;
     static_cast<void>(take(*put_off_));
   } else if (is_within(clock, opened_or_answered_at_, same_moment)) {
-    const VisitPointer visit = server_.visits().newest_caught([](const Visit&) { return true; });
-    if (visit) visit->add_device_code(link->device_code);
+    const LinkPromptPointer link_prompt =
+        server_.link_prompts().newest_caught([](const LinkPrompt&) { return true; });
+    if (link_prompt) link_prompt->add_device_code(link->device_code);
   } else if (is_awaited && link != last_link_) {
     put_off({*link, LinkOrigin::log});
   }
@@ -88,7 +90,7 @@ void CaughtLinks::put_off(Link link) {
   // The user is about to be asked, which a short time limit must not forestall.
   auto holds = std::make_shared<std::vector<Handle>>();
   if (!last_link_) {
-    holds->push_back(server_.launcher().hold_start());
+    holds->push_back(server_.supervisor().hold_start());
     for (const uint64_t number : awaiting_calls()) holds->push_back(server_.call(number)->hold());
   }
   asking_soon_ =
@@ -137,7 +139,7 @@ CaughtLinks::Reading CaughtLinks::read_answer(const Call& call, const rpc::Answe
 
 std::optional<mcp::RecognisedResult> CaughtLinks::recognise(const Request& request,
                                                             const rpc::Answer& answer) const {
-  const auto session = server_.launcher().session();
+  const auto session = server_.supervisor().session();
   const json::Text identity = session ? json::Text(session->info()->implementation) : json::Text();
   return mcp::recognise_result({.server = json::string_member(identity, "name").value_or(""),
                                 .tool = json::string_member(request.params, "name").value_or(""),
@@ -164,7 +166,7 @@ Result<> CaughtLinks::take(Link link) {
   last_link_ = link.link;
   turned_down_.reset();
 
-  auto destination = server_.visits().judge(demand_for(link.link, link.origin));
+  auto destination = server_.link_prompts().judge(demand_for(link.link, link.origin));
   Result<> taken = destination ? merge_or_ask(link, std::move(*destination)) : destination.error();
   if (taken || taken.error().reason == Reason::declined) return taken;
 
@@ -177,59 +179,61 @@ Result<> CaughtLinks::take(Link link) {
 }
 
 Result<> CaughtLinks::merge_or_ask(const Link& link, Destination destination) {
-  Visits& visits = server_.visits();
-  if (visits.declined_at() > last_request_) {
+  LinkPrompts& link_prompts = server_.link_prompts();
+  if (link_prompts.declined_at() > last_request_) {
     return Error{Reason::declined, "The user declined to open it. A new call will ask again."};
   }
 
-  VisitPointer visit = visits.showing(destination.url());
-  if (!visit) {
-    visit = visits.newest_caught(
-        [&](const Visit& one) { return one.destination().page == destination.page; });
+  LinkPromptPointer link_prompt = link_prompts.showing(destination.url());
+  if (!link_prompt) {
+    link_prompt = link_prompts.newest_caught(
+        [&](const LinkPrompt& one) { return one.destination().page == destination.page; });
   }
-  if (visit && supersedes(link, *visit)) {
-    const bool is_done = visit->interaction().consented;
-    visit->end(is_done ? interaction::Event::complete : interaction::Event::withdraw);
+  if (link_prompt && supersedes(link, *link_prompt)) {
+    const bool is_done = link_prompt->interaction().consented;
+    link_prompt->end(is_done ? interaction::Event::complete : interaction::Event::withdraw);
     return ask(link, std::move(destination));
   }
 
   // However many tabs a server opens for one request, they make one prompt.
   const bool is_in_a_flood = is_within(profile_.clock(), left_out_at_, same_moment);
-  if (!visit) {
-    visit = visits.newest_caught([&](const Visit& one) {
+  if (!link_prompt) {
+    link_prompt = link_prompts.newest_caught([&](const LinkPrompt& one) {
       return one.asked_at() > last_request_ && (!one.interaction().consented || is_in_a_flood);
     });
   }
-  const bool is_other_code = visit && visit->asked_at() < last_request_ &&
-                             visit->has_other_device_code(link.link.device_code);
-  if (!visit || is_other_code) return ask(link, std::move(destination));
+  const bool is_other_code = link_prompt && link_prompt->asked_at() < last_request_ &&
+                             link_prompt->has_other_device_code(link.link.device_code);
+  if (!link_prompt || is_other_code) return ask(link, std::move(destination));
 
-  if (visit->destination().page != destination.page && !is_in_a_flood) {
+  if (link_prompt->destination().page != destination.page && !is_in_a_flood) {
     server_.log().add("Interlude left out a link, as the server had just brought another.");
   }
-  if (visit->destination().url() != destination.url()) left_out_at_ = profile_.clock().now();
-  join(visit, link);
+  if (link_prompt->destination().url() != destination.url()) left_out_at_ = profile_.clock().now();
+  join(link_prompt, link);
   return {};
 }
 
 // Whether a link to the same page takes the place of the one that is shown.
-bool CaughtLinks::supersedes(const Link& link, const Visit& visit) const {
-  const bool is_other_code = visit.has_other_device_code(link.link.device_code);
-  if (!visit.is_caught() || (visit.destination().url() == link.link.url && !is_other_code)) {
+bool CaughtLinks::supersedes(const Link& link, const LinkPrompt& link_prompt) const {
+  const bool is_other_code = link_prompt.has_other_device_code(link.link.device_code);
+  if (!link_prompt.is_caught() ||
+      (link_prompt.destination().url() == link.link.url && !is_other_code)) {
     return false;
   }
   const auto prompt = std::ranges::find_if(
-      prompts_, [&](const CaughtPrompt& one) { return one.visit().get() == &visit; });
+      prompts_, [&](const CaughtPrompt& one) { return one.link_prompt().get() == &link_prompt; });
   const bool holds_calls = prompt != prompts_.end() && !prompt->held_calls().empty();
   // Each poll of a parked call brings a fresh link, which is no news.
-  if (!holds_calls && visit.is_attended()) return false;
-  if (visit.asked_at() < last_request_) return !holds_calls || !prompt->holds_a_first_call();
+  if (!holds_calls && link_prompt.is_attended()) return false;
+  if (link_prompt.asked_at() < last_request_) return !holds_calls || !prompt->holds_a_first_call();
 
   if (is_within(profile_.clock(), left_out_at_, same_moment)) return false;
   if (is_other_code) return true;
   // A logged link may have had parts blanked. After a yes, another link is the next step.
   return link.origin != LinkOrigin::log &&
-         (visit.interaction().link()->origin == LinkOrigin::log || visit.interaction().consented);
+         (link_prompt.interaction().link()->origin == LinkOrigin::log ||
+          link_prompt.interaction().consented);
 }
 
 Result<> CaughtLinks::ask(const Link& link, Destination destination) {
@@ -238,35 +242,36 @@ Result<> CaughtLinks::ask(const Link& link, Destination destination) {
                  concat(profile_.subject(), " still brings new links after ", limits::rounds,
                         " rounds of asking you. Check your account with it, and its log.")};
   }
-  auto visit = server_.visits().open(std::move(destination), demand_for(link.link, link.origin));
-  if (!visit) return visit.error();
+  auto link_prompt =
+      server_.link_prompts().open(std::move(destination), demand_for(link.link, link.origin));
+  if (!link_prompt) return link_prompt.error();
   ++questions_since_request_;
   giving_up_start_.reset();
 
   CaughtPrompt& prompt = prompts_.emplace_back(
-      server_, std::move(*visit), [this](CaughtPrompt& ended) { on_prompt_end(ended); });
+      server_, std::move(*link_prompt), [this](CaughtPrompt& ended) { on_prompt_end(ended); });
   for (const uint64_t number : awaiting_calls()) prompt.hold(*server_.call(number));
   return {};
 }
 
-void CaughtLinks::join(const VisitPointer& visit, const Link& link) {
-  visit->add_device_code(link.link.device_code);
-  const auto prompt = std::ranges::find(prompts_, visit, &CaughtPrompt::visit);
+void CaughtLinks::join(const LinkPromptPointer& link_prompt, const Link& link) {
+  link_prompt->add_device_code(link.link.device_code);
+  const auto prompt = std::ranges::find(prompts_, link_prompt, &CaughtPrompt::link_prompt);
   const bool is_for_parked_calls =
-      prompt == prompts_.end() || (visit->is_attended() && prompt->held_calls().empty());
+      prompt == prompts_.end() || (link_prompt->is_attended() && prompt->held_calls().empty());
   if (is_for_parked_calls) return;
   for (const uint64_t number : awaiting_calls()) prompt->hold(*server_.call(number));
 }
 
 void CaughtLinks::on_prompt_end(CaughtPrompt& prompt) {
   using interaction::State;
-  const VisitPointer visit = prompt.visit();
+  const LinkPromptPointer link_prompt = prompt.link_prompt();
   const std::vector<uint64_t> calls = prompt.held_calls();
-  const Link link{prompt.link(), visit->interaction().link()->origin};
+  const Link link{prompt.link(), link_prompt->interaction().link()->origin};
   const bool is_for_one_call = prompt.is_for_one_call();
   prompts_.remove_if([&](const CaughtPrompt& one) { return &one == &prompt; });
 
-  const interaction::Interaction& ended = visit->interaction();
+  const interaction::Interaction& ended = link_prompt->interaction();
   if (ended.state == State::completed || ended.state == State::withdrawn) return;
   const bool was_lost = ended.state == State::unavailable && ended.problem.empty();
   // Of several calls, any may be busy with something else, unless the server lacks a sign-in.
@@ -283,9 +288,9 @@ void CaughtLinks::give_up(const std::vector<uint64_t>& calls, const Link& link, 
     turned_down_ = link;
     turned_down_at_ = profile_.services.next_number();
   }
-  if (server_.launcher().is_greeting()) {
+  if (server_.supervisor().is_greeting()) {
     giving_up_start_ = profile_.clock().after(
-        time_to_answer_alone, [this, why] { server_.launcher().abandon_start(why); });
+        time_to_answer_alone, [this, why] { server_.supervisor().abandon_start(why); });
     return;
   }
   for (const uint64_t number : calls) {
@@ -294,7 +299,7 @@ void CaughtLinks::give_up(const std::vector<uint64_t>& calls, const Link& link, 
 }
 
 void CaughtLinks::on_awaiting(Call& call) {
-  if (!server_.launcher().is_greeting()) note_request();
+  if (!server_.supervisor().is_greeting()) note_request();
   for (CaughtPrompt& prompt : prompts_) prompt.consider(call);
 
   // A server that still waits for its first sign-in does not open the link a second time.
@@ -306,13 +311,13 @@ void CaughtLinks::on_awaiting(Call& call) {
 }
 
 void CaughtLinks::release(const Call& call, CaughtPrompt::Ending ending) {
-  if (!prompts_.empty()) visit_prompts([&](CaughtPrompt& one) { one.release(call, ending); });
+  if (!prompts_.empty()) for_each_prompt([&](CaughtPrompt& one) { one.release(call, ending); });
 }
 
 void CaughtLinks::on_start_end(bool is_ready) {
   giving_up_start_.reset();
   if (!is_ready) return lose_all();
-  visit_prompts([](CaughtPrompt& prompt) { prompt.on_ready(); });
+  for_each_prompt([](CaughtPrompt& prompt) { prompt.on_ready(); });
 }
 
 void CaughtLinks::focus_regained() {
@@ -327,15 +332,16 @@ void CaughtLinks::lose_all() {
   reader_ = {};
   opened_or_answered_at_.reset();
   note_request();
-  visit_prompts([](CaughtPrompt& prompt) {
-    const VisitPointer visit = prompt.visit();
-    visit->end(interaction::Event::lose);
+  for_each_prompt([](CaughtPrompt& prompt) {
+    const LinkPromptPointer link_prompt = prompt.link_prompt();
+    link_prompt->end(interaction::Event::lose);
   });
 }
 
 bool CaughtLinks::is_unfinished() const {
   return put_off_ || std::ranges::any_of(prompts_, [](const CaughtPrompt& prompt) {
-           return prompt.visit()->state() != interaction::State::waiting || prompt.needs_server();
+           return prompt.link_prompt()->state() != interaction::State::waiting ||
+                  prompt.needs_server();
          });
 }
 
@@ -361,14 +367,14 @@ bool CaughtLinks::is_in_a_request(const mcp::SignInLink& link) const {
   });
 }
 
-// `visit` may end the prompt that it is given, and through that others.
-void CaughtLinks::visit_prompts(const Callback<void(CaughtPrompt&)>& visit) {
-  std::vector<VisitPointer> visits;
-  visits.reserve(prompts_.size());
-  for (const CaughtPrompt& prompt : prompts_) visits.push_back(prompt.visit());
-  for (const VisitPointer& one : visits) {
-    const auto prompt = std::ranges::find(prompts_, one, &CaughtPrompt::visit);
-    if (prompt != prompts_.end()) visit(*prompt);
+// `action` may end the prompt that it is given, and through that others.
+void CaughtLinks::for_each_prompt(const Callback<void(CaughtPrompt&)>& action) {
+  std::vector<LinkPromptPointer> link_prompts;
+  link_prompts.reserve(prompts_.size());
+  for (const CaughtPrompt& prompt : prompts_) link_prompts.push_back(prompt.link_prompt());
+  for (const LinkPromptPointer& one : link_prompts) {
+    const auto prompt = std::ranges::find(prompts_, one, &CaughtPrompt::link_prompt);
+    if (prompt != prompts_.end()) action(*prompt);
   }
 }
 

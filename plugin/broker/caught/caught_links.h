@@ -11,8 +11,8 @@
 #include "broker/caught/caught_prompt.h"
 #include "broker/caught/withheld_links.h"
 #include "broker/request.h"
-#include "mcp/dialect/logged_link.h"
-#include "mcp/dialect/recognised_result.h"
+#include "mcp/caught/logged_link.h"
+#include "mcp/caught/recognised_result.h"
 
 namespace interlude::broker {
 
@@ -56,9 +56,9 @@ class CaughtLinks {
   /// Fails if the user will not see the link.
   Result<> take(Link link);
   Result<> merge_or_ask(const Link& link, Destination destination);
-  bool supersedes(const Link& link, const Visit& visit) const;
+  bool supersedes(const Link& link, const LinkPrompt& link_prompt) const;
   Result<> ask(const Link& link, Destination destination);
-  void join(const VisitPointer& visit, const Link& link);
+  void join(const LinkPromptPointer& link_prompt, const Link& link);
   void release(const Call& call, CaughtPrompt::Ending ending);
   void on_prompt_end(CaughtPrompt& prompt);
   void give_up(const std::vector<uint64_t>& calls, const Link& link, const Error& why);
@@ -68,7 +68,7 @@ class CaughtLinks {
   void note_request();
   std::vector<uint64_t> awaiting_calls() const;
   bool is_in_a_request(const mcp::SignInLink& link) const;
-  void visit_prompts(const Callback<void(CaughtPrompt&)>& visit);
+  void for_each_prompt(const Callback<void(CaughtPrompt&)>& action);
 
   Server& server_;
   const Profile& profile_;

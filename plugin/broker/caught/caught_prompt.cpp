@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "broker/caught/withheld_links.h"
-#include "broker/server.h"
+#include "broker/server/server.h"
 #include "link/address.h"
 
 namespace interlude::broker {
@@ -14,17 +14,18 @@ constexpr Duration time_to_store_tokens = std::chrono::seconds(3);
 
 }  // namespace
 
-CaughtPrompt::CaughtPrompt(Server& server, VisitPointer visit, Callback<void(CaughtPrompt&)> ended)
+CaughtPrompt::CaughtPrompt(Server& server, LinkPromptPointer link_prompt,
+                           Callback<void(CaughtPrompt&)> ended)
     : server_(server),
-      visit_(std::move(visit)),
+      link_prompt_(std::move(link_prompt)),
       ended_(std::move(ended)),
-      watching_(visit_->watch([this](Visit::Signal signal) { on_signal(signal); })),
-      holding_start_(server.launcher().hold_start()),
+      watching_(link_prompt_->watch([this](LinkPrompt::Signal signal) { on_signal(signal); })),
+      holding_start_(server.supervisor().hold_start()),
       holding_other_processes_(server.profile().hold_other_calls()),
-      came_during_start_(server.launcher().is_greeting()) {}
+      came_during_start_(server.supervisor().is_greeting()) {}
 
 mcp::SignInLink CaughtPrompt::link() const {
-  return {visit_->destination().url(), visit_->device_code()};
+  return {link_prompt_->destination().url(), link_prompt_->device_code()};
 }
 
 std::vector<uint64_t> CaughtPrompt::held_calls() const {
@@ -35,7 +36,7 @@ std::vector<uint64_t> CaughtPrompt::held_calls() const {
 }
 
 bool CaughtPrompt::holds_a_first_call() const {
-  return !held_.empty() && held_.begin()->first < visit_->asked_at();
+  return !held_.empty() && held_.begin()->first < link_prompt_->asked_at();
 }
 
 bool CaughtPrompt::is_for_one_call() const {
@@ -43,9 +44,10 @@ bool CaughtPrompt::is_for_one_call() const {
 }
 
 bool CaughtPrompt::needs_server() const {
-  if (server_.launcher().remote()) return false;
-  return visit_->redirect() || !visit_->device_code().empty() ||
-         link::network_of_host(visit_->destination().link.url.host) == link::Network::loopback;
+  if (server_.supervisor().remote()) return false;
+  return link_prompt_->redirect() || !link_prompt_->device_code().empty() ||
+         link::network_of_host(link_prompt_->destination().link.url.host) ==
+             link::Network::loopback;
 }
 
 void CaughtPrompt::consider(Call& call) {
@@ -57,25 +59,25 @@ void CaughtPrompt::consider(Call& call) {
 void CaughtPrompt::hold(Call& call) {
   if (held_.contains(call.number())) return;
   held_.emplace(call.number(), call.hold());
-  if (!attending_) attending_ = visit_->attend([](Visit::Signal) {});
-  visit_->join(call.caller());
+  if (!attending_) attending_ = link_prompt_->attend([](LinkPrompt::Signal) {});
+  link_prompt_->join(call.caller());
 }
 
 void CaughtPrompt::release(const Call& call, Ending ending) {
   if (held_.erase(call.number()) == 0 || !held_.empty()) return;
   attending_.reset();
   has_answered_a_tool_ |= call.request().method == "tools/call" && ending != Ending::abandoned;
-  if (!visit_->interaction().consented) return;
+  if (!link_prompt_->interaction().consented) return;
 
   // A server that fails the call, and listens on, has only grown tired of waiting.
   const bool is_over =
       ending == Ending::succeeded || (ending == Ending::failed && !is_redirect_port_taken());
-  if (is_over) visit_->end_if_unattended();
+  if (is_over) link_prompt_->end_if_unattended();
 }
 
 void CaughtPrompt::on_ready() {
   if (!std::exchange(holding_start_, {})) return;
-  if (visit_->interaction().consented) return visit_->end(interaction::Event::complete);
+  if (link_prompt_->interaction().consented) return link_prompt_->end(interaction::Event::complete);
   if (is_sign_in(link())) return;
   // The server did not wait for this page, so its calls do not either.
   held_.clear();
@@ -84,23 +86,23 @@ void CaughtPrompt::on_ready() {
 
 // After a minute, since they may have come to read the code.
 void CaughtPrompt::close_soon() {
-  if (visit_->state() == interaction::State::waiting) close_after(std::chrono::minutes(1));
+  if (link_prompt_->state() == interaction::State::waiting) close_after(std::chrono::minutes(1));
 }
 
 void CaughtPrompt::close_after(Duration delay) {
-  closing_ = server_.profile().clock().after(delay, [this] { visit_->end_if_unattended(); });
+  closing_ = server_.profile().clock().after(delay, [this] { link_prompt_->end_if_unattended(); });
 }
 
-void CaughtPrompt::on_signal(Visit::Signal signal) {
-  if (!visit_->is_live()) return ended_(*this);
+void CaughtPrompt::on_signal(LinkPrompt::Signal signal) {
+  if (!link_prompt_->is_live()) return ended_(*this);
   // The pasted address has been delivered.
-  if (signal == Visit::Signal::hint) close_after(time_to_store_tokens);
-  if (visit_->interaction().consented && !next_look_) watch_redirect_port();
+  if (signal == LinkPrompt::Signal::hint) close_after(time_to_store_tokens);
+  if (link_prompt_->interaction().consented && !next_look_) watch_redirect_port();
 }
 
 // Most servers stop listening once the redirect has come, and that is the only sign of it.
 void CaughtPrompt::watch_redirect_port() {
-  if (!visit_->redirect()) return;
+  if (!link_prompt_->redirect()) return;
   const bool is_listening = is_redirect_port_taken();
   next_look_ = server_.profile().clock().after(std::chrono::seconds(1), [this] {
     if (was_listening_) watch_redirect_port();
@@ -112,7 +114,7 @@ void CaughtPrompt::watch_redirect_port() {
 
 // By trying to listen there: a connection would use up a listener that takes a single request.
 bool CaughtPrompt::is_redirect_port_taken() const {
-  const auto& redirect = visit_->redirect();
+  const auto& redirect = link_prompt_->redirect();
   return redirect &&
          !server_.services().ports.pages.serve(
              redirect->port(), [](const PageRequest&) { return PageResponse{.status = 404}; });

@@ -4,8 +4,8 @@
 #include <map>
 #include <vector>
 
-#include "broker/visits.h"
-#include "mcp/dialect/sign_in_link.h"
+#include "broker/prompts/link_prompts.h"
+#include "mcp/caught/sign_in_link.h"
 
 namespace interlude::broker {
 
@@ -17,9 +17,9 @@ class Server;
 class CaughtPrompt {
  public:
   /// Holds the server's start, if that is under way. `ended` may destroy it.
-  CaughtPrompt(Server& server, VisitPointer visit, Callback<void(CaughtPrompt&)> ended);
+  CaughtPrompt(Server& server, LinkPromptPointer link_prompt, Callback<void(CaughtPrompt&)> ended);
 
-  const VisitPointer& visit() const { return visit_; }
+  const LinkPromptPointer& link_prompt() const { return link_prompt_; }
   mcp::SignInLink link() const;
   std::vector<uint64_t> held_calls() const;
   /// A call that was under way when the link came still waits.
@@ -40,13 +40,13 @@ class CaughtPrompt {
   void close_soon();
 
  private:
-  void on_signal(Visit::Signal signal);
+  void on_signal(LinkPrompt::Signal signal);
   void watch_redirect_port();
   bool is_redirect_port_taken() const;
   void close_after(Duration delay);
 
   Server& server_;
-  VisitPointer visit_;
+  LinkPromptPointer link_prompt_;
   Callback<void(CaughtPrompt&)> ended_;
   Handle watching_;
   /// While any call is held.

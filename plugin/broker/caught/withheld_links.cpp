@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "mcp/dialect/recognised_result.h"
+#include "mcp/caught/recognised_result.h"
 
 namespace interlude::broker {
 

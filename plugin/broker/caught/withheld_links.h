@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "broker/profile.h"
-#include "mcp/dialect/sign_in_link.h"
+#include "broker/server/profile.h"
+#include "mcp/caught/sign_in_link.h"
 
 namespace interlude::broker {
 

@@ -9,8 +9,8 @@
 #include "core/handle.h"
 #include "core/ports/clock.h"
 #include "core/result.h"
-#include "core/shared_text.h"
-#include "core/strings.h"
+#include "core/text/shared_text.h"
+#include "core/text/strings.h"
 
 namespace interlude {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/strings.h"
-#include "mcp/form_schema.h"
+#include "core/text/strings.h"
+#include "mcp/forms/form_schema.h"
 
 namespace interlude::gateway {
 namespace {

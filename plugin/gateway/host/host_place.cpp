@@ -3,9 +3,9 @@
 #include <memory>
 #include <utility>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "gateway/host/host_forms.h"
-#include "mcp/form_schema.h"
+#include "mcp/forms/form_schema.h"
 
 namespace interlude::gateway {
 

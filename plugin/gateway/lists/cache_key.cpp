@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "config/command_line.h"
-#include "config/variables.h"
-#include "core/encoding.h"
-#include "core/json_text.h"
+#include "config/parse/command_line.h"
+#include "config/resolve/variables.h"
+#include "core/json/json_text.h"
 #include "core/paths.h"
+#include "core/text/encoding.h"
 #include "core/version.h"
 
 namespace interlude::gateway {

@@ -5,8 +5,8 @@
 #include <ranges>
 #include <utility>
 
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 #include "gateway/lists/offered_items.h"
 
 namespace interlude::gateway {
@@ -135,7 +135,7 @@ Catalog::List& Catalog::list_of(const std::string& server, const broker::ListKin
   const auto [found, is_new] = lists_.try_emplace(server);
   if (const auto entry = context_.broker.configuration().find(server); is_new && entry) {
     found->second.readiness = readiness_of(context_.broker.status(**entry));
-    found->second.first_due = context_.ports.clock.now() + first_list_patience;
+    found->second.first_due = context_.ports.clock.now() + first_list_wait_time;
   }
   List& list = found->second.lists[kind.method];
   list.kind = &kind;
@@ -168,7 +168,7 @@ bool Catalog::take_from_cache(const std::string& server, List& list) {
 void Catalog::fetch(const std::string& server, List& list) {
   if (list.fetching && !list.is_outdated) return;
   list.is_outdated = list.is_parked = false;
-  list.due = context_.ports.clock.now() + list_patience;
+  list.due = context_.ports.clock.now() + list_wait_time;
   if (!list.items) list.due = std::max(list.due, lists_.at(server).first_due);
   list.fetching = source_.fetch(
       server, *list.kind, list.caller, ServerUse::Purpose::awaited,
@@ -214,7 +214,7 @@ bool Catalog::waits_for_the_user(const config::Entry& entry) const {
 Handle Catalog::wait(Waiter waiter) {
   const uint64_t key = next_waiter_++;
   waiter.due = context_.ports.clock.now() +
-               std::min(first_list_patience, context_.answer_within.value_or(Duration::max()));
+               std::min(first_list_wait_time, context_.answer_within.value_or(Duration::max()));
   waiter.timer = context_.ports.clock.after({}, [this, key] { review(key); });
   waiters_.emplace(key, std::move(waiter));
   return Handle([this, key] { waiters_.extract(key); });

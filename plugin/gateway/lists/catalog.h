@@ -15,7 +15,7 @@ namespace interlude::gateway {
 inline constexpr std::string_view listed_capabilities[] = {"tools", "prompts", "resources"};
 
 /// How long a greeting waits for a server, or a list for a newer copy of what it already has.
-inline constexpr Duration list_patience = std::chrono::seconds(3);
+inline constexpr Duration list_wait_time = std::chrono::seconds(3);
 
 /// What the agent's servers offer. A list is fetched again whenever its server starts, and one that
 /// is late keeps being fetched; a difference then causes a list change.

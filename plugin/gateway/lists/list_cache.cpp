@@ -4,10 +4,10 @@
 #include <functional>
 #include <tuple>
 
-#include "core/encoding.h"
-#include "core/json_text.h"
+#include "core/json/json_text.h"
 #include "core/limits.h"
 #include "core/paths.h"
+#include "core/text/encoding.h"
 
 namespace interlude::gateway {
 namespace {

@@ -9,7 +9,7 @@ namespace interlude::gateway {
 namespace {
 
 /// It leaves a process whose turn never comes the time to start the server itself.
-constexpr Duration longest_wait_for_turn = first_list_patience / 2;
+constexpr Duration longest_wait_for_turn = first_list_wait_time / 2;
 /// An agent asks for its lists one after another, and all should come from one start.
 constexpr Duration time_for_next_list{500};
 

@@ -18,7 +18,7 @@ inline constexpr broker::ListKind greeting{"initialize", "greeting", ""};
 
 /// How long a list waits for a server of which nothing is cached. Some agents list only once, and
 /// Claude Code and Codex give a server 30 seconds to start.
-inline constexpr Duration first_list_patience = std::chrono::seconds(25);
+inline constexpr Duration first_list_wait_time = std::chrono::seconds(25);
 
 /// A cached list that is older is still used, and fetched again in the background.
 inline constexpr Duration list_freshness = std::chrono::minutes(10);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "gateway/routing/names.h"
 #include "gateway/session/answers.h"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/encoding.h"
-#include "core/strings.h"
+#include "core/text/encoding.h"
+#include "core/text/strings.h"
 
 namespace interlude::gateway {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 #include "mcp/log_level.h"
 #include "rpc/message.h"
 

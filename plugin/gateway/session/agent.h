@@ -4,10 +4,10 @@
 #include <string>
 #include <string_view>
 
-#include "core/json_text.h"
+#include "core/json/json_text.h"
 #include "mcp/revision.h"
 
-/// What an agent says about itself, in either era of MCP.
+/// What an agent says about itself, in any revision of MCP.
 namespace interlude::gateway {
 
 struct Agent {

@@ -1,8 +1,8 @@
 #include "gateway/session/answers.h"
 
-#include "core/strings.h"
-#include "mcp/elicitation.h"
-#include "mcp/user_interaction.h"
+#include "core/text/strings.h"
+#include "mcp/dialect/elicitation.h"
+#include "mcp/dialect/user_interaction.h"
 
 namespace interlude::gateway {
 namespace {

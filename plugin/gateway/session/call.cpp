@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/encoding.h"
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/encoding.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 #include "gateway/session/answers.h"
 #include "gateway/session/server_use.h"
 
@@ -82,7 +82,7 @@ void Call::forward(const std::string& server, std::string params,
   set_parked_at(server, false);
   broker::Observer observer{.done = std::move(answered),
                             .parked = [this](bool parked) { set_parked(parked); },
-                            .brake = &suspension_};
+                            .suspension = &suspension_};
   observer.unasked = [this](const Error& remedy, bool is_alone) {
     remedy_ = remedy;
     is_remedy_its_own_ = is_remedy_its_own_ || is_alone;

@@ -79,7 +79,7 @@ class Call {
   /// See broker::Observer::unasked.
   std::optional<Error> remedy_;
   bool is_remedy_its_own_ = false;
-  broker::Brake suspension_;
+  broker::Suspension suspension_;
   /// Gives the outcome that came while the call was suspended.
   Callback<void()> end_late_;
   Handle deadline_;

@@ -4,10 +4,10 @@
 #include <tuple>
 #include <utility>
 
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 #include "gateway/routing/names.h"
-#include "mcp/client_hello.h"
+#include "mcp/handshake/client_hello.h"
 
 namespace interlude::gateway {
 namespace {
@@ -64,8 +64,8 @@ void Introduction::give(Call& call, Callback<void()> answered) {
   Handle hearing = changes_.add([this, answer] {
     if (!is_waiting()) answer();
   });
-  Handle patience = context_.ports.clock.after(list_patience, answer);
-  call.wait_for(Handle::owning(std::pair(std::move(hearing), std::move(patience))));
+  Handle wait_time = context_.ports.clock.after(list_wait_time, answer);
+  call.wait_for(Handle::owning(std::pair(std::move(hearing), std::move(wait_time))));
 }
 
 void Introduction::fetch(const std::string& server, Greeting& known, const std::string& caller) {

@@ -1,7 +1,7 @@
 #include "gateway/session/session.h"
 
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 #include "gateway/session/answers.h"
 
 namespace interlude::gateway {

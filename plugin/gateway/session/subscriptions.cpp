@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "gateway/session/server_use.h"
 
 namespace interlude::gateway {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/strings.h"
-#include "core/text.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
 
 namespace interlude::gateway {
 

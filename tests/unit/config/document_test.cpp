@@ -1,4 +1,4 @@
-#include "config/document.h"
+#include "config/parse/document.h"
 
 #include "unit/config/backend.h"
 

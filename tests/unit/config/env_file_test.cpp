@@ -1,6 +1,6 @@
-#include "config/env_file.h"
+#include "config/parse/env_file.h"
 
-#include "config/text_file.h"
+#include "config/parse/text_file.h"
 #include "unit/config/backend.h"
 
 namespace interlude::config {

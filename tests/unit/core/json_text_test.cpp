@@ -1,9 +1,9 @@
-#include "core/json_text.h"
+#include "core/json/json_text.h"
 
 #include <boost/json/parse.hpp>
 #include <gtest/gtest.h>
 
-#include "core/json.h"
+#include "core/json/json.h"
 #include "core/limits.h"
 
 namespace interlude::json {

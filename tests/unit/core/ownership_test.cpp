@@ -2,7 +2,7 @@
 
 #include "core/handle.h"
 #include "core/listeners.h"
-#include "core/strings.h"
+#include "core/text/strings.h"
 
 namespace interlude {
 namespace {

@@ -1,8 +1,8 @@
-#include "stage.h"
+#include "gateway_test.h"
 
 namespace interlude::gateway::test {
 
-class CachedLists : public Stage {
+class CachedLists : public GatewayTest {
  public:
   /// A first agent lists, and goes.
   void fill_cache(GatewayFront::Options options = {}) {

@@ -1,9 +1,9 @@
 #include "gateway/routing/names.h"
-#include "stage.h"
+#include "gateway_test.h"
 
 namespace interlude::gateway::test {
 
-class Lists : public Stage {
+class Lists : public GatewayTest {
  public:
   static std::string names_in(const std::string& answer) {
     const std::string tools = at(answer, "result", "tools");

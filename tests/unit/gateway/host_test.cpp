@@ -1,8 +1,8 @@
-#include "stage.h"
+#include "gateway_test.h"
 
 namespace interlude::gateway::test {
 
-class AskingTheHost : public Stage {
+class AskingTheHost : public GatewayTest {
  public:
   /// Makes a call that the server refuses, and gives the question that reaches the host.
   std::string gated_call() {

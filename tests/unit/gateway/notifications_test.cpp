@@ -1,9 +1,9 @@
 #include "core/limits.h"
-#include "stage.h"
+#include "gateway_test.h"
 
 namespace interlude::gateway::test {
 
-class Notifications : public Stage {
+class Notifications : public GatewayTest {
  public:
   void log(std::string_view level) {
     mail.notify("notifications/message", json::object_of({{"level", json::quote(level)}}));
@@ -12,7 +12,7 @@ class Notifications : public Stage {
   void update(std::string_view uri) {
     mail.notify("notifications/resources/updated", json::object_of({{"uri", json::quote(uri)}}));
   }
-  static std::string updated(Party& party) {
+  static std::string updated(FakePeer& party) {
     return at(party.take("notifications/resources/updated"), "params");
   }
 };

@@ -1,11 +1,11 @@
-#include "stage.h"
+#include "gateway_test.h"
 
 namespace interlude::gateway::test {
 
 using interaction::Choice;
 using interaction::State;
 
-class Places : public Stage {
+class Places : public GatewayTest {
  public:
   Places() { inbox.role = questions::Note::Role::inbox; }
 

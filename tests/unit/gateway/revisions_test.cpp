@@ -1,8 +1,8 @@
-#include "stage.h"
+#include "gateway_test.h"
 
 namespace interlude::gateway::test {
 
-using Revisions = Stage;
+using Revisions = GatewayTest;
 
 TEST_F(Revisions, AHandshakeGetsItsOwnRevisionOrOurNewest) {
   configure();

@@ -1,8 +1,8 @@
-#include "stage.h"
+#include "gateway_test.h"
 
 namespace interlude::gateway::test {
 
-class Waiting : public Stage {
+class Waiting : public GatewayTest {
  public:
   /// The figures of the progress that has come, which must all be under the agent's token.
   std::vector<double> progress() {

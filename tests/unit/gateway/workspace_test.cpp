@@ -1,8 +1,8 @@
-#include "stage.h"
+#include "gateway_test.h"
 
 namespace interlude::gateway::test {
 
-class AgentsWorkspace : public Stage {
+class AgentsWorkspace : public GatewayTest {
  public:
   AgentsWorkspace() { mail.results["tools/call"] = sent; }
 

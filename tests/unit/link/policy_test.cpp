@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "support/fake_host.h"
 
 namespace interlude::link {

@@ -1,9 +1,9 @@
-#include "mcp/form_schema.h"
+#include "mcp/forms/form_schema.h"
 
 #include <gtest/gtest.h>
 
 #include "core/limits.h"
-#include "core/strings.h"
+#include "core/text/strings.h"
 
 namespace interlude::mcp {
 namespace {

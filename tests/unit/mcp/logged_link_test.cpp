@@ -1,11 +1,11 @@
-#include "mcp/dialect/logged_link.h"
+#include "mcp/caught/logged_link.h"
 
 #include <string>
 #include <vector>
 
 #include <gtest/gtest.h>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 
 namespace interlude::mcp {
 namespace {

@@ -1,4 +1,4 @@
-#include "mcp/dialect/recognised_result.h"
+#include "mcp/caught/recognised_result.h"
 
 #include <algorithm>
 #include <string>
@@ -7,8 +7,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "core/strings.h"
-#include "mcp/dialect/result_shapes.h"
+#include "core/text/strings.h"
+#include "mcp/caught/result_shapes.h"
 
 namespace interlude::mcp {
 namespace {

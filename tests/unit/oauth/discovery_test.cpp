@@ -1,4 +1,4 @@
-#include "oauth/discovery.h"
+#include "oauth/provider/discovery.h"
 
 #include "core/limits.h"
 #include "unit/oauth/window.h"

@@ -4,8 +4,8 @@
 #include <set>
 #include <string>
 
-#include "core/encoding.h"
-#include "core/json_text.h"
+#include "core/json/json_text.h"
+#include "core/text/encoding.h"
 #include "link/url.h"
 #include "support/fake_http.h"
 

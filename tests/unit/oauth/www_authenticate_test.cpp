@@ -1,4 +1,4 @@
-#include "oauth/www_authenticate.h"
+#include "oauth/provider/www_authenticate.h"
 
 #include <gtest/gtest.h>
 

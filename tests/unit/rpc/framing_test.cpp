@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/strings.h"
+#include "core/text/strings.h"
 #include "feeding.h"
 #include "support/fake_stream.h"
 

@@ -1,11 +1,11 @@
 #include <gmock/gmock-matchers.h>
 #include <gtest/gtest.h>
 
-#include "config/text_file.h"
+#include "config/parse/text_file.h"
 #include "demo/demo_server.h"
 #include "support/fake_person.h"
 #include "support/fake_ports.h"
-#include "terminal/stand_in.h"
+#include "terminal/commands/scripted_user.h"
 #include "terminal/terminal_front.h"
 #include "unit/terminal/fake_terminal.h"
 
@@ -243,10 +243,10 @@ TEST_F(Commands, TheUnattendedDemoFailsIfItsPageDoes) {
 }
 
 TEST_F(Commands, TheStandInAnswersOnlyForTheDemosOwnPage) {
-  const StandIn stand_in(world.clock, world.http, {});
+  const ScriptedUser scripted_user(world.clock, world.http, {});
   const auto can_ask = [&](const char* server, const char* url) {
     const interaction::LinkSubject subject{.link = link::judge(url, {}, world.host)};
-    return static_cast<bool>(stand_in.can_ask({.server = server, .subject = subject}));
+    return static_cast<bool>(scripted_user.can_ask({.server = server, .subject = subject}));
   };
   EXPECT_TRUE(can_ask("interlude-demo", "http://127.0.0.1:1/"));
   EXPECT_FALSE(can_ask("interlude-demo", "https://example.com/"));

@@ -3,8 +3,8 @@
 
 #include "support/fake_host.h"
 #include "support/fake_person.h"
-#include "terminal/layout.h"
-#include "terminal/terminal_prompter.h"
+#include "terminal/prompts/terminal_prompter.h"
+#include "terminal/screen/layout.h"
 #include "unit/terminal/fake_terminal.h"
 
 namespace interlude::terminal {
@@ -27,7 +27,8 @@ class Prompting : public ::testing::Test {
   Prompting() { prompter.attach(interactions); }
   ~Prompting() override { prompter.close(); }
 
-  interaction::Inquiry& ask(interaction::Subject subject, std::string message = "Please connect.") {
+  interaction::OpenQuestion& ask(interaction::Subject subject,
+                                 std::string message = "Please connect.") {
     const auto pasted = [this](std::string_view address) -> Result<> {
       addresses.emplace_back(address);
       return Error{Reason::invalid, "That is not this sign-in's address."};
@@ -35,14 +36,14 @@ class Prompting : public ::testing::Test {
     auto asked = interactions.ask(
         {"mail", std::move(message), std::move(subject), std::chrono::minutes(15)},
         {.changed = [](const auto&) {}, .retry = [this] { ++retries; }, .pasted = pasted});
-    inquiries.push_back(std::move(*asked));
+    open_questions.push_back(std::move(*asked));
     clock.settle();
-    return *inquiries.back();
+    return *open_questions.back();
   }
   interaction::LinkSubject link_to(std::string_view url = "https://login.example.co.uk/go?a=1") {
     return {.link = link::judge(url, {}, host)};
   }
-  const interaction::Interaction& last() const { return inquiries.back()->interaction(); }
+  const interaction::Interaction& last() const { return open_questions.back()->interaction(); }
 
   testing::FakeClock clock;
   testing::FakeHost host = colourless_host();
@@ -51,7 +52,7 @@ class Prompting : public ::testing::Test {
   Console console{terminal, host};
   TerminalPrompter prompter{terminal, clock, console};
   interaction::Interactions interactions{clock, prompter, browser};
-  std::vector<std::unique_ptr<interaction::Inquiry>> inquiries;
+  std::vector<std::unique_ptr<interaction::OpenQuestion>> open_questions;
   int retries = 0;
   std::vector<std::string> addresses;
 };
@@ -98,7 +99,7 @@ TEST_F(Prompting, EachAnswerMeansWhatItSays) {
     terminal.type(keys);
     EXPECT_EQ(last().cause, cause) << keys;
     EXPECT_EQ(browser.opened.size(), cause == Event::opened ? 1U : 0U) << keys;
-    inquiries.clear();
+    open_questions.clear();
     clock.settle();
     EXPECT_FALSE(terminal.has_keyboard());
   }
@@ -127,7 +128,7 @@ TEST_F(Prompting, OneBurstOfKeysAnswersOneQuestion) {
 }
 
 TEST_F(Prompting, AnAnswerBegunForOneQuestionIsNotGivenToTheNext) {
-  interaction::Inquiry& first = ask(link_to("https://one.example/"));
+  interaction::OpenQuestion& first = ask(link_to("https://one.example/"));
   ask(link_to("https://two.example/"));
   terminal.type("y");
   first.end(Event::withdraw);
@@ -154,9 +155,9 @@ TEST_F(Prompting, AFailedOpenerIsExplainedAndAskedAgain) {
 }
 
 TEST_F(Prompting, TheWaitShowsProgressAndTakesKeys) {
-  interaction::Inquiry& inquiry = ask(link_to());
+  interaction::OpenQuestion& open_question = ask(link_to());
   terminal.type("y\r");
-  inquiry.report({0.4, "Checking the card"});
+  open_question.report({0.4, "Checking the card"});
   clock.settle();
   EXPECT_EQ(terminal.last_line(), "Waiting: 40% Checking the card");
 
@@ -182,9 +183,9 @@ TEST_F(Prompting, AWaitRepeatsItsMessageAfterAnotherQuestion) {
 }
 
 TEST_F(Prompting, AWaitShowsANewMessage) {
-  interaction::Inquiry& inquiry = ask(link_to(), "Enter WDJB-MJHT");
+  interaction::OpenQuestion& open_question = ask(link_to(), "Enter WDJB-MJHT");
   terminal.type("y\r");
-  inquiry.restate("Enter KQZP-TRVB");
+  open_question.restate("Enter KQZP-TRVB");
   clock.settle();
   EXPECT_THAT(terminal.screen(), HasSubstr("Cancel\n  │ Enter KQZP-TRVB\nWaiting"));
 }

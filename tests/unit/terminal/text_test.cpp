@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
-#include "terminal/layout.h"
-#include "terminal/line_editor.h"
-#include "terminal/page.h"
-#include "terminal/tool_result.h"
+#include "terminal/screen/layout.h"
+#include "terminal/screen/line_editor.h"
+#include "terminal/screen/page.h"
+#include "terminal/screen/tool_result.h"
 
 namespace interlude::terminal {
 namespace {

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "broker/accounts/retired_accounts.h"
+#include "broker/server/profile.h"
+#include "mcp/transport/transport.h"
+
+namespace interlude::broker {
+
+/// Where mcp/ and oauth/ meet: one remote server's guarded HTTP, and its sign-in.
+class RemoteAccess final : public mcp::Remote {
+ public:
+  RemoteAccess(const Profile& profile, const HttpAddress& address, link::Url url);
+  ~RemoteAccess() override { retire(); }
+
+  const HttpAddress& address() const { return address_; }
+  /// Null if the entry brings its own Authorization header.
+  oauth::Account* account() { return guarded_->account ? &*guarded_->account : nullptr; }
+  void apply_settings() { guarded_->http.set_context(profile_.links()); }
+  /// Leaves a refresh that is under way to finish without this.
+  void retire();
+
+  Http& http() override { return guarded_->http; }
+  std::optional<std::string> token() override;
+  Handle await_token(Callback<void(std::string)> done) override;
+
+ private:
+  const Profile& profile_;
+  HttpAddress address_;
+  std::shared_ptr<GuardedAccount> guarded_;
+  std::shared_ptr<RetiredAccounts> retired_;
+};
+
+}  // namespace interlude::broker

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "broker/call/parked_call.h"
+#include "broker/call/request_clock.h"
+#include "broker/request.h"
+#include "core/rate_limiter.h"
+#include "mcp/resend.h"
+
+namespace interlude::broker {
+
+class Server;
+
+/// One request, from its caller's sending to its one ending: it waits for the session, has at most
+/// one attempt in flight, and is sent again as mcp/resend.h decides. The caller's handle owns
+/// it; the server knows it until it ends.
+class Call {
+ public:
+  /// A request without a method only waits for the session, and gets `{}`.
+  Call(Server& server, Request request, Observer observer);
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call();
+
+  /// Null before its first refusal.
+  ParkedCall* parked_call() const { return parked_.get(); }
+  uint64_t number() const { return number_; }
+  const Request& request() const { return request_; }
+  const std::string& caller() const { return request_.caller; }
+  const Observer& observer() const { return observer_; }
+  bool is_in_flight() const { return step_ == Step::in_flight; }
+  bool awaits_server() const { return is_in_flight() || step_ == Step::starting; }
+  bool has_progressed() const { return has_progressed_; }
+  bool is_held() const { return holds_ > 0; }
+
+  /// Its clock stands still until the handle is dropped, as the server has turned to the person.
+  Handle hold();
+  /// The server may be waiting for what the person will not do. Unless it answers or reports
+  /// progress in a moment, the call ends with `error`.
+  void end_unless_answered(const Error& error);
+  /// Ends it from outside. If the server may have acted on it, the caller is told that instead.
+  void abort(const Error& error);
+
+ private:
+  enum class Step { starting, in_flight, signing_in, resting, parked, ended };
+
+  void send();
+  void send_now();
+  void attempt(mcp::Session& session);
+  void follow_the_wait();
+  void retry(const ParkedCall::RetryState& retry_state);
+  void send_again();
+  void on_progress(json::Text params);
+  std::optional<Error> objection() const;
+
+  void on_outcome(const mcp::Outcome& outcome);
+  void on_answer(const rpc::Answer& answer);
+  void on_refusal(const mcp::Refusal& refusal);
+  void on_failure(const mcp::Failure& failure);
+  mcp::Resend decide_resend(mcp::Cause cause);
+  void sign_in(const Challenge& challenge, unsigned earlier_sign_ins);
+  void list_tools_and_send_again();
+  void outlast_outage();
+  void give_up(const mcp::Failure& failure);
+  void on_timeout();
+  bool may_be_running() const;
+  std::string note_on_cancelling() const;
+
+  void finish(const Result<rpc::Answer>& ending);
+  void leave();
+  void enter(Step step);
+  void report_parked();
+
+  /// Null once it has ended.
+  Server* server_;
+  uint64_t number_;
+  Request request_;
+  Observer observer_;
+  std::string progress_token_;
+  /// The parameters of a retry, where those differ.
+  std::optional<std::string> retry_params_;
+
+  Step step_ = Step::starting;
+  Handle work_;
+  Handle watching_progress_;
+  /// Made with the first progress, which most calls never have.
+  std::unique_ptr<RateLimiter> progress_limiter_;
+  uint64_t sent_at_ = 0;
+  /// When the attempt in flight was sent, or last had progress.
+  Duration silent_since_{};
+  bool has_progressed_ = false;
+  RequestClock clock_;
+  std::unique_ptr<ParkedCall> parked_;
+
+  /// Since the last refusal.
+  std::map<mcp::Cause, unsigned> resends_;
+  Backoff pace_{Duration(500), std::chrono::seconds(5)};
+
+  unsigned holds_ = 0;
+  Handle awaiting_answers_;
+  Handle awaiting_person_;
+  Handle cutting_off_;
+  bool reported_parked_ = false;
+  Handle reporting_;
+  Lifetime lifetime_;
+};
+
+}  // namespace interlude::broker

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "broker/call/pending_demands.h"
+#include "core/backoff.h"
+#include "mcp/dialect/input_required.h"
+
+namespace interlude::broker {
+
+/// Decides when a refused call is tried again, and with what. The call owns it from its first
+/// refusal on. Destroying it leaves the links for the user to finish.
+class ParkedCall {
+ public:
+  /// What a retry carries beside the call's own parameters.
+  struct RetryState {
+    std::string state;
+    mcp::input_required::Answers answers;
+  };
+
+  /// The first two may destroy the parked call.
+  struct Events {
+    Callback<void(const RetryState&)> retry;
+    Callback<void(const Error&)> give_up;
+    /// What it waits for may have changed under the retry that is in flight.
+    Callback<void()> changed_in_flight;
+  };
+
+  ParkedCall(const Profile& profile, LinkPrompts& link_prompts, std::string caller, Events events);
+
+  // How the attempt in flight came out.
+  void on_refusal(mcp::Refusal refusal, uint64_t sent_at);
+  void on_result() { demands_.complete(); }
+  void on_failure() { demands_.drop(); }
+
+  /// The user says to try now.
+  void hurry();
+  /// Tries if the user has said yes to everything, though nobody has said that they are done.
+  void guess();
+  void guess_if_untracked();
+  /// The server takes back the link that it gave this call under that id.
+  void withdraw(const std::string& id);
+  /// Stops waiting, as the call is about to be ended.
+  void leave() { demands_.leave(); }
+  /// The session is gone through no fault of the server's: the call starts over in the next.
+  void start_over();
+
+  bool waits_for_person() const;
+  /// Why the call must not be sent again, if anything has gone against it since it was.
+  std::optional<Error> objection() const;
+  /// The retry that was last asked for may still go, if it has been held up.
+  bool wants_retry() const { return is_carrying_no_ || !objection(); }
+
+ private:
+  /// Why to retry, weakest first.
+  enum class RetryReason { none, guess, certain };
+
+  void on_signal(LinkPrompt::Signal signal);
+  void request_retry(RetryReason reason);
+  void review();
+  void poll();
+  void retry(RetryReason reason);
+  void end_with_no(const Error& error);
+  void give_up(const Error& error);
+  RetryState retry_state_now() const;
+
+  const Profile& profile_;
+  Events events_;
+  PendingDemands demands_;
+  bool is_answered_by_retry_ = false;
+  bool is_polled_ = false;
+  std::string state_;
+
+  bool in_flight_ = true;
+  bool was_guess_ = false;
+  bool is_carrying_no_ = false;
+  /// A signal that could not be acted on when it came.
+  RetryReason deferred_reason_ = RetryReason::none;
+  std::optional<Error> verdict_;
+
+  Backoff pace_{Duration(500), std::chrono::seconds(5)};
+  bool has_polled_ = false;
+  Handle next_poll_;
+};
+
+}  // namespace interlude::broker

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "broker/server/profile.h"
+#include "core/rate_limiter.h"
+
+namespace interlude::broker {
+
+/// A server's last lines. Listeners get them as they come, but not a flood of them.
+class ServerLog {
+ public:
+  explicit ServerLog(const Profile& profile);
+
+  void add(std::string_view untrusted);
+  /// The params of `notifications/message`.
+  void add_message(json::Text params);
+  std::vector<std::string> lines() const;
+
+ private:
+  void tell(std::string_view untrusted);
+
+  const Profile& profile_;
+  /// As they came: making a flood safe would cost more than reading it.
+  std::deque<std::string> lines_;
+  RateLimiter limiter_;
+  /// Lines since the last that listeners were told.
+  size_t untold_ = 0;
+};
+
+}  // namespace interlude::broker

@@ -1,0 +1,264 @@
+#include "broker/server/session_supervisor.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "broker/server/roots.h"
+#include "core/text/strings.h"
+
+namespace interlude::broker {
+
+SessionSupervisor::SessionSupervisor(Profile& profile, mcp::Session::Events events,
+                                     StartEvents start_events)
+    : profile_(profile),
+      events_(std::move(events)),
+      start_events_(std::move(start_events)),
+      start_clock_(profile.clock(), [this] {
+        abandon_start(
+            {Reason::timeout, concat(profile_.subject(),
+                                     " did not finish starting within requestSeconds. See its "
+                                     "log, and check that its entry names an MCP server.")});
+      }) {}
+
+SessionSupervisor::~SessionSupervisor() {
+  drop_session();
+}
+
+std::shared_ptr<mcp::Session> SessionSupervisor::session() const {
+  return step_ == Step::running ? session_ : nullptr;
+}
+
+Handle SessionSupervisor::await(const std::string& caller,
+                                Callback<void(const mcp::Failure*)> done) {
+  Clock& clock = profile_.clock();
+  if (pinging_ && !work_) await_pong();
+  if (step_ != Step::idle) return waiters_.add(std::move(done));
+
+  // A short rest is waited out. A long one is not worth holding a call for.
+  const Duration rest = rest_until_ - clock.now();
+  if (rest > std::chrono::seconds(2)) {
+    const std::string advice =
+        concat(" As it keeps failing, the next try is in ",
+               std::chrono::ceil<std::chrono::seconds>(rest).count(), " seconds.");
+    const mcp::Failure failure{
+        .error = {Reason::unavailable, last_failure_->error.message + advice},
+        .message_with_stderr = last_failure_->message_for_people() + advice};
+    return clock.after({}, [failure, done = std::move(done)] { done(&failure); });
+  }
+
+  if (rest > Duration()) {
+    enter(Step::resting);
+    work_ = clock.after(rest, [this, caller] { prepare(caller); });
+  } else {
+    prepare(caller);
+  }
+  return waiters_.add(std::move(done));
+}
+
+void SessionSupervisor::prepare(const std::string& caller) {
+  enter(Step::preparing);
+  if (mcp::Sharing* const sharing = profile_.sharing.get()) {
+    const config::Settings& settings = profile_.settings();
+    sharing->idle_time = settings.idle_time;
+    // Once to answer, and once to finish in the browser.
+    sharing->longest_hold = 2 * settings.wait_time;
+    sharing->allow_hosts = settings.allow_hosts;
+    sharing->first_caller = caller;
+  }
+  work_ = locate(caller, [this](const Result<ServerAddress>& address) {
+    address ? greet(*address) : fail({address.error()});
+  });
+}
+
+Handle SessionSupervisor::locate(const std::string& caller,
+                                 Callback<void(const Result<ServerAddress>&)> done) {
+  return profile_.services.configuration.prepare(
+      profile_.entry, caller, [this, done = std::move(done)](Result<ServerAddress> address) {
+        done(adopt(std::move(address)));
+      });
+}
+
+Result<ServerAddress> SessionSupervisor::adopt(Result<ServerAddress> address) {
+  was_prepared_ |= static_cast<bool>(address);
+  const auto* http = address ? std::get_if<HttpAddress>(&*address) : nullptr;
+  if (!http || (remote_ && remote_->address() == *http)) return address;
+
+  auto url = link::parse_url(http->url);
+  if (!url) {
+    return Error{Reason::unavailable, concat(profile_.subject(), " has an unusable url. ",
+                                             url.error().message, " Correct its entry.")};
+  }
+  profile_.is_public = link::is_public(*url);
+  remote_ = std::make_shared<RemoteAccess>(profile_, *http, std::move(*url));
+  if (oauth::Account* const account = remote_->account()) {
+    watching_account_ = account->on_sign_out_elsewhere([this] { end_signed_out_session(); });
+  }
+  return address;
+}
+
+// It belongs to whoever was signed in, and the next sign-in may be another person's.
+void SessionSupervisor::end_signed_out_session() {
+  if (step_ != Step::running) return;
+  on_ended(
+      {.error = {Reason::unavailable,
+                 concat(profile_.subject(), " was signed out of in another window or a terminal.")},
+       .cause = mcp::Cause::session_gone});
+}
+
+void SessionSupervisor::greet(ServerAddress address) {
+  Services& services = profile_.services;
+  if (handshake_kind_ == mcp::HandshakeKind::unknown)
+    handshake_kind_ = services.handshakes.recall(profile_.entry);
+  std::shared_ptr<mcp::SessionSettings>& session_settings =
+      services.session_settings[profile_.entry.name];
+  if (!session_settings) session_settings = std::make_shared<mcp::SessionSettings>();
+  mcp::Session::Events events = events_;
+  events.ready = [this](bool worth_remembering) { on_ready(worth_remembering); };
+  events.ended = [this](const mcp::Failure& failure) { on_ended(failure); };
+
+  enter(Step::greeting);
+  started_at_ = profile_.clock().now();
+  session_ = std::make_shared<mcp::Session>(
+      services.ports,
+      mcp::Session::Options{.target = {profile_.subject(), std::move(address), remote_,
+                                       start_events_.catching(), profile_.sharing},
+                            .draws_forms = services.interactions.draws_forms(),
+                            .handshake_kind = handshake_kind_,
+                            .session_settings = session_settings,
+                            .roots = [&services] { return list_roots(services.configuration); }},
+      std::move(events));
+
+  // The extra time is what a server that ignores the probe costs.
+  start_clock_.start(profile_.settings().request_time + Duration(1500));
+  work_.reset();
+}
+
+Handle SessionSupervisor::hold_start() {
+  if (!is_greeting()) return {};
+  start_clock_.hold();
+  return Handle([this] { start_clock_.release(); });
+}
+
+void SessionSupervisor::abandon_start(const Error& why) {
+  if (is_greeting()) on_ended({why});
+}
+
+void SessionSupervisor::on_ready(bool worth_remembering) {
+  const mcp::HandshakeKind found = session_->info()->is_stateless() ? mcp::HandshakeKind::stateless
+                                                                    : mcp::HandshakeKind::handshake;
+  const bool was_wrong = handshake_kind_ != mcp::HandshakeKind::unknown && handshake_kind_ != found;
+  if (worth_remembering || was_wrong) {
+    handshake_kind_ = worth_remembering ? found : mcp::HandshakeKind::unknown;
+    profile_.services.handshakes.remember(profile_.entry, handshake_kind_);
+  }
+
+  start_clock_.stop();
+  last_failure_.reset();
+  enter(Step::running);
+  start_events_.ended(true);
+  session_->set_paused(profile_.services.paused);
+  std::exchange(waiters_, {}).notify(nullptr);
+}
+
+void SessionSupervisor::note_success() {
+  restarts_.reset();
+  note_life();
+}
+
+void SessionSupervisor::note_life() {
+  silence_ = {};
+  if (pinging_) work_ = profile_.clock().after({}, [this] { end_doubt(); });
+}
+
+bool SessionSupervisor::note_cancellation(Duration sent) {
+  const Duration now = profile_.clock().now();
+  silence_ += now - std::max(sent, std::exchange(last_cancellation_, now));
+  return silence_ >= profile_.settings().request_time;
+}
+
+void SessionSupervisor::note_timeout(Callback<Load()> load) {
+  if (!is_ready() || remote_) return;
+  load_ = std::move(load);
+  silence_ = {};
+  pinging_ = session_->request("ping", {}, [this](const mcp::Outcome&) { end_doubt(); });
+}
+
+void SessionSupervisor::await_pong() {
+  work_ = profile_.clock().after(std::chrono::seconds(1), [this] {
+    const Load load = load_();
+    if (load == Load::person) return end_doubt();
+    // Its answer may be among what we do not read during a pause.
+    if (load == Load::calls || profile_.services.paused) return await_pong();
+    on_ended({{Reason::unavailable,
+               concat(profile_.subject(), " stopped answering, so it is started anew.")}});
+  });
+}
+
+void SessionSupervisor::end_doubt() {
+  work_.reset();
+  pinging_.reset();
+  std::exchange(waiters_, {}).notify(nullptr);
+}
+
+void SessionSupervisor::on_ended(const mcp::Failure& failure) {
+  // The failure may belong to the session.
+  const std::shared_ptr<mcp::Session> ended = session_;
+  const bool was_running = step_ == Step::running;
+  drop_session();
+  if (!remote_) {
+    const Duration now = profile_.clock().now();
+    if (was_running && now - started_at_ > std::chrono::seconds(30)) restarts_.reset();
+    rest_until_ = now + restarts_.next();
+  }
+  if (!was_running) return fail(failure);
+
+  if (failure.cause != mcp::Cause::session_gone) last_failure_ = failure;
+  enter(Step::idle);
+  events_.ended(failure);
+  // Those who waited to see whether it hung now start the next one.
+  if (step_ == Step::idle) std::exchange(waiters_, {}).notify(nullptr);
+}
+
+void SessionSupervisor::fail(const mcp::Failure& failure) {
+  work_.reset();
+  // Being asked to sign in is no fault, unless there is no way to.
+  const bool can_sign_in = failure.challenge && remote_->account();
+  last_failure_ = can_sign_in ? std::nullopt : std::optional(failure);
+  enter(Step::idle);
+  start_events_.ended(false);
+  std::exchange(waiters_, {}).notify(&failure);
+}
+
+void SessionSupervisor::stop() {
+  drop_session();
+  last_failure_.reset();
+  restarts_.reset();
+  rest_until_ = {};
+  enter(Step::idle);
+}
+
+void SessionSupervisor::drop_session() {
+  start_clock_.stop();
+  work_.reset();
+  pinging_.reset();
+  if (const auto session = std::exchange(session_, nullptr)) session->retire();
+}
+
+void SessionSupervisor::enter(Step step) {
+  step_ = step;
+  profile_.services.announce_change();
+}
+
+ServerStatus SessionSupervisor::status() const {
+  using State = ServerStatus::State;
+  ServerStatus status{.state = step_ == Step::running ? State::running
+                               : step_ != Step::idle  ? State::starting
+                               : last_failure_        ? State::failed
+                                                      : State::stopped};
+  if (step_ == Step::running) status.info = *session_->info();
+  if (remote_ && remote_->account()) status.sign_in = remote_->account()->status();
+  if (last_failure_) status.error = last_failure_->message_for_people();
+  return status;
+}
+
+}  // namespace interlude::broker

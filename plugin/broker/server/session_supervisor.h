@@ -1,0 +1,109 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "broker/accounts/remote_access.h"
+#include "broker/call/request_clock.h"
+#include "broker/status.h"
+#include "core/backoff.h"
+#include "mcp/session.h"
+
+namespace interlude::broker {
+
+/// Keeps one server's session: starts it on first use, once its entry is trusted and filled in,
+/// and again after it ends, ever more slowly if it keeps crashing.
+class SessionSupervisor {
+ public:
+  /// What a restart would cut off.
+  enum class Load { none, calls, person };
+
+  /// For the links that a server brings unasked, which it may do before it is ready.
+  struct StartEvents {
+    Callback<mcp::LinkCatching()> catching;
+    /// Before those who await it hear.
+    Callback<void(bool is_ready)> ended;
+  };
+
+  /// `events.ready` is not used, and `events.ended` is only for a session that had been ready.
+  SessionSupervisor(Profile& profile, mcp::Session::Events events, StartEvents start_events);
+  ~SessionSupervisor();
+
+  /// Null unless it runs.
+  std::shared_ptr<mcp::Session> session() const;
+  /// It runs, and is not suspected of hanging.
+  bool is_ready() const { return step_ == Step::running && !pinging_; }
+  /// Starts it if need be. `done` gets null when it is time to look again, and never runs from
+  /// within this call.
+  Handle await(const std::string& caller, Callback<void(const mcp::Failure*)> done);
+  /// Trust or an input is still being settled.
+  bool is_preparing() const { return step_ == Step::preparing; }
+  bool is_greeting() const { return step_ == Step::greeting; }
+  /// The start's clock stands still until the handle is dropped. Empty unless it is being greeted.
+  Handle hold_start();
+  /// Fails a start that is still under way.
+  void abandon_start(const Error& why);
+  /// It has been let run, so it was trusted.
+  bool was_prepared() const { return was_prepared_; }
+
+  /// Null for a stdio server, and before the address is known.
+  const std::shared_ptr<RemoteAccess>& remote() const { return remote_; }
+  /// Learns the address without starting anything.
+  Handle locate(const std::string& caller, Callback<void(const Result<ServerAddress>&)> done);
+
+  /// Tells nobody: the owner ends those who wait.
+  void stop();
+  /// The server has done its job, so its next crash starts the count anew.
+  void note_success();
+  /// The server has answered or reported progress, so it does not hang.
+  void note_life();
+  /// A call has timed out. If the program answers no ping either, new calls wait until those in
+  /// flight have ended too, and then restart it. One that waits for the person is left to run.
+  void note_timeout(Callback<Load()> load);
+  /// A call that was sent at `sent` has been cancelled. True once such calls have together waited
+  /// as long as one that times out: many agents give up sooner than that.
+  bool note_cancellation(Duration sent);
+  ServerStatus status() const;
+
+ private:
+  enum class Step { idle, resting, preparing, greeting, running };
+
+  void prepare(const std::string& caller);
+  Result<ServerAddress> adopt(Result<ServerAddress> address);
+  void end_signed_out_session();
+  void greet(ServerAddress address);
+  void on_ready(bool worth_remembering);
+  void await_pong();
+  void end_doubt();
+  void on_ended(const mcp::Failure& failure);
+  void fail(const mcp::Failure& failure);
+  void enter(Step step);
+  void drop_session();
+
+  Profile& profile_;
+  mcp::Session::Events events_;
+  StartEvents start_events_;
+  RequestClock start_clock_;
+  Step step_ = Step::idle;
+  bool was_prepared_ = false;
+  Handle work_;
+  Listeners<const mcp::Failure*> waiters_;
+  Handle pinging_;
+  Callback<Load()> load_;
+  /// How long cancelled calls have waited since its last sign of life, and until when.
+  Duration silence_{};
+  Duration last_cancellation_{};
+
+  std::shared_ptr<RemoteAccess> remote_;
+  Handle watching_account_;
+  std::shared_ptr<mcp::Session> session_;
+  mcp::HandshakeKind handshake_kind_ = mcp::HandshakeKind::unknown;
+
+  std::optional<mcp::Failure> last_failure_;
+  Backoff restarts_{Duration(125), std::chrono::seconds(30)};
+  Duration started_at_{};
+  Duration rest_until_{};
+};
+
+}  // namespace interlude::broker

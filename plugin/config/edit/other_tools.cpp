@@ -1,0 +1,202 @@
+#include "config/edit/other_tools.h"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include "config/parse/contents.h"
+#include "config/parse/document.h"
+#include "config/parse/entry_template.h"
+#include "config/parse/server_rules.h"
+#include "config/trust/worktrees.h"
+#include "core/paths.h"
+#include "core/text/strings.h"
+
+namespace interlude::config {
+namespace {
+
+constexpr std::string_view claude_code = "Claude Code";
+constexpr std::string_view copilot = "Copilot CLI";
+constexpr std::string_view gemini = "Gemini CLI";
+constexpr std::string_view mcphub = "mcphub.nvim";
+
+std::vector<ToolFile> known_files(const Host& host) {
+  const std::string home = host.home();
+  const std::string xdg = parent_of(host.config_folder());
+  std::vector<ToolFile> known = {
+      {std::string(claude_code),
+       host.variable("CLAUDE_CONFIG_DIR").value_or(home) + "/.claude.json"},
+      {"Cursor", home + "/.cursor/mcp.json"},
+      {std::string(mcphub), home + "/.config/mcphub/servers.json"},
+      {std::string(gemini), home + "/.gemini/settings.json"},
+      {std::string(copilot),
+       host.variable("COPILOT_HOME").value_or(home + "/.copilot") + "/mcp-config.json"},
+      {"Windsurf", home + "/.codeium/windsurf/mcp_config.json"},
+      {"VS Code Server", home + "/.vscode-server/data/User/mcp.json"},
+      {"code-server", home + "/.local/share/code-server/User/mcp.json"},
+  };
+  for (const std::string& applications : {xdg, home + "/Library/Application Support"}) {
+    known.push_back({"Claude Desktop", applications + "/Claude/claude_desktop_config.json"});
+    known.push_back({"VS Code", applications + "/Code/User/mcp.json"});
+    known.push_back({"VS Code settings", applications + "/Code/User/settings.json"});
+    known.push_back({"VS Code Insiders", applications + "/Code - Insiders/User/mcp.json"});
+    known.push_back({"VSCodium", applications + "/VSCodium/User/mcp.json"});
+  }
+  return known;
+}
+
+/// To mcphub.nvim an empty or null variable means "pass mine on", which is our default.
+std::string without_passed_on_variables(json::Text entry) {
+  std::string environment(json::member(entry, "env"));
+  for (const auto& [name, value] : named_values(json::member(entry, "env"))) {
+    if (value == R"("")" || value == "null") environment = json::edited(environment, {{name, ""}});
+  }
+  return json::edited(entry, {{"env", environment}});
+}
+
+/// `$NAME` becomes `${NAME}`: anywhere, or only where it is the whole of a string.
+std::string with_braced_variables(json::Text entry, bool only_whole_strings) {
+  std::string text(entry);
+  for (size_t at = text.find('$'); at != text.npos; at = text.find('$', at + 1)) {
+    size_t length = 0;
+    while (is_variable_name(std::string_view(text).substr(at + 1, length + 1))) ++length;
+    const bool is_whole =
+        text[at - 1] == '"' && text[at - 2] != '\\' && text[at + length + 1] == '"';
+    if (length == 0 || (only_whole_strings && !is_whole)) continue;
+    text.insert(at + length + 1, "}").insert(at + 1, "{");
+  }
+  return text;
+}
+
+std::string with_our_variables(json::Text entry, std::string_view tool) {
+  if (tool == mcphub) return with_braced_variables(without_passed_on_variables(entry), true);
+  if (tool == gemini || tool == copilot) return with_braced_variables(entry, false);
+  return std::string(entry);
+}
+
+/// The rules that stand beside an entry stay behind, so what they say of it moves into it.
+std::string with_rules_applied(std::string entry, const std::string& name,
+                               EntryTemplate entry_template, const ServerRules& rules) {
+  const EntryTemplate before = entry_template;
+  rules.apply(name, entry_template);
+  if (entry_template.disabled_by != before.disabled_by)
+    entry = json::edited(entry, {{"disabled", "true"}});
+  if (entry_template.tools == before.tools) return entry;
+  return json::edited(entry, {{"excludeTools", json::quoted_list_of(entry_template.tools.hidden)}});
+}
+
+/// Reads one tool's file, with the settings that the tool keeps in other files.
+class ToolFileReader {
+ public:
+  ToolFileReader(Ports ports, ToolFile& file) : ports_(ports), file_(file) {}
+
+  /// False if there is no such file, or it or those settings cannot be read.
+  bool read(const std::set<std::string>& folders) {
+    const std::optional<Document> document = open(file_.path);
+    if (!document) return false;
+    ServerRules rules;
+    rules.read(document->root());
+    read_neighbours(rules);
+
+    // Claude Code keeps the servers that the user added within a project under its path.
+    const NamedValues projects = named_values(json::member(document->root(), "projects"));
+    for (const auto& [folder, project] : projects) {
+      if (!folders.contains(folder)) continue;
+      ServerRules own_rules = rules;
+      own_rules.read(project);
+      read_rules(path_from(folder, ".claude/settings.json"), own_rules);
+      read_rules(path_from(folder, ".claude/settings.local.json"), own_rules);
+      collect(project, folder, own_rules);
+    }
+    collect(server_section(document->root()), "", rules);
+    for (const auto& [folder, project] : projects) note_disabled_in(folder, project);
+    return !has_failed_;
+  }
+
+ private:
+  std::optional<Document> open(const std::string& path) {
+    const auto bytes = ports_.files.read(path);
+    if (bytes && !*bytes) return std::nullopt;
+    Result<Document> document =
+        bytes ? Document::parse(path, **bytes) : Result<Document>(bytes.error());
+    if (document) return std::move(*document);
+    ports_.host.log(
+        concat("Nothing can be imported from ", file_.tool, ": ", document.error().message));
+    has_failed_ = true;
+    return std::nullopt;
+  }
+
+  void read_rules(const std::string& path, ServerRules& rules) {
+    if (const std::optional<Document> document = open(path)) rules.read(document->root());
+  }
+
+  void read_neighbours(ServerRules& rules) {
+    const std::string folder = parent_of(file_.path);
+    if (file_.tool == claude_code) {
+      const auto own_folder = ports_.host.variable("CLAUDE_CONFIG_DIR");
+      read_rules(path_from(own_folder.value_or(folder + "/.claude"), "settings.json"), rules);
+    } else if (file_.tool == copilot) {
+      read_rules(path_from(folder, "settings.json"), rules);
+    } else if (file_.tool == gemini) {
+      const auto switches = open(path_from(folder, "mcp-server-enablement.json"));
+      std::vector<std::string> disabled;
+      for (const auto& [name, state] : named_values(switches ? switches->root() : json::Text())) {
+        if (json::member(state, "enabled") == "false") disabled.push_back(name);
+      }
+      rules.read(json::object_of({{"mcp.excluded", json::quoted_list_of(disabled)}}));
+    }
+  }
+
+  void collect(json::Text section, const std::string& project, const ServerRules& rules) {
+    // These files hold much else, so only what stands under a key for servers counts.
+    const std::string servers =
+        json::object_of({{"servers", json::member(section, "servers")},
+                         {"mcpServers", json::member(section, "mcpServers")}});
+    const DeclaredInputs declared = declared_inputs(section);
+    for (const auto& [name, entry] : server_entries(servers)) {
+      const EntryTemplate entry_template = read_entry_template(entry);
+      if (entry_template.flaw) file_.flaws[name] = entry_template.flaw->what;
+      if (name.empty() || entry_template.flaw ||
+          runs_gateway(entry_template, ports_.host.executable()))
+        continue;
+      Addition addition{.name = name,
+                        .entry = with_rules_applied(with_our_variables(entry, file_.tool), name,
+                                                    entry_template, rules),
+                        .project = project};
+      for (const auto& [id, input] : inputs_named_by(entry, declared)) addition.inputs[id] = input;
+      file_.servers.push_back(std::move(addition));
+    }
+  }
+
+  void note_disabled_in(const std::string& folder, json::Text project) {
+    for (const std::string& name : json::as_strings(json::member(project, "disabledMcpServers"))) {
+      for (Addition& server : file_.servers) {
+        if (server.name == name && server.project.empty()) server.disabled_in.push_back(folder);
+      }
+    }
+  }
+
+  Ports ports_;
+  ToolFile& file_;
+  bool has_failed_ = false;
+};
+
+}  // namespace
+
+std::vector<ToolFile> find_tool_files(Ports ports, const std::vector<std::string>& folders) {
+  std::set<std::string> projects;
+  for (const std::string& folder : folders) {
+    const std::string real_folder = ports.files.canonical(folder);
+    projects.insert({folder, real_folder});
+    for (std::string& same : paths_in_repository(ports.files, real_folder)) {
+      projects.insert(std::move(same));
+    }
+  }
+  std::vector<ToolFile> found;
+  for (ToolFile& file : known_files(ports.host)) {
+    if (ToolFileReader(ports, file).read(projects)) found.push_back(std::move(file));
+  }
+  return found;
+}
+
+}  // namespace interlude::config

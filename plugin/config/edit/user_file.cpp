@@ -1,0 +1,196 @@
+#include "config/edit/user_file.h"
+
+#include <algorithm>
+#include <memory>
+#include <span>
+
+#include "config/parse/command_line.h"
+#include "config/parse/contents.h"
+#include "config/parse/document.h"
+#include "core/paths.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
+#include "link/url.h"
+
+namespace interlude::config {
+namespace {
+
+Error bad_addition(std::string sentence) {
+  return {Reason::invalid, std::move(sentence)};
+}
+
+Result<std::string> entry_for_command(std::string_view target, const Host& host) {
+  const Result<CommandLine> line = split_command_line(target);
+  if (!line) return bad_addition(concat("The command ", line.error().message, '.'));
+  if (runs_gateway(line->words, host.executable())) {
+    return bad_addition("`interlude mcp` belongs in an agent's configuration, not in Interlude's.");
+  }
+  const auto arguments = std::span(line->words).subspan(1);
+  std::string environment;
+  for (const auto& [name, value] : line->environment) {
+    environment = json::edited(environment, {{name, json::quote(value)}});
+  }
+  return json::object_of({
+      {"command", json::quote(line->words.front())},
+      {"args", arguments.empty() ? "" : json::quoted_list_of(arguments)},
+      {"env", environment},
+  });
+}
+
+Result<std::string> entry_for_url(std::string_view url) {
+  if (url.find("${") == url.npos && !link::parse_url(url)) {
+    return bad_addition("The address must be an http or https URL with no user name or password.");
+  }
+  return json::object_of({{"type", R"("http")"}, {"url", json::quote(url)}});
+}
+
+/// The first of `names` in the object that `path` leads to from the file's section of servers.
+/// Whatever is missing on the way is made.
+Result<json::Text> container_in(Document& document, std::span<const std::string> path,
+                                std::initializer_list<std::string_view> names,
+                                std::string_view empty) {
+  const Result<json::Text> parent =
+      path.empty() ? Result<json::Text>(server_section(document.root()))
+                   : container_in(document, path.first(path.size() - 1), {path.back()}, "{}");
+  if (!parent) return parent.error();
+  for (const std::string_view name : names) {
+    const json::Text found = json::member(*parent, name);
+    if (found.empty()) continue;
+    if (found.front() == empty.front()) return found;
+    return bad_addition(concat(document.place_of(found), ": expected ", empty,
+                               " here. Nothing was added; correct the file first."));
+  }
+  document.append(*parent, concat(json::quote(*names.begin()), ": ", empty));
+  return container_in(document, path, names, empty);
+}
+
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  for (size_t at = text.find(from); at != text.npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+}
+
+/// An id that the file uses for something else gets a number, or one server would be given
+/// another's secret.
+Result<> add_inputs(Document& document, Addition& addition) {
+  for (const auto& [id, declaration] : addition.inputs) {
+    const DeclaredInputs declared = declared_inputs(server_section(document.root()));
+    std::string new_id = id;
+    const auto renamed = [&, &original = declaration] {
+      return json::edited(original, {{"id", json::quote(new_id)}});
+    };
+    const auto is_taken = [&, &old_id = id] {
+      const auto found = declared.find(new_id);
+      if (found != declared.end()) return canonical(found->second) != canonical(renamed());
+      return new_id != old_id && addition.inputs.contains(new_id);
+    };
+    for (int number = 2; is_taken(); ++number) new_id = concat(id, '-', number);
+    replace_all(addition.entry, concat("${input:", id, '}'), concat("${input:", new_id, '}'));
+    if (declared.contains(new_id)) continue;
+
+    const Result<json::Text> inputs = container_in(document, {}, {"inputs"}, "[]");
+    if (!inputs) return inputs.error();
+    document.append(*inputs, json::indented(renamed()));
+  }
+  return {};
+}
+
+json::Text existing_entry(const Document& document, const std::string& project,
+                          const std::string& name) {
+  json::Text section = server_section(document.root());
+  if (!project.empty()) section = json::member(json::member(section, "projects"), project);
+  for (const auto& existing : server_entries(section)) {
+    if (existing.first == name) return existing.second;
+  }
+  return {};
+}
+
+Result<> append_entry(Document& document, const std::string& project, const std::string& name,
+                      json::Text entry) {
+  std::vector<std::string> path;
+  if (!project.empty()) path = {"projects", project};
+  const Result<json::Text> servers = container_in(document, path, {"servers", "mcpServers"}, "{}");
+  if (!servers) return servers.error();
+  document.append(*servers, concat(json::quote(name), ": ", json::indented(entry)));
+  return {};
+}
+
+Result<> add_to_document(Document& document, Addition addition) {
+  const std::string& name = addition.name;
+  if (const json::Text taken = existing_entry(document, addition.project, name); !taken.empty()) {
+    return bad_addition(concat(document.place_of(taken), ": there is a server named ",
+                               quoted_name(name), " already. Choose another name."));
+  }
+  if (Result<> added = add_inputs(document, addition); !added) return added;
+  for (const std::string& project : addition.disabled_in) {
+    if (!existing_entry(document, project, name).empty()) continue;
+    Result<> added = append_entry(document, project, name, R"({"disabled":true})");
+    if (!added) return added;
+  }
+  return append_entry(document, addition.project, name, addition.entry);
+}
+
+Result<> rewrite_with(Files& files, const std::string& path,
+                      const std::vector<Addition>& additions) {
+  const auto bytes = files.read(path);
+  if (!bytes) return bytes.error();
+  Result<Document> document = Document::parse(path, bytes->value_or(""));
+  if (!document) {
+    return bad_addition(document.error().message + " Nothing was added; correct the file first.");
+  }
+  for (const Addition& addition : additions) {
+    if (Result<> added = add_to_document(*document, addition); !added) return added;
+  }
+  if (Result<> closed = files.make_private(path); !closed) return closed;
+  return files.write(path, document->bytes());
+}
+
+struct TurnToWrite {
+  void finish(Result<> result) {
+    lock.reset();
+    timer.reset();
+    done(std::move(result));
+  }
+
+  Callback<void(Result<>)> done;
+  Handle lock;
+  Handle timer;
+};
+
+}  // namespace
+
+Result<Addition> addition_for(const std::string& name, std::string_view target, const Host& host) {
+  constexpr size_t longest_name = 100;
+  const std::string_view trimmed = trim(name);
+  const auto is_control = [](unsigned char letter) { return letter < ' '; };
+  if (trimmed.empty() || trimmed.size() > longest_name ||
+      std::ranges::any_of(trimmed, is_control)) {
+    return bad_addition("A server needs a name of one line, at most 100 characters long.");
+  }
+  target = trim(target);
+  const bool is_url = target.find("://") < target.find_first_of(" \t=");
+  Result<std::string> entry = is_url ? entry_for_url(target) : entry_for_command(target, host);
+  if (!entry) return entry.error();
+  return Addition{std::string(trimmed), std::move(*entry)};
+}
+
+Handle add_to_file(Ports ports, std::string path, std::vector<Addition> additions,
+                   Callback<void(Result<>)> done) {
+  auto owned = std::make_unique<TurnToWrite>();
+  TurnToWrite* const turn = owned.get();
+  turn->done = std::move(done);
+  turn->timer = ports.clock.after(std::chrono::seconds(10), [turn, path] {
+    turn->finish(
+        Error{Reason::timeout, concat("Another Interlude is still writing ", safe_text(path),
+                                      ". Nothing was added; try again.")});
+  });
+  // Not in the state folder, which may be full or read-only while the file is not.
+  turn->lock = ports.files.lock(
+      path_from(ports.host.config_folder(), ".lock"),
+      [&files = ports.files, turn, path, additions = std::move(additions)](const Result<>& locked) {
+        turn->finish(locked ? rewrite_with(files, path, additions) : locked);
+      });
+  return Handle::owning(std::move(owned));
+}
+
+}  // namespace interlude::config

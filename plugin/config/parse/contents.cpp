@@ -1,0 +1,228 @@
+#include "config/parse/contents.h"
+
+#include <algorithm>
+#include <set>
+
+#include "config/parse/entry_template.h"
+#include "config/parse/server_rules.h"
+#include "config/parse/settings.h"
+#include "config/resolve/inputs.h"
+#include "config/resolve/variables.h"
+#include "core/limits.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
+
+namespace interlude::config {
+namespace {
+
+constexpr size_t servers_per_file = 1000;
+constexpr size_t sentences_per_file = 20;
+/// A workspace's entry is shown whole before it is trusted.
+constexpr size_t longest_workspace_entry = 16 * limits::kibibyte;
+
+bool holds_servers(const json::Member& member) {
+  return member.is("servers") || member.is("mcpServers");
+}
+
+bool looks_like_server(json::Text value) {
+  return !first_member(value, {"command", "url", "serverUrl", "httpUrl"}).empty();
+}
+
+/// Finds the slips in a file's outline that would hide its servers without a word.
+void check_outline(json::Text section, std::vector<Flaw>& flaws) {
+  const std::vector<std::string> keys = {"servers", "mcpServers"};
+  for (const json::Member& member : json::members(section)) {
+    const std::string name = json::as_string(member.key).value_or("");
+    if (!holds_servers(member)) {
+      const std::optional<std::string> meant = near_miss(name, keys);
+      if (meant && json::is_object(member.value) && !looks_like_server(member.value)) {
+        flaws.push_back(
+            {member.key, concat(quoted_name(name), " is not read; write \"", *meant, '"')});
+      }
+    } else if (!json::is_object(member.value) && member.value != "null" &&
+               canonical(member.value) != "[]") {
+      flaws.push_back(
+          {member.value, concat('"', name, "\" must be an object with a member for each server")});
+    }
+  }
+  if (looks_like_server(section)) {
+    flaws.push_back({section, R"(a server needs a name: { "servers": { "name": { ... } } })"});
+  }
+}
+
+void check_repeats(json::Text section, std::vector<Flaw>& flaws) {
+  for (const json::Member& member : json::members(section)) {
+    if (!holds_servers(member)) continue;
+    std::set<std::string> seen;
+    for (const json::Member& server : json::members(member.value)) {
+      const std::string name = json::as_string(server.key).value_or("");
+      if (seen.insert(name).second) continue;
+      flaws.push_back(
+          {server.key, concat(quoted_name(name), " replaces an earlier server of that name")});
+    }
+  }
+}
+
+std::optional<interaction::Opener> entry_opener(json::Text object, Entry::Scope scope,
+                                                const Host& host, std::vector<Flaw>& flaws) {
+  const json::Text value = first_member(object, {"openWith"});
+  if (value.empty()) return std::nullopt;
+  if (scope == Entry::Scope::workspace && json::is_array(value)) {
+    flaws.push_back({value, R"(a command in "openWith" counts in the user's file only)"});
+    return std::nullopt;
+  }
+  Result<interaction::Opener> opener = read_opener(value, host);
+  if (opener) return std::move(*opener);
+  flaws.push_back({value, concat("\"openWith\" ", opener.error().message)});
+  return std::nullopt;
+}
+
+std::vector<std::string> sentences_of(const Document& document, std::vector<Flaw> flaws) {
+  flaws.resize(std::min(flaws.size(), sentences_per_file));
+  std::vector<std::string> sentences;
+  sentences.reserve(flaws.size());
+  for (const Flaw& flaw : flaws) {
+    sentences.push_back(concat(document.place_of(flaw.where), ": ", flaw.what, '.'));
+  }
+  return sentences;
+}
+
+/// Reads one file's entries into its contents.
+struct ContentsReader {
+  void read_section(json::Text section, const std::string& folder, const ServerRules& rules,
+                    std::vector<Entry>& into) {
+    check_outline(section, problems);
+    check_repeats(section, remarks);
+    for (const auto& [name, object] : server_entries(section)) {
+      if (count++ >= servers_per_file) {
+        problems.push_back(
+            {object, concat("only the first ", servers_per_file, " servers of a file are read")});
+        return;
+      }
+      EntryTemplate entry_template = read_entry_template(object);
+      if (runs_gateway(entry_template, host.executable())) {
+        contents.skipped.push_back(name);
+        continue;
+      }
+      rules.apply(name, entry_template);
+      into.push_back(entry_of(name, object, std::move(entry_template)));
+      into.back().folder = folder;
+    }
+  }
+
+  Entry entry_of(const std::string& name, json::Text object, EntryTemplate entry_template) {
+    Entry entry{
+        .name = name,
+        .scope = scope,
+        .file = document.path(),
+        .definition = definition_of(object, inputs),
+        .is_remote = entry_template.is_remote,
+        .summary = summary_of(entry_template),
+        .disabled = !entry_template.disabled_by.empty(),
+        .opener = entry_opener(object, scope, host, remarks),
+        .tools = std::move(entry_template.tools),
+        .prompts = std::move(entry_template.prompts),
+        .resources = std::move(entry_template.resources),
+        .catches_links = entry_template.catches_links,
+        .is_shared = entry_template.is_shared,
+        .signs_in = entry_template.signs_in,
+        .disabled_by = entry_template.disabled_by,
+    };
+    if (name.empty()) entry_template.flaw = Flaw{object, "it needs a name"};
+    if (scope == Entry::Scope::workspace && entry.definition.size() > longest_workspace_entry) {
+      entry_template.flaw = Flaw{object, "it is over 16 KiB, too long to review; shorten it"};
+      entry.definition.clear();
+    }
+    if (entry_template.flaw) {
+      entry.problem =
+          Error{Reason::unavailable,
+                concat(document.place_of(entry_template.flaw->where), ": the server ",
+                       quoted_name(name), " cannot be used: ", entry_template.flaw->what, '.')};
+    }
+    return entry;
+  }
+
+  void read_projects(json::Text projects, const ServerRules& common_rules) {
+    for (const auto& [written, section] : named_values(projects)) {
+      const Result<std::string> folder = Variables{host}.expand_path(written);
+      if (!folder || !folder->starts_with('/')) {
+        problems.push_back({section, "a project is named by its folder's full path"});
+        continue;
+      }
+      ServerRules rules = common_rules;
+      rules.read(section);
+      read_section(section, *folder, rules, contents.projects[*folder]);
+    }
+  }
+
+  const Document& document;
+  Entry::Scope scope;
+  const Host& host;
+  DeclaredInputs inputs;
+  Contents contents;
+  std::vector<Flaw> problems;
+  std::vector<Flaw> remarks;
+  size_t count = 0;
+};
+
+/// A file with its servers at the top may have one of the same name as a section.
+json::Text section_named(json::Text root, std::string_view name) {
+  const json::Text section = first_member(root, {name});
+  return looks_like_server(section) ? json::Text() : section;
+}
+
+}  // namespace
+
+Contents read_contents(const Document& document, Entry::Scope scope, const std::string& folder,
+                       const Host& host) {
+  const json::Text section = server_section(document.root());
+  const std::string declarations =
+      json::object_of({{"inputs", canonical(json::member(section, "inputs"))}});
+  ContentsReader reader{document, scope, host, declared_inputs(declarations)};
+  Contents& contents = reader.contents;
+
+  const json::Text settings = section_named(document.root(), "interlude");
+  const json::Text projects = section_named(section, "projects");
+  ServerRules rules;
+  rules.read(document.root());
+  if (scope == Entry::Scope::user) {
+    contents.settings = read_settings(settings, host, reader.remarks);
+    reader.read_projects(projects, rules);
+    rules.read(json::member(projects, folder));
+  } else if (!settings.empty()) {
+    reader.remarks.push_back({settings, "settings count in the user's file only"});
+  }
+  reader.read_section(section, folder, rules, contents.entries);
+
+  contents.problems = sentences_of(document, std::move(reader.problems));
+  contents.remarks = sentences_of(document, std::move(reader.remarks));
+  return std::move(contents);
+}
+
+json::Text server_section(json::Text root) {
+  const json::Text nested = json::member(root, "mcp");
+  const bool is_nested = std::ranges::none_of(json::members(root), holds_servers) &&
+                         std::ranges::any_of(json::members(nested), holds_servers);
+  return is_nested ? nested : root;
+}
+
+NamedValues server_entries(json::Text section) {
+  NamedValues entries;
+  std::set<std::string> seen;
+  for (const json::Member& member : json::members(section)) {
+    if (!holds_servers(member)) continue;
+    for (auto& entry : named_values(member.value)) {
+      if (seen.insert(entry.first).second) entries.push_back(std::move(entry));
+    }
+  }
+  // Claude Code's plugins, and people who paste from a README, leave the outer key out.
+  for (auto& entry : named_values(section)) {
+    const bool is_outline = entry.first == "servers" || entry.first == "mcpServers";
+    if (!is_outline && looks_like_server(entry.second) && seen.insert(entry.first).second) {
+      entries.push_back(std::move(entry));
+    }
+  }
+  return entries;
+}
+
+}  // namespace interlude::config

@@ -1,0 +1,133 @@
+#include "config/parse/document.h"
+
+#include <algorithm>
+#include <map>
+
+#include "config/parse/syntax.h"
+#include "core/text/strings.h"
+
+namespace interlude::config {
+
+Result<Document> Document::parse(std::string path, std::string_view bytes) {
+  Document document(std::move(path), decode_text(bytes));
+  if (const Result<> checked = document.check(); !checked) return checked.error();
+  return document;
+}
+
+Document::Document(std::string path, TextFile file)
+    : path_(std::move(path)), file_(std::move(file)), plain_(plain_json(file_.text)) {}
+
+json::Text Document::root() const {
+  return trim(plain_);
+}
+
+std::string Document::place_of(json::Text part) const {
+  return place_in(path_, file_.text, offset_of(part));
+}
+
+void Document::append(json::Text container, std::string_view item) {
+  std::string& text = file_.text;
+  const std::string_view newline = text.find("\r\n") == text.npos ? "\n" : "\r\n";
+  if (root().empty()) {
+    text += concat(text.empty() || text.ends_with('\n') ? "" : newline, "{}", newline);
+    plain_ = plain_json(text);
+    container = root();
+  }
+
+  const std::vector<json::Member> top = json::members(root());
+  std::string step(top.empty() ? "" : indentation_at(offset_of(top.front().key)));
+  if (step.empty()) step = "  ";
+  const size_t open = offset_of(container);
+  const size_t close = open + container.size() - 1;
+  const std::string outer(indentation_at(open));
+
+  std::string addition;
+  for (const std::string_view line : split(trim(item), '\n')) {
+    const size_t spaces = line.find_first_not_of(' ');
+    addition += concat(newline, outer, step);
+    for (size_t level = 0; level < spaces / 2; ++level) addition += step;
+    addition += line.substr(spaces);
+  }
+
+  // The item goes after any comments, and the comma before them.
+  const std::string with_commas = without_comments(text);
+  const size_t last_token = with_commas.find_last_not_of(json_blanks, close - 1);
+  const size_t end = text.find_last_not_of(json_blanks, close - 1) + 1;
+  if (with_commas[last_token] == ',') addition += ',';
+  if (text.find_first_of("\r\n", end) > close) {
+    text.replace(end, close - end, concat(addition, newline, outer));
+  } else {
+    text.insert(end, addition);
+  }
+  if (last_token != open && with_commas[last_token] != ',') text.insert(last_token + 1, ",");
+  plain_ = plain_json(text);
+}
+
+size_t Document::offset_of(json::Text part) const {
+  return static_cast<size_t>(std::to_address(part.begin()) - plain_.data());
+}
+
+std::string_view Document::indentation_at(size_t offset) const {
+  const std::string_view text = file_.text;
+  const std::string_view line = text.substr(text.find_last_of("\r\n", offset) + 1);
+  return line.substr(0, line.find_first_not_of(" \t"));
+}
+
+Result<> Document::check() const {
+  if (root().empty()) return {};
+  if (const std::optional<SyntaxError> error = find_syntax_error(plain_)) {
+    return error_at(error->offset, error->what);
+  }
+  if (!json::is_object(root())) {
+    return error_at(offset_of(root()), R"(expected an object, such as { "servers": {} })");
+  }
+  return {};
+}
+
+Error Document::error_at(size_t offset, std::string_view what) const {
+  return {Reason::invalid, concat(place_in(path_, file_.text, offset), ": ", what, '.')};
+}
+
+NamedValues named_values(json::Text object) {
+  NamedValues values;
+  std::map<std::string, size_t> positions;
+  for (const json::Member& member : json::members(object)) {
+    std::string name = json::as_string(member.key).value_or("");
+    const auto [position, is_new] = positions.emplace(name, values.size());
+    if (is_new) values.emplace_back(std::move(name), json::Text());
+    values[position->second].second = member.value;
+  }
+  return values;
+}
+
+json::Text first_member(json::Text object, std::initializer_list<std::string_view> names) {
+  for (const std::string_view name : names) {
+    const json::Text value = json::member(object, name);
+    if (!value.empty() && value != "null") return value;
+  }
+  return {};
+}
+
+std::optional<std::string> scalar_text(json::Text value) {
+  if (json::is_number(value) || value == "true" || value == "false") return std::string(value);
+  return json::as_string(value);
+}
+
+std::string canonical(json::Text value) {
+  std::vector<std::string> parts;
+  if (json::is_object(value)) {
+    for (const auto& [name, member] : named_values(value)) {
+      parts.push_back(concat(json::quote(name), ':', canonical(member)));
+    }
+    std::ranges::sort(parts);
+    return json::object_of_members(parts);
+  }
+  if (json::is_array(value)) {
+    for (const json::Text element : json::elements(value)) parts.push_back(canonical(element));
+    return json::list_of(parts);
+  }
+  const std::optional<std::string> string = json::as_string(value);
+  return string ? json::quote(*string) : std::string(value);
+}
+
+}  // namespace interlude::config

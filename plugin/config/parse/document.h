@@ -1,0 +1,62 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "config/parse/text_file.h"
+#include "core/json/json_text.h"
+#include "core/result.h"
+
+namespace interlude::config {
+
+/// A file that holds one JSON object, in which comments and trailing commas are allowed.
+///
+/// Those are blanked out and not removed, so each value is plain JSON that still lies at its place
+/// in the file. Values are views, which end when the document is moved or changed.
+class Document {
+ public:
+  /// A file with no value in it counts as `{}`. An error starts FILE:LINE:COLUMN.
+  static Result<Document> parse(std::string path, std::string_view bytes);
+
+  const std::string& path() const { return path_; }
+  /// Empty if the file has no value.
+  json::Text root() const;
+  /// "FILE:LINE:COLUMN" of a value or key of this document.
+  std::string place_of(json::Text part) const;
+
+  /// Adds `item`, a member or an element, as the last of an object or array of this document, in
+  /// the file's own indentation. `item` is indented by two spaces a level. Nothing else changes.
+  void append(json::Text container, std::string_view item);
+  /// The file's content, in the encoding that it came in.
+  std::string bytes() const { return encode_text(file_); }
+
+ private:
+  Document(std::string path, TextFile file);
+
+  size_t offset_of(json::Text part) const;
+  std::string_view indentation_at(size_t offset) const;
+  Result<> check() const;
+  Error error_at(size_t offset, std::string_view what) const;
+
+  std::string path_;
+  TextFile file_;
+  std::string plain_;
+};
+
+using NamedValues = std::vector<std::pair<std::string, json::Text>>;
+
+/// An object's members in order. Of two with one name the last counts, as in JavaScript.
+NamedValues named_values(json::Text object);
+
+/// The first of these members that is there and is not null.
+json::Text first_member(json::Text object, std::initializer_list<std::string_view> names);
+
+/// A string's value, or a number or boolean as it was written.
+std::optional<std::string> scalar_text(json::Text value);
+
+/// One spelling for all that mean the same: no blanks, and members sorted by name.
+std::string canonical(json::Text value);
+
+}  // namespace interlude::config

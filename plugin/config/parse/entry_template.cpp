@@ -1,0 +1,168 @@
+#include "config/parse/entry_template.h"
+
+#include <limits>
+
+#include "config/parse/command_line.h"
+#include "config/parse/document.h"
+#include "config/parse/entry_restrictions.h"
+#include "config/parse/member_reader.h"
+#include "core/paths.h"
+#include "core/text/encoding.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
+
+namespace interlude::config {
+namespace {
+
+enum class Transport { unstated, stdio, http, sse };
+
+Transport read_transport(MemberReader& entry) {
+  const Spellings key = {"type", "transport", "transportType"};
+  json::Text type = entry.value(key);
+  if (json::is_object(type)) type = json::member(type, "type");
+  if (type.empty() || type == R"("")") return Transport::unstated;
+
+  std::string word = ascii_lower(json::as_string(type).value_or(""));
+  std::erase_if(word, [](char letter) { return letter < 'a' || letter > 'z'; });
+  if (word == "stdio" || word == "local") return Transport::stdio;
+  if (word == "sse" || word == "httpsse") return Transport::sse;
+  if (word == "http" || word == "https" || word == "streamablehttp" || word == "streamable" ||
+      word == "httpstream" || word == "remote") {
+    return Transport::http;
+  }
+  entry.reject(key, R"(must be "stdio", "http" or "sse")");
+  return Transport::unstated;
+}
+
+OAuthSettings read_oauth(json::Text object, std::optional<Flaw>& flaw) {
+  MemberReader oauth(object, flaw);
+  OAuthSettings settings{
+      .client_id = oauth.text({"clientId", "client_id", "CLIENT_ID"}),
+      .client_secret = oauth.text({"clientSecret", "client_secret", "CLIENT_SECRET"}),
+      .client_metadata_url = oauth.text({"clientMetadataUrl"}),
+      .scopes = oauth.one_or_list({"scopes", "scope"}),
+  };
+  const Spellings port_key = {"redirectPort", "callbackPort"};
+  const auto port = parse_unsigned(scalar_text(oauth.value(port_key)).value_or(""));
+  if (port && *port <= std::numeric_limits<uint16_t>::max()) {
+    settings.redirect_port = static_cast<uint16_t>(*port);
+  } else {
+    oauth.reject(port_key, "must be a port number, up to 65535");
+  }
+  return settings;
+}
+
+void read_remote(MemberReader& entry, EntryTemplate& entry_template) {
+  entry_template.http.headers = entry.pairs({"headers", "http_headers"});
+  for (const auto& [name, variable] : entry.pairs({"env_http_headers"})) {
+    entry_template.http.headers.emplace_back(name, concat("${env:", variable, '}'));
+  }
+  if (const std::string variable = entry.text({"bearer_token_env_var"}); !variable.empty()) {
+    entry_template.http.headers.emplace_back("Authorization",
+                                             concat("Bearer ${env:", variable, '}'));
+  }
+  for (const auto& header : entry_template.http.headers) {
+    // The name is not quoted: a slip such as "Authorization: Bearer ..." has the secret in it.
+    if (!is_header_name(header.first)) {
+      entry.reject({"headers", "http_headers", "env_http_headers"},
+                   "has a name with a space, a colon or the like in it");
+    }
+  }
+  entry_template.http.ca_file = entry.text({"caFile"});
+  entry_template.http.oauth = read_oauth(entry.value({"oauth", "auth"}), entry_template.flaw);
+  if (entry_template.http.oauth.scopes.empty())
+    entry_template.http.oauth.scopes = entry.one_or_list({"scopes"});
+}
+
+void read_local(MemberReader& entry, std::vector<std::string> words,
+                EntryTemplate& entry_template) {
+  if (!words.empty()) {
+    entry_template.command = trim(words.front());
+    words.erase(words.begin());
+  }
+  entry_template.arguments = std::move(words);
+  for (std::string& argument : entry.list({"args"})) {
+    entry_template.arguments.push_back(std::move(argument));
+  }
+  entry_template.directory = entry.text({"cwd"});
+}
+
+void read_environment(MemberReader& entry, EntryTemplate& entry_template) {
+  const Spellings key = {"env", "environment"};
+  for (const auto& [name, value] : named_values(entry.value(key))) {
+    if (value == "null") entry_template.unset_variables.insert(name);
+  }
+  for (auto& [name, value] : entry.pairs(key)) {
+    if (name.empty() || name.find_first_of(std::string_view("=\0", 2)) != name.npos) {
+      entry.reject(key, "has a name that is empty or has '=' in it");
+    }
+    // mcphub.nvim's older way to write a command.
+    entry_template.environment[name] =
+        value.starts_with("$: ") ? concat("${cmd", value.substr(1), '}') : std::move(value);
+  }
+  entry_template.env_files = entry.one_or_list({"envFile"});
+  std::erase(entry_template.env_files, "");
+}
+
+}  // namespace
+
+EntryTemplate read_entry_template(json::Text object) {
+  EntryTemplate entry_template;
+  const auto reject = [&](std::string_view what) {
+    if (!entry_template.flaw) entry_template.flaw = Flaw{object, std::string(what)};
+  };
+  if (!json::is_object(object)) reject(R"(it must be an object with a "command" or a "url")");
+
+  MemberReader entry(object, entry_template.flaw);
+  const Transport transport = read_transport(entry);
+  entry_template.http.url = trim(entry.text({"url", "serverUrl", "httpUrl"}));
+  entry_template.http.prefers_sse = transport == Transport::sse;
+  entry_template.is_remote = transport == Transport::unstated ? !entry_template.http.url.empty()
+                                                              : transport != Transport::stdio;
+
+  std::vector<std::string> words = entry.one_or_list({"command"});
+  const bool has_command = !words.empty() && !trim(words.front()).empty();
+  if (entry_template.is_remote) {
+    if (entry_template.http.url.empty()) reject(R"(its type needs a "url")");
+    if (transport == Transport::unstated && has_command) {
+      reject(R"(it has both a "command" and a "url"; remove one, or set "type")");
+    }
+    read_remote(entry, entry_template);
+  } else {
+    if (!has_command) {
+      reject(transport == Transport::stdio ? R"(its type needs a "command")"
+                                           : R"(it needs a "command" or a "url")");
+    }
+    read_local(entry, std::move(words), entry_template);
+  }
+  read_environment(entry, entry_template);
+  read_restrictions(entry, entry_template);
+  entry_template.catches_links = entry.flag({"catchLinks"}).value_or(true);
+  entry_template.is_shared = entry.flag({"shared"}).value_or(false);
+  if (entry_template.is_shared && entry_template.is_remote)
+    entry.reject({"shared"}, R"(is for a "command" only)");
+  return entry_template;
+}
+
+bool runs_gateway(const EntryTemplate& entry_template, std::string_view executable) {
+  const auto starts_with = [&](std::vector<std::string> words) {
+    words.insert(words.end(), entry_template.arguments.begin(), entry_template.arguments.end());
+    return runs_gateway(words, executable);
+  };
+  const Result<CommandLine> line = split_command_line(entry_template.command);
+  return starts_with({entry_template.command}) || (line && starts_with(line->words));
+}
+
+std::string summary_of(const EntryTemplate& entry_template) {
+  constexpr size_t longest = 80;
+  if (entry_template.is_remote) {
+    std::string_view host = entry_template.http.url;
+    if (const size_t scheme = host.find("://"); scheme != host.npos) host.remove_prefix(scheme + 3);
+    host = host.substr(0, host.find_first_of("/?#"));
+    return safe_text(host.substr(host.rfind('@') + 1), longest);
+  }
+  const Result<CommandLine> line = split_command_line(entry_template.command);
+  return line ? safe_text(base_name(line->words.front()), longest) : "";
+}
+
+}  // namespace interlude::config

@@ -1,0 +1,109 @@
+#include "config/parse/env_file.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "config/parse/text_file.h"
+#include "core/text/strings.h"
+
+namespace interlude::config {
+namespace {
+
+constexpr std::string_view name_characters =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789";
+
+std::string_view take(std::string_view& rest, size_t count) {
+  const std::string_view taken = rest.substr(0, count);
+  rest.remove_prefix(taken.size());
+  return taken;
+}
+
+std::string_view take_line(std::string_view& rest) {
+  return take(rest, rest.find_first_of("\r\n"));
+}
+
+void skip_spaces(std::string_view& rest) {
+  take(rest, rest.find_first_not_of(" \t"));
+}
+
+/// A hash starts a comment only after a blank, since passwords and URLs hold them too.
+std::string_view before_comment(std::string_view line) {
+  return trim(line.substr(0, std::min(line.find(" #"), line.find("\t#"))));
+}
+
+std::optional<std::string> take_quoted(std::string_view& rest) {
+  constexpr std::string_view escapes = "nr\"\\";
+  constexpr std::string_view meanings = "\n\r\"\\";
+  const char quote = rest.front();
+  std::string value;
+  for (size_t at = 1; at < rest.size(); ++at) {
+    if (rest[at] == quote) {
+      rest.remove_prefix(at + 1);
+      return value;
+    }
+    const bool may_escape = quote == '"' && rest[at] == '\\' && at + 1 < rest.size();
+    if (const size_t escape = may_escape ? escapes.find(rest[at + 1]) : rest.npos;
+        escape != rest.npos) {
+      value += meanings[escape];
+      ++at;
+    } else if (rest.substr(at, 2) != "\r\n") {
+      value += rest[at];
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<Environment> parse_env_file(std::string_view path, std::string_view bytes) {
+  const std::string text = decode_text(bytes).text;
+  std::string_view rest = text;
+  const auto error_at = [&](std::string_view where, std::string_view what) {
+    return Error{Reason::invalid,
+                 concat(place_in(path, text, text.size() - where.size()), ": ", what)};
+  };
+
+  Environment variables;
+  while (take(rest, rest.find_first_not_of(" \t\r\n")), !rest.empty()) {
+    if (rest.starts_with('#')) {
+      take_line(rest);
+      continue;
+    }
+    if (rest.starts_with("export ") || rest.starts_with("export\t")) {
+      take(rest, rest.find_first_of(" \t"));
+      skip_spaces(rest);
+    }
+    const std::string_view start = rest;
+    const std::string name(take(rest, rest.find_first_not_of(concat(name_characters, ".-"))));
+    skip_spaces(rest);
+    if (name.empty() || !(rest.starts_with('=') || rest.starts_with(": "))) {
+      // A name alone passes our own variable on, as happens anyway.
+      if (is_variable_name(name) && take_line(rest).empty()) continue;
+      return error_at(start, "expected NAME=value, or # before a comment");
+    }
+    take(rest, 1);
+
+    const std::string_view unquoted = rest;
+    skip_spaces(rest);
+    if (rest.find_first_of("\"'`") != 0) {
+      rest = unquoted;
+      variables[name] = before_comment(take_line(rest));
+      continue;
+    }
+    std::optional<std::string> value = take_quoted(rest);
+    if (!value) return error_at(rest, "this quote is not closed");
+    const std::string_view after = rest;
+    if (const std::string_view tail = trim(take_line(rest)); !tail.empty() && tail[0] != '#') {
+      return error_at(after, "there is more text after the closing quote");
+    }
+    variables[name] = std::move(*value);
+  }
+  return variables;
+}
+
+bool is_variable_name(std::string_view name) {
+  return !name.empty() && (name[0] < '0' || name[0] > '9') &&
+         name.find_first_not_of(name_characters) == name.npos;
+}
+
+}  // namespace interlude::config

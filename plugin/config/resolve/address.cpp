@@ -1,0 +1,227 @@
+#include "config/resolve/address.h"
+
+#include <algorithm>
+#include <set>
+
+#include "config/parse/command_line.h"
+#include "config/parse/entry_template.h"
+#include "config/resolve/credentials.h"
+#include "core/paths.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
+#include "link/address.h"
+#include "link/policy.h"
+#include "link/url.h"
+
+namespace interlude::config {
+namespace {
+
+std::set<std::string> variables_withheld(const EntryTemplate& entry_template, const Host& host) {
+  std::set<std::string> withheld = entry_template.unset_variables;
+  if (!entry_template.inherited_variables) return withheld;
+  std::set<std::string> kept = {"HOME",  "LANG", "LC_ALL", "LOGNAME", "PATH",
+                                "SHELL", "TERM", "TMPDIR", "TZ",      "USER"};
+  kept.insert(entry_template.inherited_variables->begin(),
+              entry_template.inherited_variables->end());
+  for (const auto& variable : host.environment()) {
+    if (!kept.contains(variable.first)) withheld.insert(variable.first);
+  }
+  return withheld;
+}
+
+/// Fills in one template. After the first failure it reads nothing more, and gives empty text.
+class Resolver {
+ public:
+  Resolver(const Entry& entry, Variables variables, Files& files,
+           const std::vector<std::string>& allow_hosts)
+      : entry_(entry),
+        entry_template_(read_entry_template(json::member(entry.definition, "server"))),
+        variables_(std::move(variables)),
+        files_(files),
+        links_{.allow_hosts = allow_hosts} {}
+
+  Result<ServerAddress> resolve() {
+    load_environment();
+    ServerAddress address =
+        entry_template_.is_remote ? ServerAddress(remote()) : ServerAddress(local());
+    if (error_) return *error_;
+    return address;
+  }
+
+ private:
+  void fail(std::string_view key, std::string_view clause, Reason reason = Reason::unavailable) {
+    if (error_) return;
+    error_ = Error{
+        reason, concat("The server ", quoted_name(entry_.name), " cannot start: its ", key, " in ",
+                       safe_text(entry_.file), ' ', clause, clause.ends_with('.') ? "" : ".")};
+  }
+
+  std::string checked(std::string_view key, Result<std::string> value) {
+    if (!value) {
+      fail(key, value.error().message, value.error().reason);
+      return {};
+    }
+    if (value->find('\0') != value->npos) fail(key, "has a NUL character in it; remove it");
+    return std::move(*value);
+  }
+
+  std::string text(std::string_view key, std::string_view written) {
+    return error_ ? "" : checked(key, variables_.expand(written));
+  }
+
+  std::string word(std::string_view key, std::string_view written) {
+    return error_ ? "" : checked(key, variables_.expand_path(written));
+  }
+
+  std::string path(std::string_view key, std::string_view written) {
+    const std::string filled = word(key, written);
+    if (filled.empty()) return {};
+    return path_from(entry_.folder.empty() ? parent_of(entry_.file) : entry_.folder, filled);
+  }
+
+  void load_env_file(std::string_view written) {
+    const std::string file = path("\"envFile\"", written);
+    if (error_ || file.empty()) return;
+    const auto bytes = files_.read(file);
+    if (!bytes) return fail("\"envFile\"", concat("cannot be read: ", bytes.error().message));
+    if (!*bytes) {
+      return fail("\"envFile\"", concat("names ", safe_text(written),
+                                        ", which does not exist; make it, or remove the key"));
+    }
+    Result<Environment> loaded = parse_env_file(file, **bytes);
+    if (!loaded) return fail("\"envFile\"", concat("is malformed: ", loaded.error().message));
+    for (auto& [name, value] : *loaded) {
+      variables_.own[name] = checked("\"envFile\"", std::move(value));
+    }
+  }
+
+  void set_variables(const Environment& written) {
+    Environment filled;
+    for (const auto& [name, value] : written) {
+      filled[name] = word(concat("variable ", quoted_name(name)), value);
+    }
+    filled.merge(variables_.own);
+    variables_.own = std::move(filled);
+  }
+
+  void load_environment() {
+    variables_.unset = variables_withheld(entry_template_, variables_.host);
+    for (const std::string& file : entry_template_.env_files) load_env_file(file);
+    for (const std::string& name : entry_template_.unset_variables) variables_.own.erase(name);
+    set_variables(entry_template_.environment);
+  }
+
+  bool exists(const std::string& directory, const std::string& program) {
+    const std::string file = path_from(directory, program);
+    const std::vector<std::string> names = files_.list(parent_of(file));
+    return std::ranges::find(names, base_name(file)) != names.end();
+  }
+
+  /// Some tools take a whole command line as `command`, and others a path with spaces in it.
+  std::vector<std::string> command_words(const std::string& directory) {
+    const std::string_view key = "\"command\"";
+    const std::string whole = word(key, entry_template_.command);
+    const Result<CommandLine> line = split_command_line(entry_template_.command);
+    if (line && line->words == std::vector{entry_template_.command}) return {whole};
+    if (whole.find('/') != whole.npos && exists(directory, whole)) return {whole};
+    if (!line) {
+      fail(key, line.error().message);
+      return {whole};
+    }
+
+    std::vector<std::string> words;
+    for (const std::string& written : line->words) words.push_back(word(key, written));
+    const bool starts_as_path = words[0].find('/') != whole.npos && whole.starts_with(words[0]);
+    if (starts_as_path && !exists(directory, words[0])) return {whole};
+    set_variables(line->environment);
+    return words;
+  }
+
+  Command local() {
+    Command command{.directory = path("\"cwd\"", entry_template_.directory)};
+    if (command.directory.empty()) command.directory = entry_.folder;
+
+    std::vector<std::string> words = command_words(command.directory);
+    for (const std::string& argument : entry_template_.arguments) {
+      words.push_back(word("\"args\"", argument));
+    }
+    if (words[0].empty()) fail("\"command\"", "is empty once its variables are filled in");
+    if (runs_gateway(words, variables_.host.executable())) {
+      fail("\"command\"", "runs `interlude mcp`, which would start itself without end");
+    }
+    const bool is_path = words[0].find('/') != std::string::npos;
+    command.program = is_path ? path_from(command.directory, words[0]) : words[0];
+    command.arguments.assign(words.begin() + 1, words.end());
+    command.environment = variables_.own;
+    command.unset_variables = variables_.unset;
+    //  Ours names the workspace, and some programs believe it.
+    if (entry_.is_restricted) command.environment["PWD"] = command.directory;
+    return command;
+  }
+
+  void keep_credentials_off_plain_http(const link::Url& url) {
+    if (url.scheme != "http" || link::network_of_host(url.host) == link::Network::loopback ||
+        link::user_allows(links_, url.host)) {
+      return;
+    }
+    const std::optional<std::string> key = key_with_credential(entry_template_.http, url);
+    if (!key) return;
+    fail(
+        *key,
+        concat("would send a credential over plain http, which others can read; use https, or add ",
+               quoted_name(url.host), " to allowHosts in your Interlude settings"),
+        Reason::blocked);
+  }
+
+  /// Whichever project happens to be open has no say in whom a user's entry trusts.
+  std::string certificates_path() {
+    const std::string_view key = "\"caFile\"";
+    if (entry_.scope != Entry::Scope::user) return path(key, entry_template_.http.ca_file);
+    const std::string filled = word(key, entry_template_.http.ca_file);
+    return filled.empty() ? "" : path_from(parent_of(entry_.file), filled);
+  }
+
+  HttpAddress remote() {
+    HttpAddress address = entry_template_.http;
+    address.url = trim(text("\"url\"", address.url));
+    if (const Result<link::Url> url = link::parse_url(address.url)) {
+      keep_credentials_off_plain_http(*url);
+    } else {
+      fail("\"url\"",
+           "must be an http or https address, with any user name or password in \"headers\"");
+    }
+    for (auto& [name, value] : address.headers) {
+      const std::string key = concat("header ", quoted_name(name));
+      value = std::string(trim(text(key, value)));
+      if (value.find_first_of("\r\n") != value.npos) fail(key, "has a line break in it; remove it");
+    }
+    address.ca_file = certificates_path();
+
+    OAuthSettings& oauth = address.oauth;
+    for (std::string* value :
+         {&oauth.client_id, &oauth.client_secret, &oauth.client_metadata_url}) {
+      *value = text("\"oauth\"", *value);
+    }
+    const std::string scopes = text("\"oauth\"", join(std::exchange(oauth.scopes, {}), " "));
+    for (const std::string_view scope : split(scopes, ' ')) {
+      if (!scope.empty()) oauth.scopes.emplace_back(scope);
+    }
+    return address;
+  }
+
+  const Entry& entry_;
+  const EntryTemplate entry_template_;
+  Variables variables_;
+  Files& files_;
+  const link::Context links_;
+  std::optional<Error> error_;
+};
+
+}  // namespace
+
+Result<ServerAddress> resolve_address(const Entry& entry, Variables variables, Files& files,
+                                      const std::vector<std::string>& allow_hosts) {
+  return Resolver(entry, std::move(variables), files, allow_hosts).resolve();
+}
+
+}  // namespace interlude::config

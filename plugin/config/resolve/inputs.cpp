@@ -1,0 +1,88 @@
+#include "config/resolve/inputs.h"
+
+#include "config/parse/document.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
+
+namespace interlude::config {
+namespace {
+
+std::optional<std::string> text_at(json::Text object, std::string_view name) {
+  return scalar_text(json::member(object, name));
+}
+
+}  // namespace
+
+DeclaredInputs declared_inputs(json::Text section) {
+  DeclaredInputs declared;
+  for (const json::Text input : json::elements(json::member(section, "inputs"))) {
+    if (const std::optional<std::string> id = text_at(input, "id")) declared[*id] = input;
+  }
+  return declared;
+}
+
+DeclaredInputs inputs_named_by(json::Text entry, const DeclaredInputs& declared) {
+  constexpr std::string_view opening = "${input:";
+  const std::string text = canonical(entry);
+  DeclaredInputs named;
+  for (size_t at = text.find(opening); at != text.npos; at = text.find(opening, at + 1)) {
+    const size_t start = at + opening.size();
+    const std::string id = text.substr(start, text.find_first_of("{}", start) - start);
+    if (const auto found = declared.find(id); found != declared.end()) named.insert(*found);
+  }
+  return named;
+}
+
+std::string definition_of(json::Text entry, const DeclaredInputs& declared) {
+  std::vector<std::string> inputs;
+  for (const auto& input : inputs_named_by(entry, declared)) {
+    inputs.emplace_back(input.second);
+  }
+  return json::object_of({{"inputs", json::list_of(inputs)}, {"server", canonical(entry)}});
+}
+
+Result<interaction::Field> field_for_input(const std::string& id, json::Text declaration) {
+  interaction::Field field{
+      .name = id,
+      .label = safe_text(id),
+      .description = safe_text(text_at(declaration, "description").value_or("")),
+      .secret = text_at(declaration, "password") == "true",
+  };
+  if (std::optional<std::string> initial = text_at(declaration, "default")) {
+    field.initial = std::move(*initial);
+  }
+
+  const std::string type = text_at(declaration, "type").value_or("promptString");
+  if (type == "promptString") return field;
+  if (type != "pickString") {
+    return Error{Reason::unavailable,
+                 concat("whose type ", quoted_name(type),
+                        R"( only VS Code can run; make it a "promptString" or a "pickString")")};
+  }
+
+  field.kind = interaction::Field::Kind::choice;
+  field.required = true;
+  for (const json::Text option : json::elements(json::member(declaration, "options"))) {
+    const auto value = json::is_object(option) ? text_at(option, "value") : scalar_text(option);
+    if (value)
+      field.options.push_back({*value, safe_text(text_at(option, "label").value_or(*value))});
+  }
+  if (field.options.empty()) {
+    return Error{Reason::unavailable, R"(which has nothing to pick; give it "options")"};
+  }
+  return field;
+}
+
+std::string variable_for_input(std::string_view id) {
+  std::string name = "INTERLUDE_INPUT_";
+  for (const char letter : ascii_lower(id)) {
+    if (letter >= 'a' && letter <= 'z') {
+      name += static_cast<char>(letter - 'a' + 'A');
+    } else {
+      name += letter >= '0' && letter <= '9' ? letter : '_';
+    }
+  }
+  return name;
+}
+
+}  // namespace interlude::config

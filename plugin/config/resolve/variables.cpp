@@ -1,0 +1,177 @@
+#include "config/resolve/variables.h"
+
+#include <algorithm>
+
+#include "core/limits.h"
+#include "core/paths.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
+
+namespace interlude::config {
+namespace {
+
+constexpr size_t deepest_reference = 8;
+constexpr size_t longest_reference = 4 * limits::kibibyte;
+constexpr size_t longest_expansion = limits::mebibyte;
+
+Error unusable(std::string clause) {
+  return {Reason::unavailable, std::move(clause)};
+}
+
+std::optional<std::string_view> after_prefix(std::string_view text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return std::nullopt;
+  return text.substr(prefix.size());
+}
+
+Error needs_trusted_workspace(std::string_view form) {
+  return unusable(concat("needs ${", form,
+                         "}, and the editor is in Restricted Mode; trust the "
+                         "workspace first"));
+}
+
+Result<std::string> folder_value(const Variables& variables, std::string_view form,
+                                 std::string_view name) {
+  if (variables.is_restricted) return needs_trusted_workspace(form);
+  std::string_view folder = variables.folder;
+  if (!name.empty()) {
+    const auto found = std::ranges::find(variables.folders, name, base_name);
+    if (found == variables.folders.end()) {
+      return unusable(concat("needs the workspace folder ", quoted_name(name), "; open it first"));
+    }
+    folder = *found;
+  }
+  if (folder.empty()) return unusable(concat("needs ${", form, "}; open a folder first"));
+  return std::string(form == "workspaceFolderBasename" ? base_name(folder) : folder);
+}
+
+/// NAME or NAME:-default. `${env:NAME}` means our own environment before the entry's.
+Result<std::string> environment_value(const Variables& variables, std::string_view body,
+                                      bool ours_first) {
+  const size_t split = body.find(":-");
+  const std::string name(body.substr(0, split));
+  if (variables.is_restricted && (name == "PWD" || name == "CLAUDE_PROJECT_DIR")) {
+    if (split == body.npos) return needs_trusted_workspace(name);
+    return variables.expand(body.substr(split + 2));
+  }
+  std::optional<std::string> value = variables.host.variable(name);
+  const auto own = variables.own.find(name);
+  if (own != variables.own.end() && !(ours_first && value)) value = own->second;
+  if (!value && name == "CLAUDE_PROJECT_DIR" && !variables.folder.empty()) value = variables.folder;
+
+  if (split != body.npos && value.value_or("").empty()) {
+    return variables.expand(body.substr(split + 2));
+  }
+  if (value) return *value;
+  const std::string shown = safe_text(name, 100);
+  return unusable(concat("needs the variable ", shown,
+                         ", which is not set; set it where Interlude starts or in an \"envFile\", "
+                         "or give a default with ${",
+                         shown, ":-default}"));
+}
+
+/// Values reach the shell as variables of its own, so that it never reads them as code.
+Result<std::string> command_value(const Variables& variables, std::string_view script) {
+  Command command{
+      .program = "/bin/sh", .environment = variables.own, .directory = variables.folder};
+  command.unset_variables = variables.unset;
+  std::string text = "exec </dev/null; ";
+  char quote = '\0';
+  for (size_t at = 0; at < script.size(); ++at) {
+    const char next = script[at];
+    if (const size_t length = reference_length(script.substr(at))) {
+      const std::string_view reference = script.substr(at, length);
+      Result<std::string> value = variables.expand(reference);
+      if (!value) return value;
+      const std::string name = concat("INTERLUDE_VALUE_", at);
+      const std::string_view before = quote == '"' ? "" : quote == '\'' ? "'\"" : "\"";
+      const std::string after(before.rbegin(), before.rend());
+      text += *value == reference ? *value : concat(before, "${", name, '}', after);
+      command.environment[name] = std::move(*value);
+      at += length - 1;
+      continue;
+    }
+    text += next;
+    if (next == '\\' && quote != '\'' && at + 1 < script.size()) {
+      text += script[++at];
+    } else if (quote == '\0' ? next == '"' || next == '\'' : next == quote) {
+      quote = quote == '\0' ? next : '\0';
+    }
+  }
+  command.arguments = {"-c", std::move(text)};
+  return variables.slow->output_of(command);
+}
+
+Result<std::string> reference_value(const Variables& variables, std::string_view reference) {
+  const std::string_view body = reference.substr(2, reference.size() - 3);
+  const std::string_view form = body.substr(0, body.find(':'));
+  const std::optional<std::string_view> argument = after_prefix(body.substr(form.size()), ":");
+
+  if (body == "userHome") return variables.host.home();
+  if (body == "pathSeparator" || body == "/") return "/";
+  if (body == "cwd" && variables.folder.empty()) return variables.host.working_directory();
+  if (form == "workspaceFolder" || form == "workspaceFolderBasename" || form == "workspaceRoot" ||
+      form == "cwd") {
+    if (!argument || !argument->starts_with('-')) {
+      return folder_value(variables, form, argument.value_or(""));
+    }
+    if (variables.folder.empty() || variables.is_restricted)
+      return variables.expand(argument->substr(1));
+    return folder_value(variables, form, "");
+  }
+  if (argument) {
+    if (form == "env") return environment_value(variables, *argument, true);
+    if (form == "input" && variables.slow) return variables.slow->input(std::string(*argument));
+    if (form == "cmd" && variables.slow) return command_value(variables, trim(*argument));
+    if (form == "input" || form == "cmd" || form == "config" || form == "command" ||
+        form == "file") {
+      return unusable(concat("uses ${", form, ":...}, which Interlude cannot fill in here; ",
+                             "write the value itself, or use ${env:NAME}"));
+    }
+  }
+  if (is_variable_name(form) && (!argument || argument->starts_with('-'))) {
+    return environment_value(variables, body, false);
+  }
+  // Such as ${1} or ${name%.*}: meant for a shell that the entry runs.
+  return std::string(reference);
+}
+
+}  // namespace
+
+Result<std::string> Variables::expand(std::string_view text) const {
+  std::string out;
+  for (size_t at = text.find('$'); at != text.npos; at = text.find('$')) {
+    out += text.substr(0, at);
+    text.remove_prefix(at);
+    if (text.starts_with("$${")) {
+      out += "${";
+      text.remove_prefix(3);
+    } else if (const size_t length = reference_length(text)) {
+      const Result<std::string> value = reference_value(*this, text.substr(0, length));
+      if (!value) return value.error();
+      out += *value;
+      text.remove_prefix(length);
+    } else {
+      out += '$';
+      text.remove_prefix(1);
+    }
+    if (out.size() > longest_expansion) return Error{Reason::limit, "is longer than 1 MiB"};
+  }
+  return out += text;
+}
+
+Result<std::string> Variables::expand_path(std::string_view text) const {
+  if (text != "~" && !text.starts_with("~/")) return expand(text);
+  return expand(concat("${userHome}", text.substr(1)));
+}
+
+size_t reference_length(std::string_view text) {
+  if (!text.starts_with("${")) return 0;
+  size_t depth = 0;
+  for (size_t at = 1; at < std::min(text.size(), longest_reference); ++at) {
+    if (text[at] == '{' && ++depth > deepest_reference) break;
+    if (text[at] == '}' && --depth == 0) return at + 1;
+  }
+  return 0;
+}
+
+}  // namespace interlude::config

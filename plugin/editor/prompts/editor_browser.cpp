@@ -1,0 +1,61 @@
+#include "editor/prompts/editor_browser.h"
+
+#include <utility>
+
+namespace interlude::editor {
+namespace {
+
+/// Hears whichever comes first: the editor's answer, or the end of our patience.
+struct Waiter {
+  explicit Waiter(Callback<void(Result<>)> listener) : done(std::move(listener)) {}
+
+  void tell(Result<> opened) {
+    if (const auto listener = std::exchange(done, {})) listener(std::move(opened));
+  }
+
+  Callback<void(Result<>)> done;
+  Handle wait_time;
+};
+
+}  // namespace
+
+Handle EditorBrowser::open(const interaction::ApprovedLink& link, const interaction::Opener& opener,
+                           Callback<void(Result<>)> done) {
+  if (!comes_to_editor(opener)) return system_.open(link, opener, std::move(done));
+  if (const auto able = describe(opener); !able) {
+    return clock_.after({}, [done = std::move(done), error = able.error()] { done(error); });
+  }
+
+  const std::string params =
+      json::object_of({{"uri", json::quote(link.url())}, {"external", "true"}});
+  // The editor may ask a question of its own first, so its silence counts as an opener's does.
+  const auto waiter = std::make_shared<Waiter>(std::move(done));
+  waiter->wait_time =
+      clock_.after(std::chrono::seconds(1), [&waiter = *waiter] { waiter.tell({}); });
+  const auto answered = [weak = std::weak_ptr(waiter)](const rpc::Answer& answer) {
+    const auto waiter = weak.lock();
+    if (!waiter) return;
+    if (!answer.is_error && json::member(answer.json, "success") == "true") return waiter->tell({});
+    waiter->tell(Error{Reason::unavailable,
+                       "The editor did not open the link. Try again, or open it yourself."});
+  };
+
+  constexpr size_t most_unanswered = 16;
+  if (requests_.size() == most_unanswered) requests_.pop_front();
+  requests_.push_back(peer_.request("window/showDocument", params, answered));
+  return Handle::owning(waiter);
+}
+
+Result<std::string> EditorBrowser::describe(const interaction::Opener& opener) {
+  if (!comes_to_editor(opener)) return system_.describe(opener);
+  if (abilities_.shows_documents || abilities_.is_adapter) return "the editor";
+  return Error{Reason::unavailable,
+               "This editor cannot open links. Open it yourself, or set openWith to \"system\"."};
+}
+
+bool EditorBrowser::comes_to_editor(const interaction::Opener& opener) const {
+  using Kind = interaction::Opener::Kind;
+  return opener.kind == Kind::editor || (opener.kind == Kind::automatic && abilities_.is_remote);
+}
+
+}  // namespace interlude::editor

@@ -1,0 +1,54 @@
+#include "mcp/dialect/input_required.h"
+
+#include "core/text/strings.h"
+#include "core/text/text.h"
+#include "mcp/dialect/elicitation.h"
+
+namespace interlude::mcp::input_required {
+namespace {
+
+Result<Demand> read_demand(const json::Member& request) {
+  Demand demand{.key = std::string(request.key), .what = RootsDemand{}};
+  const std::string method = json::string_member(request.value, "method").value_or("");
+  if (method == "roots/list") return demand;
+  if (method != elicitation::create_method) {
+    return Error{Reason::invalid, concat("Interlude does not offer ", quoted_name(method), ".")};
+  }
+
+  auto asked = elicitation::read_request(json::member(request.value, "params"));
+  if (!asked) return asked.error();
+  std::visit([&](auto& what) { demand.what = std::move(what); }, *asked);
+  return demand;
+}
+
+}  // namespace
+
+std::optional<Result<Refusal>> read_refusal(json::Text result) {
+  if (json::string_member(result, "resultType") != "input_required") return std::nullopt;
+
+  Refusal refusal{.is_answered_by_retry = true};
+  if (const json::Text state = json::member(result, "requestState"); state != "null") {
+    refusal.state = state;
+  }
+  for (const json::Member& request : json::members(json::member(result, "inputRequests"))) {
+    auto demand = read_demand(request);
+    if (!demand) return demand.error();
+    refusal.demands.push_back(std::move(*demand));
+    if (refusal.demands.size() > limits::questions_per_server) break;
+  }
+  if (refusal.demands.empty() && refusal.state.empty()) {
+    return Error{Reason::invalid, "It names neither a request nor a state."};
+  }
+  return refusal;
+}
+
+std::string write_retry(json::Text params, json::Text state, const Answers& answers) {
+  std::string responses;
+  for (const auto& [key, answer] : answers) {
+    responses += concat(responses.empty() ? '{' : ',', key, ':', answer);
+  }
+  if (!responses.empty()) responses += '}';
+  return json::edited(params, {{"requestState", state}, {"inputResponses", responses}});
+}
+
+}  // namespace interlude::mcp::input_required

@@ -1,0 +1,36 @@
+#include "mcp/handshake/client_hello.h"
+
+#include "core/json/json_text.h"
+#include "core/version.h"
+
+namespace interlude::mcp {
+namespace {
+
+json::Text elicitation_capability(bool draws_forms) {
+  return draws_forms ? R"({"form":{},"url":{}})" : R"({"url":{}})";
+}
+
+}  // namespace
+
+std::string client_info() {
+  return json::object_of({{"name", R"("interlude")"}, {"version", json::quote(version())}});
+}
+
+std::string handshake_capabilities(Declaration declaration, bool draws_forms) {
+  if (declaration == Declaration::nothing) return "{}";
+  constexpr json::Text user_interaction = R"({"types":["ua"]})";
+  return json::object_of({
+      {"roots", R"({"listChanged":true})"},
+      {"elicitation",
+       declaration <= Declaration::published ? elicitation_capability(draws_forms) : ""},
+      {"userInteraction", declaration == Declaration::everything ? user_interaction : ""},
+      // SDKs hide capabilities that they do not know from the server's code, except here.
+      {"experimental", json::object_of({{"userInteraction", user_interaction}})},
+  });
+}
+
+std::string stateless_capabilities(bool draws_forms) {
+  return json::object_of({{"roots", "{}"}, {"elicitation", elicitation_capability(draws_forms)}});
+}
+
+}  // namespace interlude::mcp

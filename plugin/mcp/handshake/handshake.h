@@ -1,0 +1,89 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "mcp/connection.h"
+#include "mcp/handshake/client_hello.h"
+#include "mcp/revision.h"
+#include "mcp/stateless/stateless.h"
+
+namespace interlude::mcp {
+
+/// How a server is greeted: with `initialize`, or with `server/discover` alone.
+enum class HandshakeKind { unknown, handshake, stateless };
+
+/// Finds the transport, revision and capabilities that a server takes, and connects to it.
+///
+/// It probes with `server/discover`, and falls back to `initialize` when the server refuses the
+/// probe, ignores it or exits on it. A session owns it until it is done.
+class Handshake {
+ public:
+  struct Greeted {
+    std::unique_ptr<Connection> connection;
+    ServerInfo info;
+    /// Finding the kind of handshake took a wait or a second start, so it is worth remembering.
+    bool was_slow = false;
+  };
+  /// Either may destroy the handshake.
+  struct Events {
+    Callback<void(Greeted)> greeted;
+    Callback<void(const Failure&)> failed;
+  };
+
+  /// `target` must outlive it. `handshake_kind` is what worked last time: a hint, and no more.
+  Handshake(Ports ports, const Target& target, bool draws_forms, HandshakeKind handshake_kind,
+            Connection::Inbox inbox, Events events);
+
+ private:
+  void open(Connection::Kind kind);
+  void greet();
+  void on_end(const Failure& failure);
+
+  void probe();
+  void on_probe(const Response& response);
+  void on_probe_error(const rpc::Answer& error);
+  void on_discovered(json::Text result);
+  void fall_back();
+
+  void initialize();
+  void on_initialize(const Response& response);
+  void on_initialized(json::Text result);
+  void on_initialize_refused(const Failure& failure);
+  bool try_other_transport(const Failure& failure);
+
+  void restart(HandshakeKind handshake_kind);
+  void succeed();
+  void fail(const Failure& failure);
+  Failure refusal(const rpc::Answer& error) const;
+  Failure no_common_revision(json::Text offered) const;
+  bool is_stdio() const { return connection_->kind() == Connection::Kind::stdio; }
+
+  Ports ports_;
+  const Target& target_;
+  bool draws_forms_;
+  HandshakeKind handshake_kind_;
+  Connection::Inbox inbox_;
+  Events events_;
+
+  std::unique_ptr<Connection> connection_;
+  bool is_open_ = false;
+  Handle probing_;
+  Handle initializing_;
+  Handle timer_;
+
+  /// To this process.
+  int probes_ = 0;
+  bool lacks_initialize_ = false;
+  bool restarted_ = false;
+  bool was_slow_ = false;
+  bool tried_other_transport_ = false;
+  Declaration declaration_ = Declaration::everything;
+  std::string_view offered_revision_ = handshake_revisions.front();
+  /// Later tries are guesses, so the first refusal is the one to report.
+  std::optional<Failure> first_refusal_;
+  std::optional<ServerInfo> info_;
+};
+
+}  // namespace interlude::mcp

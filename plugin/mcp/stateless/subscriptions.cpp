@@ -1,0 +1,56 @@
+#include "mcp/stateless/subscriptions.h"
+
+#include <utility>
+#include <vector>
+
+#include "core/text/strings.h"
+
+namespace interlude::mcp {
+
+Subscriptions::Subscriptions(Clock& clock, Connection& connection, const StatelessSender& sender,
+                             std::string capabilities)
+    : clock_(clock),
+      connection_(connection),
+      sender_(sender),
+      capabilities_(std::move(capabilities)) {}
+
+void Subscriptions::watch(const std::set<std::string>& resources) {
+  const auto if_announced = [this](std::string_view list) -> json::Text {
+    return json::member(json::member(capabilities_, list), "listChanged") == "true" ? "true" : "";
+  };
+  const std::vector<std::string> uris(resources.begin(), resources.end());
+  const std::string filter = json::object_of({
+      {"toolsListChanged", if_announced("tools")},
+      {"promptsListChanged", if_announced("prompts")},
+      {"resourcesListChanged", if_announced("resources")},
+      {"resourceSubscriptions", uris.empty() ? "" : json::list_of(uris)},
+  });
+  if (std::exchange(filter_, filter) == filter) return;
+  if (filter_ == "{}") return listening_.reset();
+  listen();
+}
+
+void Subscriptions::resume() {
+  if (is_locked_out_ && filter_ != "{}") listen();
+}
+
+void Subscriptions::listen() {
+  is_locked_out_ = false;
+  const auto ended = [this, began = clock_.now()](const Response& response) {
+    const auto* answer = std::get_if<rpc::Answer>(&response);
+    const auto* failure = std::get_if<Failure>(&response);
+    const int status = failure ? failure->http_status : 0;
+    const bool is_refused = answer ? answer->is_error : status / 100 == 4 && !failure->challenge;
+    // One 401 may have crossed with a new token. After more, only a sign-in will help.
+    const bool is_challenged = failure && failure->challenge;
+    is_locked_out_ = std::exchange(was_challenged_, is_challenged) && is_challenged;
+    if (is_refused || is_locked_out_) return;
+
+    if (clock_.now() - began > std::chrono::seconds(10)) pace_.reset();
+    listening_ = clock_.after(pace_.next(), [this] { listen(); });
+  };
+  listening_ = sender_.request(connection_, "subscriptions/listen",
+                               json::object_of({{"notifications", filter_}}), ended);
+}
+
+}  // namespace interlude::mcp

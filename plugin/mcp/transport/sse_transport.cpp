@@ -1,0 +1,116 @@
+#include <map>
+#include <utility>
+
+#include "core/text/strings.h"
+#include "link/url.h"
+#include "mcp/transport/http_failure.h"
+#include "mcp/transport/outbox.h"
+
+namespace interlude::mcp {
+namespace {
+
+/// One stream carries all that the server says, and names the endpoint that we post to. The
+/// session lasts as long as that stream.
+class SseTransport final : public Transport {
+ public:
+  SseTransport(Clock& clock, Target target, Events events)
+      : clock_(clock),
+        target_(std::move(target)),
+        events_(std::move(events)),
+        outbox_(clock, target_),
+        stream_(
+            clock, target_, {.url = url(), .headers = {{"Accept", "text/event-stream"}}},
+            {.event = [this](std::string_view type, std::string_view data) { read(type, data); },
+             .ended = [this](const HttpCall::Ending& ending) { end(ending); }}) {}
+
+  Result<> request(const Request& request) override {
+    posts_.try_emplace(request.id, clock_, target_, post_of(endpoint_, request.message, {}),
+                       HttpCall::Events{.event = [](std::string_view, std::string_view) {},
+                                        .ended = [this, id = request.id](
+                                                     const auto& ending) { review(id, ending); },
+                                        .is_still_wanted = request.sending.is_still_wanted,
+                                        .has_progressed = request.sending.has_progressed},
+                       request.method);
+    return {};
+  }
+
+  void send(const rpc::Outgoing& message) override {
+    outbox_.post(post_of(endpoint_, message, {}));
+  }
+
+  bool abandon(uint64_t id) override {
+    posts_.erase(id);
+    return false;
+  }
+
+  void begin_session(std::string_view, const rpc::Outgoing& initialized,
+                     Callback<void()> ready) override {
+    outbox_.post(post_of(endpoint_, initialized, {}), std::move(ready));
+  }
+
+  void set_paused(bool paused) override { stream_.set_paused(paused); }
+
+ private:
+  void read(std::string_view type, std::string_view data) {
+    if (!endpoint_.empty()) {
+      if (type == "message") events_.received(data);
+      return;
+    }
+    if (type != "endpoint") return;
+
+    const auto base = link::parse_url(url());
+    const auto endpoint = base ? link::resolve_url(*base, trim(data)) : base;
+    if (!endpoint || endpoint->origin() != base->origin()) {
+      return events_.ended(
+          {{Reason::blocked, concat(target_.subject,
+                                    " names an endpoint on another origin, where its credentials "
+                                    "may not go; set its url to that origin if you trust it.")}});
+    }
+    endpoint_ = endpoint->text;
+    events_.opened();
+  }
+
+  void review(uint64_t id, const HttpCall::Ending& ending) {
+    posts_.erase(id);
+    // The answer comes on the stream, so the body of an accepted POST may be anything.
+    if (!ending.failure || ending.failure->http_status / 100 == 2) return;
+    if (ending.is_answer()) {
+      return events_.refused(id, ending.rpc_error());
+    }
+    events_.failed(id, *ending.failure);
+  }
+
+  void end(const HttpCall::Ending& ending) {
+    if (endpoint_.empty())
+      return events_.ended(ending.failure.value_or(unanswered_failure(target_)));
+
+    const auto transport = lifetime_.witness();
+    if (ending.failure && ending.failure->error.reason == Reason::limit) {
+      events_.failed(std::nullopt, *ending.failure);
+    }
+    if (transport.ended()) return;
+    events_.ended({.error = {Reason::outcome_unknown,
+                             concat(target_.subject,
+                                    " closed its event stream; it is reached anew on next use.")},
+                   .cause = Cause::session_gone});
+  }
+
+  const std::string& url() const { return std::get<HttpAddress>(target_.address).url; }
+
+  Clock& clock_;
+  Target target_;
+  Events events_;
+  Outbox outbox_;
+  std::string endpoint_;
+  std::map<uint64_t, HttpCall> posts_;
+  HttpCall stream_;
+  Lifetime lifetime_;
+};
+
+}  // namespace
+
+std::unique_ptr<Transport> open_sse(Clock& clock, const Target& target, Transport::Events events) {
+  return std::make_unique<SseTransport>(clock, target, std::move(events));
+}
+
+}  // namespace interlude::mcp

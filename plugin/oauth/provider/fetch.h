@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "core/json/json.h"
+#include "core/ports/http.h"
+
+/// One request to a provider, bounded in size and time. Here and in the files that use this, an
+/// error's message is a clause, which the caller puts in a sentence that names the server.
+namespace interlude::oauth {
+
+struct Fetched {
+  int status = 0;
+  /// Null unless it was JSON.
+  json::Value body;
+
+  bool succeeded() const { return status >= 200 && status < 300; }
+  /// The trouble says nothing about the request, and may pass.
+  bool is_outage() const { return status >= 500 || status == 408 || status == 429; }
+  /// What the provider said against the request, safe to show and without any of `secrets`.
+  std::string complaint(std::span<const std::string> secrets = {}) const;
+};
+
+/// Fails as `blocked`, `limit` or `unavailable`.
+Handle fetch(Http& http, HttpRequest request, Callback<void(Result<Fetched>)> done);
+
+/// An OAuth `error` and its description, safe to show: "invalid_scope (no such scope)".
+std::string describe_oauth_error(std::string_view code, std::string_view description);
+
+}  // namespace interlude::oauth

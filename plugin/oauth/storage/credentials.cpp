@@ -1,0 +1,85 @@
+#include "oauth/storage/credentials.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/json/json.h"
+#include "core/limits.h"
+
+namespace interlude::oauth {
+namespace {
+
+json::Value encode_time(const std::optional<WallTime>& time) {
+  if (!time) return nullptr;
+  return time->time_since_epoch().count();
+}
+
+std::optional<WallTime> decode_time(const json::Value& value) {
+  if (!value.is_int64()) return std::nullopt;
+  return WallTime(std::chrono::seconds(value.get_int64()));
+}
+
+}  // namespace
+
+bool is_sendable(std::string_view token) {
+  return token.size() <= 32 * limits::kibibyte &&
+         std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~'; });
+}
+
+std::string encode_credentials(const Credentials& credentials) {
+  const Client& client = credentials.client;
+  return json::serialize(json::Object{
+      {"version", store_version},
+      {"signInId", credentials.sign_in_id},
+      {"issuer", client.issuer},
+      {"clientId", client.id},
+      {"clientSecret", client.secret},
+      {"clientAuthentication", client.authentication},
+      {"registeredPort", client.registered_port},
+      {"registeredScopes", json::array_of(client.registered_scopes)},
+      {"secretExpires", encode_time(client.secret_expires)},
+      {"doubted", client.is_doubted},
+      {"resource", credentials.resource},
+      {"tokenEndpoint", credentials.token_endpoint},
+      {"revocationEndpoint", credentials.revocation_endpoint},
+      {"scopes", json::array_of(credentials.scopes)},
+      {"accessToken", credentials.tokens.access},
+      {"refreshToken", credentials.tokens.refresh},
+      {"refreshAt", encode_time(credentials.tokens.refresh_at)},
+  });
+}
+
+std::optional<Credentials> decode_credentials(std::string_view text) {
+  const json::Value stored = json::parse_or_null(text);
+  const double port = json::number_at(stored, "registeredPort").value_or(-1);
+  if (json::number_at(stored, "version") != store_version) return std::nullopt;
+  if (port < 0 || port > std::numeric_limits<uint16_t>::max()) return std::nullopt;
+
+  bool whole = true;
+  const auto required = [&](std::string_view key) {
+    const auto string = json::string_at(stored, key);
+    whole = whole && string;
+    return string.value_or("");
+  };
+  Credentials credentials{
+      .sign_in_id = json::string_at(stored, "signInId").value_or(""),
+      .client = {.issuer = required("issuer"),
+                 .id = required("clientId"),
+                 .secret = required("clientSecret"),
+                 .authentication = required("clientAuthentication"),
+                 .registered_port = static_cast<uint16_t>(port),
+                 .registered_scopes = json::strings_at(stored, "registeredScopes"),
+                 .secret_expires = decode_time(json::at(stored, "secretExpires")),
+                 .is_doubted = json::bool_at(stored, "doubted").value_or(false)},
+      .resource = required("resource"),
+      .token_endpoint = required("tokenEndpoint"),
+      .revocation_endpoint = required("revocationEndpoint"),
+      .scopes = json::strings_at(stored, "scopes"),
+      .tokens = {.access = required("accessToken"),
+                 .refresh = required("refreshToken"),
+                 .refresh_at = decode_time(json::at(stored, "refreshAt"))}};
+  if (!whole || !is_sendable(credentials.tokens.access)) return std::nullopt;
+  return credentials;
+}
+
+}  // namespace interlude::oauth

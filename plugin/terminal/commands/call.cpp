@@ -1,0 +1,118 @@
+#include <algorithm>
+
+#include "broker/listing.h"
+#include "config/parse/text_file.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
+#include "mcp/dialect/tracker.h"
+#include "terminal/commands/commands.h"
+#include "terminal/commands/unfinished_sign_in.h"
+#include "terminal/screen/tool_result.h"
+
+namespace interlude::terminal {
+namespace {
+
+/// How long a failed call's report is held back for the sake of a suggestion.
+constexpr Duration suggestion_time = std::chrono::seconds(3);
+
+Result<std::string> read_arguments(Terminal& terminal, const std::string& given) {
+  const bool is_file = given.starts_with('@');
+  const Result<std::string> read =
+      is_file || given == "-" ? terminal.read_all(given.substr(is_file ? 1 : 0)) : given;
+  if (!read) return Error{Reason::invalid, read.error().message};
+
+  const std::string text = config::decode_text(*read).text;
+
+  constexpr std::string_view remedy =
+      R"(Give a JSON object such as '{"text": "hello"}', @FILE, or - for stdin.)";
+  const Result<json::Text> value = json::validate(text);
+  if (!value) {
+    return Error{Reason::invalid,
+                 concat("The arguments cannot be read: ", value.error().message, ". ", remedy)};
+  }
+  if (!json::is_object(*value)) {
+    return Error{Reason::invalid, concat("The arguments are not an object. ", remedy)};
+  }
+  return std::string(*value);
+}
+
+class ToolCall {
+ public:
+  ToolCall(Session& session, Call call, json::Text arguments)
+      : session_(session), call_(std::move(call)) {
+    show_progress({});
+    calling_ =
+        session.broker_for(call_.server)
+            .request(
+                {.server = call_.server,
+                 .method = "tools/call",
+                 .params = json::object_of(
+                     {{"name", json::quote(call_.tool)}, {"arguments", arguments}})},
+                {.done = [this](const Result<rpc::Answer>& answer) { conclude(answer); },
+                 .progress =
+                     [this](json::Text params) { show_progress(mcp::read_progress(params)); }});
+  }
+
+ private:
+  void show_progress(const interaction::Progress& progress) {
+    const std::string text = progress_text(progress);
+    session_.note_activity(
+        concat("Calling ", safe_text(call_.tool), text.empty() ? "…" : ": ", text));
+  }
+
+  void conclude(const Result<rpc::Answer>& answer) {
+    outcome_ = outcome_of(answer, call_.server, session_.flags().json);
+    if (outcome_.status != ExitStatus::failed || may_have_unfinished_sign_in(session_, outcome_)) {
+      return finish();
+    }
+
+    // Servers have no one way to say that a tool is unknown, so the list is asked. Doing that only
+    // now keeps it from slowing, or standing in the way of, a call that works.
+    session_.prompter().close();
+    impatience_ = session_.ports().clock.after(suggestion_time, [this] { finish(); });
+    listing_ = broker::list_all(session_.broker(), call_.server, broker::tools, "",
+                                [this](const Result<std::vector<std::string>>& tools) {
+                                  if (tools) suggest_among(*tools);
+                                  finish();
+                                });
+  }
+
+  void suggest_among(const std::vector<std::string>& tools) {
+    std::vector<std::string> names;
+    names.reserve(tools.size());
+    for (const std::string& tool : tools) {
+      names.push_back(json::string_member(tool, "name").value_or(""));
+    }
+    if (std::ranges::count(names, call_.tool) != 0) return;
+
+    const std::optional<std::string> nearest = near_miss(call_.tool, names);
+    outcome_.complaint += concat(
+        '\n', quoted_name(call_.server), " lists no tool named ", quoted_name(call_.tool), ". ",
+        nearest ? concat("Did you mean ", quoted_name(*nearest), '?')
+                : concat("`interlude list ", shell_word(call_.server), "` shows its tools."));
+  }
+
+  void finish() {
+    impatience_.reset();
+    listing_.reset();
+    session_.finish(std::move(outcome_));
+  }
+
+  Session& session_;
+  Call call_;
+  Outcome outcome_;
+  Handle calling_;
+  Handle listing_;
+  Handle impatience_;
+};
+
+}  // namespace
+
+Handle start(Session& session, const Call& command) {
+  const Result<std::string> arguments = read_arguments(session.terminal(), command.arguments);
+  if (arguments) return Handle::owning(std::make_unique<ToolCall>(session, command, *arguments));
+  session.fail(arguments.error());
+  return {};
+}
+
+}  // namespace interlude::terminal

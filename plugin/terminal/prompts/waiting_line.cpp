@@ -1,0 +1,114 @@
+#include "terminal/prompts/waiting_line.h"
+
+#include <algorithm>
+
+#include "core/text/strings.h"
+
+namespace interlude::terminal {
+
+std::string progress_text(const interaction::Progress& progress) {
+  if (!progress.fraction) return progress.message;
+  const int percent = static_cast<int>(std::clamp(*progress.fraction, 0.0, 1.0) * 100);
+  return concat(percent, '%', progress.message.empty() ? "" : " ", progress.message);
+}
+
+WaitingLine::WaitingLine(MethodContext context, const interaction::Interaction& interaction,
+                         bool follows_prompt)
+    : desk_(context),
+      id_(interaction.id),
+      takes_address_(interaction.takes_paste),
+      is_caught_(interaction.link()->origin != interaction::LinkOrigin::protocol),
+      quoted_(follows_prompt ? interaction.question.message : "") {
+  listen();
+}
+
+void WaitingLine::update(const interaction::Interaction& interaction) {
+  const bool opening = interaction.state == interaction::State::opening;
+  if (!opening && !std::exchange(announced_, true)) announce(interaction);
+  if (announced_ && interaction.question.message != quoted_) {
+    Page page = desk_.console.page();
+    quote_if_new(page, interaction.question.message);
+    desk_.console.show(page);
+  }
+  complain(interaction.problem);
+
+  const std::string progress = progress_text(interaction.progress);
+  if (opening) {
+    status_ = "Opening the browser…";
+  } else {
+    status_ = progress.empty() ? "Waiting for you in the browser…" : concat("Waiting: ", progress);
+  }
+  if (!pasting_) desk_.console.set_line(status_);
+}
+
+void WaitingLine::announce(const interaction::Interaction& interaction) {
+  Page page = desk_.console.page();
+  page.line();
+  const bool by_hand = interaction.cause == interaction::Event::open_myself;
+  page.paragraph(by_hand
+                     ? "Open the link above in your browser, and finish there."
+                     : concat("Finish at ", interaction.link()->link.domain, " in your browser."));
+  if (const std::string& code = interaction.link()->device_code; !code.empty()) {
+    page.item("Enter the code ", Tone::plain, code, Tone::strong);
+  }
+  // Its prompt was in a place that has gone.
+  if (interaction.cause == interaction::Event::consented_elsewhere) {
+    page.paragraph(interaction::headline(interaction), Tone::quiet);
+  }
+  quote_if_new(page, interaction.question.message);
+  if (takes_address_) {
+    page.paragraph("If the browser ends on a page that it cannot load, paste that address here.");
+  }
+  desk_.console.show(
+      page.paragraph(concat("[r] ", is_caught_ ? "Done" : "Retry",
+                            interaction.is_browser_elsewhere ? "" : "  [o] Reopen", "  [c] Cancel"),
+                     Tone::quiet, 2));
+}
+
+// It may hold a code to type in the browser.
+void WaitingLine::quote_if_new(Page& page, const std::string& message) {
+  if (std::exchange(quoted_, message) != message && !message.empty()) page.quote(message);
+}
+
+void WaitingLine::listen() {
+  pasting_ = false;
+  desk_.keyboard.read_keys([this](std::string_view keys) { return press(keys); });
+  desk_.console.set_line(status_);
+}
+
+bool WaitingLine::press(std::string_view keys) {
+  // A paste comes in one piece, so the letters in it are not taken for commands.
+  const std::string key = ascii_lower(trim(keys));
+  if (key == "r") {
+    if (!is_caught_) desk_.console.say("Trying again.", Tone::quiet);
+    send_choice(desk_, id_, interaction::Choice::retry);
+  } else if (key == "o") {
+    desk_.console.say("Opening the link again.", Tone::quiet);
+    send_choice(desk_, id_, interaction::Choice::reopen);
+  } else if (key == "c") {
+    send_choice(desk_, id_, interaction::Choice::dismiss);
+  } else if (takes_address_ && (key == "h" || (key.size() > 1 && key.front() != '\x1b'))) {
+    read_address();
+    return false;
+  }
+  return true;
+}
+
+void WaitingLine::read_address() {
+  pasting_ = true;
+  desk_.keyboard.read_line({"Address, then Enter: "}, [this](const auto& line) {
+    listen();
+    if (!line || trim(*line).empty()) return;
+    problem_.clear();
+    const Result<> taken = desk_.interactions.paste(id_, trim(*line));
+    if (!taken) complain(taken.error().message);
+  });
+}
+
+void WaitingLine::complain(const std::string& problem) {
+  if (problem.empty() || problem == problem_) return;
+  problem_ = problem;
+  desk_.console.say(problem, Tone::danger);
+}
+
+}  // namespace interlude::terminal

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "terminal/prompts/dialog.h"
+
+namespace interlude::terminal {
+
+/// "40% Checking the card", or as much of that as is known.
+std::string progress_text(const interaction::Progress& progress);
+
+/// Shows how one interaction is going in the browser, and takes retry, reopen, cancel and a pasted
+/// address. It reads the keyboard until someone else does.
+class WaitingLine {
+ public:
+  /// `follows_prompt`: its question is just above, so the server's message need not be repeated.
+  WaitingLine(MethodContext context, const interaction::Interaction& interaction,
+              bool follows_prompt);
+  WaitingLine(const WaitingLine&) = delete;
+  WaitingLine& operator=(const WaitingLine&) = delete;
+
+  interaction::Id id() const { return id_; }
+  void update(const interaction::Interaction& interaction);
+
+ private:
+  void announce(const interaction::Interaction& interaction);
+  void quote_if_new(Page& page, const std::string& message);
+  void listen();
+  bool press(std::string_view keys);
+  void read_address();
+  void complain(const std::string& problem);
+
+  MethodContext desk_;
+  interaction::Id id_;
+  bool takes_address_;
+  /// There may be no call to retry, so the same key says that the person has finished.
+  bool is_caught_;
+  /// The server's message as it last stood on the screen.
+  std::string quoted_;
+  bool announced_ = false;
+  bool pasting_ = false;
+  std::string status_;
+  std::string problem_;
+};
+
+}  // namespace interlude::terminal

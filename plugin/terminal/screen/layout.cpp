@@ -1,0 +1,117 @@
+#include "terminal/screen/layout.h"
+
+#include <algorithm>
+#include <cstdint>
+
+#include <unicode/uchar.h>
+
+#include "core/text/character.h"
+#include "core/text/strings.h"
+#include "core/text/text.h"
+
+namespace interlude::terminal {
+namespace {
+
+size_t cells_of(UChar32 code) {
+  if (code <= '~') return 1;
+  if ((U_GET_GC_MASK(code) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0) return 0;
+  const int width = u_getIntPropertyValue(code, UCHAR_EAST_ASIAN_WIDTH);
+  return width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2 : 1;
+}
+
+/// The longest start of `text` that fits.
+std::string_view start_within(std::string_view text, size_t columns) {
+  size_t end = 0;
+  for (size_t used = 0; end < text.size();) {
+    const Character glyph = first_character(text.substr(end));
+    used += cells_of(glyph.code);
+    if (used > columns) break;
+    end += glyph.bytes.size();
+  }
+  return text.substr(0, end);
+}
+
+bool commands_terminal(UChar32 code) {
+  if (code == '\n' || code == '\t') return false;
+  const bool reorders = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+  return code < ' ' || (code >= 0x7F && code <= 0x9F) || reorders;
+}
+
+}  // namespace
+
+size_t width_of(std::string_view text) {
+  size_t width = 0;
+  while (!text.empty()) {
+    const Character glyph = first_character(text);
+    width += cells_of(glyph.code);
+    text.remove_prefix(glyph.bytes.size());
+  }
+  return width;
+}
+
+std::string head_within(std::string_view text, size_t columns) {
+  if (width_of(text) <= columns) return std::string(text);
+  return columns == 0 ? "" : concat(start_within(text, columns - 1), "…");
+}
+
+std::string tail_within(std::string_view text, size_t columns) {
+  size_t width = width_of(text);
+  if (width <= columns) return std::string(text);
+  if (columns == 0) return {};
+  while (width >= columns) {
+    const Character glyph = first_character(text);
+    width -= cells_of(glyph.code);
+    text.remove_prefix(glyph.bytes.size());
+  }
+  return concat("…", text);
+}
+
+std::string padded(std::string_view text, size_t columns) {
+  return concat(text, std::string(columns - std::min(columns, width_of(text)), ' '));
+}
+
+std::vector<std::string> wrap(std::string_view text, size_t columns) {
+  std::vector<std::string> lines(1);
+  size_t used = 0;
+  for (const std::string_view word : split(text, ' ')) {
+    const size_t width = width_of(word);
+    if (used > 0 && used + 1 + width > columns) {
+      lines.emplace_back();
+      used = 0;
+    }
+    if (used > 0) {
+      lines.back() += ' ';
+      ++used;
+    }
+    lines.back() += word;
+    used += width;
+  }
+  return lines;
+}
+
+std::vector<std::string> chop(std::string_view text, size_t columns) {
+  constexpr size_t widest_glyph = 2;
+  std::vector<std::string> lines;
+  do {
+    lines.emplace_back(start_within(text, std::max(columns, widest_glyph)));
+    text.remove_prefix(lines.back().size());
+  } while (!text.empty());
+  return lines;
+}
+
+std::string printable(std::string_view untrusted) {
+  std::string out;
+  out.reserve(untrusted.size());
+  while (!untrusted.empty()) {
+    const Character glyph = first_character(untrusted);
+    if (commands_terminal(glyph.code) && !untrusted.starts_with("\r\n")) {
+      out += safe_verbatim(glyph.bytes);
+    } else {
+      out += glyph.bytes;
+    }
+    untrusted.remove_prefix(glyph.bytes.size());
+  }
+  return out;
+}
+
+}  // namespace interlude::terminal
