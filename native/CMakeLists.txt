@@ -1,5 +1,4 @@
-file(GLOB program_sources CONFIGURE_DEPENDS main.cpp command_line*.cpp terminal*.cpp
-  posix/stand_in.cpp)
+file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp posix/stand_in.cpp)
 file(GLOB_RECURSE port_sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM port_sources ${program_sources})
 
@@ -11,9 +10,9 @@ target_link_libraries(interlude_native
 set_target_properties(interlude_native PROPERTIES UNITY_BUILD_BATCH_SIZE 10)
 
 # Each of these takes seconds to parse a large header-only library, which no batch should share.
-set_source_files_properties(command_line.cpp launch.cpp page_reader.cpp PROPERTIES
+set_source_files_properties(cli/command_line.cpp process/launch.cpp http/page_reader.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)
-set_source_files_properties(launch.cpp PROPERTIES
+set_source_files_properties(process/launch.cpp PROPERTIES
   COMPILE_DEFINITIONS "BOOST_PROCESS_V2_SEPARATE_COMPILATION;BOOST_PROCESS_USE_STD_FS")
 
 add_executable(interlude ${program_sources})

@@ -8,17 +8,17 @@
 #include <unistd.h>
 
 #include "core/listeners.h"
-#include "native/curl_http.h"
-#include "native/loopback_pages.h"
-#include "native/session_bus.h"
-#include "native/standard_streams.h"
-#include "native/system_browser.h"
-#include "native/system_files.h"
-#include "native/system_host.h"
-#include "native/system_keyring.h"
-#include "native/system_notifier.h"
-#include "native/system_processes.h"
-#include "native/unix_sockets.h"
+#include "native/desktop/system_browser.h"
+#include "native/desktop/system_host.h"
+#include "native/desktop/system_keyring.h"
+#include "native/desktop/system_notifier.h"
+#include "native/files/system_files.h"
+#include "native/http/curl_http.h"
+#include "native/http/loopback_pages.h"
+#include "native/loop/standard_streams.h"
+#include "native/loop/unix_sockets.h"
+#include "native/posix/session_bus.h"
+#include "native/process/system_processes.h"
 
 namespace interlude::native {
 namespace {

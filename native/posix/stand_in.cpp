@@ -9,10 +9,10 @@
 #include "core/paths.h"
 #include "mcp/caught/opener_command.h"
 #include "mcp/caught/stand_in_opener.h"
-#include "native/environment.h"
-#include "native/opener_commands.h"
+#include "native/desktop/opener_commands.h"
 #include "native/process/alias_folder.h"
-#include "native/program_search.h"
+#include "native/process/environment.h"
+#include "native/process/program_search.h"
 #include "native/runtime.h"
 
 namespace interlude::native {

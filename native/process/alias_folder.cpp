@@ -5,8 +5,8 @@
 #include <uv.h>
 
 #include "core/paths.h"
-#include "native/environment.h"
-#include "native/system_host.h"
+#include "native/desktop/system_host.h"
+#include "native/process/environment.h"
 
 namespace interlude::native {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "core/ports/files.h"
-#include "native/cleanup_process.h"
+#include "native/posix/cleanup_process.h"
 
 namespace interlude::native {
 

@@ -1,5 +1,5 @@
+#include "native/desktop/system_browser.h"
 #include "native/fixture.h"
-#include "native/system_browser.h"
 #include "support/fake_host.h"
 #include "support/fake_person.h"
 

@@ -11,9 +11,9 @@
 #include <sys/stat.h>
 
 #include "core/text/strings.h"
-#include "native/loop.h"
-#include "native/system_files.h"
-#include "native/system_processes.h"
+#include "native/files/system_files.h"
+#include "native/loop/loop.h"
+#include "native/process/system_processes.h"
 
 namespace interlude::native {
 

@@ -6,11 +6,11 @@
 #include <sys/socket.h>
 
 #include "core/limits.h"
-#include "native/acceptor.h"
-#include "native/curl_http.h"
 #include "native/fixture.h"
-#include "native/page_reader.h"
-#include "native/proxy.h"
+#include "native/http/curl_http.h"
+#include "native/http/page_reader.h"
+#include "native/http/proxy.h"
+#include "native/loop/acceptor.h"
 
 namespace interlude::native {
 namespace {

@@ -1,5 +1,5 @@
+#include "native/desktop/system_keyring.h"
 #include "native/fixture.h"
-#include "native/system_keyring.h"
 
 namespace interlude::native {
 namespace {

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "native/fixture.h"
-#include "native/loopback_pages.h"
-#include "native/page_reader.h"
-#include "native/unix_sockets.h"
+#include "native/http/loopback_pages.h"
+#include "native/http/page_reader.h"
+#include "native/loop/unix_sockets.h"
 
 namespace interlude::native {
 namespace {

@@ -4,10 +4,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "native/desktop/system_host.h"
 #include "native/fixture.h"
-#include "native/log.h"
-#include "native/pipe_stream.h"
-#include "native/system_host.h"
+#include "native/loop/log.h"
+#include "native/loop/pipe_stream.h"
 
 namespace interlude::native {
 namespace {

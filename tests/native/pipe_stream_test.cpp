@@ -1,4 +1,4 @@
-#include "native/pipe_stream.h"
+#include "native/loop/pipe_stream.h"
 
 #include <array>
 

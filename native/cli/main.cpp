@@ -1,0 +1,97 @@
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <stdexcept>
+
+#include "core/paths.h"
+#include "demo/demo_server.h"
+#include "editor/editor_front.h"
+#include "gateway/gateway_front.h"
+#include "multiplexer/multiplexer.h"
+#include "native/cli/command_line.h"
+#include "native/cli/terminal.h"
+#include "native/posix/detach.h"
+#include "native/posix/stand_in.h"
+#include "native/runtime.h"
+#include "terminal/terminal_front.h"
+
+// Each `run` joins one front to the real ports, and turns the loop until that front is done.
+namespace interlude::native {
+namespace {
+
+Callback<void(int)> stopper(Runtime& runtime) {
+  return [&runtime](int status) { runtime.stop(status); };
+}
+
+/// A signal takes the front's own way out, which finishes a token refresh.
+template <typename Front>
+int run_until_it_leaves(Runtime& runtime, Front& front) {
+  const Handle signals = runtime.on_signal([&front](int status) { front.leave(status); });
+  return runtime.run();
+}
+
+int run(const Notice& notice, const terminal::Flags& /*flags*/) {
+  std::fputs(notice.text.c_str(), notice.status == 0 ? stdout : stderr);
+  return notice.status;
+}
+
+int run(const ServeEditor& /*task*/, const terminal::Flags& flags) {
+  Runtime runtime;
+  editor::EditorFront front(runtime.ports(), runtime.browser(), runtime.stdio(),
+                            {.config_file = flags.config_file, .exit = stopper(runtime)});
+  return run_until_it_leaves(runtime, front);
+}
+
+int run(const ServeAgent& task, const terminal::Flags& flags) {
+  Runtime runtime;
+  gateway::GatewayFront front(runtime.ports(), runtime.browser(), runtime.notifier(),
+                              runtime.stdio(),
+                              {.config_file = flags.config_file,
+                               .server = task.server,
+                               .answer_within = task.answer_within,
+                               .exit = stopper(runtime)});
+  return run_until_it_leaves(runtime, front);
+}
+
+int run(const ServeDemo& /*task*/, const terminal::Flags& /*flags*/) {
+  Runtime runtime;
+  const demo::DemoServer server(runtime.ports().pages, runtime.ports().host, runtime.stdio(),
+                                [&runtime] { runtime.stop(0); });
+  return runtime.run();
+}
+
+int run(const Multiplex& task, const terminal::Flags& /*flags*/) {
+  Detachment detachment(parent_of(task.socket));
+  Runtime runtime;
+  multiplexer::Multiplexer multiplexer(runtime.ports(), [&runtime] { runtime.stop(0); });
+  if (const Result<> listening = multiplexer.listen(task.socket); !listening) {
+    throw std::runtime_error(listening.error().message);
+  }
+  detachment.finish();
+  return runtime.run();
+}
+
+int run(const terminal::Command& command, const terminal::Flags& flags) {
+  Runtime runtime;
+  SystemTerminal terminal(runtime);
+  const terminal::TerminalFront front(
+      runtime.ports(), runtime.browser(), terminal,
+      {.command = command, .flags = flags, .exit = stopper(runtime)});
+  return runtime.run();
+}
+
+}  // namespace
+}  // namespace interlude::native
+
+int main(int count, char** arguments) try {
+  if (const auto status = interlude::native::run_as_stand_in({arguments, arguments + count})) {
+    return *status;
+  }
+  const auto invocation = interlude::native::parse_command_line(count, arguments);
+  return std::visit(
+      [&](const auto& task) { return interlude::native::run(task, invocation.flags); },
+      invocation.task);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "interlude: %s\n", error.what());
+  return EXIT_FAILURE;
+}

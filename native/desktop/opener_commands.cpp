@@ -1,0 +1,90 @@
+#include "native/desktop/opener_commands.h"
+
+#include <sys/utsname.h>
+
+#include "core/text/strings.h"
+#include "native/process/environment.h"
+#include "native/process/program_search.h"
+
+namespace interlude::native {
+namespace {
+
+Result<std::string> find_opener(const std::string& program) {
+  return find_program(program, folders_of({own_path()}));
+}
+
+/// One entry of $BROWSER: a program, perhaps in quotes, then arguments in which %s is the link.
+Command browser_entry(std::string_view entry, const std::string& url) {
+  if (find_opener(std::string(entry))) return {std::string(entry), {url}};
+
+  const char closer = entry[0] == '"' || entry[0] == '\'' ? entry[0] : ' ';
+  if (closer != ' ') entry.remove_prefix(1);
+  Command command{std::string(entry.substr(0, entry.find(closer)))};
+  entry.remove_prefix(std::min(command.program.size() + 1, entry.size()));
+
+  bool placed = false;
+  for (const std::string_view word : split(entry, ' ')) {
+    if (word.empty()) continue;
+    const bool quoted_link = word == "'%s'" || word == "\"%s\"";
+    std::string& argument = command.arguments.emplace_back(quoted_link ? "%s" : word);
+    if (const size_t mark = argument.find("%s"); mark != std::string::npos) {
+      argument.replace(mark, 2, url);
+      placed = true;
+    }
+  }
+  if (!placed) command.arguments.push_back(url);
+  return command;
+}
+
+std::vector<Command> system_openers(const std::string& url) {
+  utsname system{};
+  uname(&system);
+  if (std::string_view(system.sysname) == "Darwin") return {{"/usr/bin/open", {url}}};
+
+  // A container under Docker Desktop has WSL's kernel too, so xdg-open stays on the list.
+  if (!first_variable({"WSL_DISTRO_NAME", "WSL_INTEROP"}).empty() ||
+      ascii_lower(system.release).find("microsoft") != std::string::npos) {
+    // Not cmd.exe or PowerShell, which would read the link as their own syntax.
+    const std::vector<std::string> handler = {"url.dll,FileProtocolHandler", url};
+    return {{"rundll32.exe", handler},
+            {"/mnt/c/Windows/System32/rundll32.exe", handler},
+            {"wslview", {url}},
+            {"xdg-open", {url}}};
+  }
+  return {{"xdg-open", {url}}};
+}
+
+std::vector<Command> wanted_openers(const interaction::Opener& opener, const std::string& url) {
+  if (opener.kind == interaction::Opener::Kind::command && !opener.command.empty()) {
+    Command command{opener.command[0], {opener.command.begin() + 1, opener.command.end()}};
+    command.arguments.push_back(url);
+    return {command};
+  }
+  std::vector<Command> commands;
+  const std::string browsers = first_variable({"BROWSER"});
+  for (const std::string_view entry : split(browsers, ':')) {
+    if (!trim(entry).empty()) commands.push_back(browser_entry(trim(entry), url));
+  }
+  return commands.empty() ? system_openers(url) : commands;
+}
+
+}  // namespace
+
+Result<std::vector<Command>> opener_commands(const interaction::Opener& opener,
+                                             const std::string& url) {
+  std::vector<Command> found;
+  std::string miss;
+  for (Command& command : wanted_openers(opener, url)) {
+    const Result<std::string> program = find_opener(command.program);
+    if (program) {
+      command.program = *program;
+      found.push_back(std::move(command));
+    } else {
+      miss = program.error().message;
+    }
+  }
+  if (found.empty()) return Error{Reason::unavailable, miss + " in $BROWSER or `openWith`"};
+  return found;
+}
+
+}  // namespace interlude::native

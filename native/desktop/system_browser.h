@@ -1,0 +1,23 @@
+#pragma once
+
+#include "interaction/browser.h"
+#include "native/posix/reaper.h"
+
+namespace interlude::native {
+
+/// The Browser port. An opener may be the browser itself, so it is left to outlive us.
+class SystemBrowser final : public interaction::Browser {
+ public:
+  SystemBrowser(Loop& loop, Reaper& reaper) : loop_(loop), reaper_(reaper) {}
+
+  Handle open(const interaction::ApprovedLink& link, const interaction::Opener& opener,
+              Callback<void(Result<>)> done) override;
+  Result<std::string> describe(const interaction::Opener& opener) override;
+  bool is_elsewhere(const interaction::Opener& opener) const override;
+
+ private:
+  Loop& loop_;
+  Reaper& reaper_;
+};
+
+}  // namespace interlude::native

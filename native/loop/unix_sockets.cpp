@@ -1,0 +1,90 @@
+#include "native/loop/unix_sockets.h"
+
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "core/paths.h"
+#include "core/text/strings.h"
+#include "native/loop/acceptor.h"
+#include "native/loop/pipe_stream.h"
+
+namespace interlude::native {
+namespace {
+
+/// Calls bind or connect. Gives 0, or the error's number.
+int attach(int (*call)(int, const sockaddr*, socklen_t), const Descriptor& socket,
+           std::string path) {
+  if (!socket) return errno;
+  sockaddr_un address{.sun_family = AF_UNIX};
+  // An address holds about a hundred bytes. On Linux, an open folder has a short name.
+  Descriptor folder;
+  if (path.size() >= sizeof address.sun_path) {
+    folder = Descriptor(open(parent_of(path).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    if (!folder) return errno;
+    path = concat("/proc/self/fd/", folder.get(), '/', base_name(path));
+    if (path.size() >= sizeof address.sun_path) return ENAMETOOLONG;
+  }
+  path.copy(address.sun_path, path.size());
+  return call(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0
+             ? 0
+             : errno;
+}
+
+bool peer_is_our_user(const Descriptor& socket) {
+#ifdef __linux__
+  ucred peer{};
+  socklen_t size = sizeof peer;
+  return getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
+         peer.uid == geteuid();
+#else
+  uid_t user = 0;
+  gid_t group = 0;
+  return getpeereid(socket.get(), &user, &group) == 0 && user == geteuid();
+#endif
+}
+
+bool is_socket(const std::string& path) {
+  struct stat status{};
+  return lstat(path.c_str(), &status) == 0 && S_ISSOCK(status.st_mode);
+}
+
+}  // namespace
+
+Result<Handle> UnixSockets::listen(const std::string& path,
+                                   Callback<void(std::unique_ptr<Stream>)> accepted) {
+  if (const auto other = connect(path); !other && other.error().reason == Reason::withdrawn) {
+    unlink(path.c_str());
+  }
+  Descriptor socket = open_stream_socket(AF_UNIX);
+  if (const int number = attach(::bind, socket, path)) {
+    return system_failure("listen on", path, number);
+  }
+  Handle file([path] { unlink(path.c_str()); });
+
+  Result<Handle> accepting = accept_connections(
+      loop_, std::move(socket), [this, accepted = std::move(accepted)](Descriptor connection) {
+        if (!peer_is_our_user(connection)) return;
+        accepted(std::make_unique<PipeStream>(loop_, std::move(connection)));
+      });
+  if (!accepting) return accepting.error();
+  chmod(path.c_str(), 0600);
+  return Handle::owning(std::pair(std::move(*accepting), std::move(file)));
+}
+
+Result<std::unique_ptr<Stream>> UnixSockets::connect(const std::string& path) {
+  Descriptor socket = open_stream_socket(AF_UNIX);
+  if (const int number = attach(::connect, socket, path)) {
+    Error error = system_failure("connect to", path, number);
+    if (number == ECONNREFUSED && is_socket(path)) error.reason = Reason::withdrawn;
+    return error;
+  }
+  if (!peer_is_our_user(socket)) {
+    return Error{Reason::blocked, concat("cannot use ", path, ": another user listens on it")};
+  }
+  return std::make_unique<PipeStream>(loop_, std::move(socket));
+}
+
+}  // namespace interlude::native

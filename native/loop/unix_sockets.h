@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/ports/listening.h"
+#include "native/loop/loop.h"
+
+namespace interlude::native {
+
+class UnixSockets final : public LocalSockets {
+ public:
+  explicit UnixSockets(Loop& loop) : loop_(loop) {}
+
+  Result<Handle> listen(const std::string& path,
+                        Callback<void(std::unique_ptr<Stream>)> accepted) override;
+  Result<std::unique_ptr<Stream>> connect(const std::string& path) override;
+
+ private:
+  Loop& loop_;
+};
+
+}  // namespace interlude::native
