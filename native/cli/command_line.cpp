@@ -92,7 +92,8 @@ class Parser {
   void add_trust_commands() {
     auto& trust = add("trust", "List, trust or revoke a workspace's servers", help::trust,
                       [this]() -> terminal::Command {
-                        if (revoke_->parsed()) return terminal::RevokeTrust{*server_, file_};
+                        if (revoke_->parsed())
+                          return terminal::RevokeTrust{*server_, std::optional<Path>(file_)};
                         if (server_) return terminal::Trust{*server_};
                         return terminal::ListTrust{};
                       });
@@ -138,7 +139,7 @@ class Parser {
 
     auto& multiplexer = *app_.add_subcommand("multiplexer")->group(hidden);
     add_text(multiplexer, "SOCKET", file_, "Where it listens")->required();
-    multiplexer.callback([this] { invocation_.task = Multiplex{*file_}; });
+    multiplexer.callback([this] { invocation_.task = Multiplex{Path(*file_)}; });
   }
 
   CLI::App& add(const char* name, const char* summary, const char* footer,
@@ -167,10 +168,11 @@ class Parser {
     add_text(command, "SERVER", server_, "The server's name, as configured")->required();
   }
 
-  static CLI::Option* add_text(CLI::App& app, const char* name, std::optional<std::string>& target,
+  template <typename Text>
+  static CLI::Option* add_text(CLI::App& app, const char* name, std::optional<Text>& target,
                                const char* summary) {
     const CLI::callback_t store = [&target](const CLI::results_t& given) {
-      target = given.back();
+      target.emplace(given.back());
       return true;
     };
     return app.add_option(name, store, summary);

@@ -4,6 +4,7 @@
 #include <string>
 #include <variant>
 
+#include "core/path.h"
 #include "core/ports/clock.h"
 #include "terminal/command.h"
 
@@ -26,7 +27,7 @@ struct ServeAgent {
 struct ServeDemo {};
 
 struct Multiplex {
-  std::string socket;
+  Path socket;
 };
 
 struct Invocation {

@@ -3,7 +3,7 @@
 #include <exception>
 #include <stdexcept>
 
-#include "core/paths.h"
+#include "core/path.h"
 #include "demo/demo_server.h"
 #include "editor/editor_front.h"
 #include "gateway/gateway_front.h"
@@ -61,7 +61,7 @@ int run(const ServeDemo& /*task*/, const terminal::Flags& /*flags*/) {
 }
 
 int run(const Multiplex& task, const terminal::Flags& /*flags*/) {
-  Detachment detachment(parent_of(task.socket));
+  Detachment detachment(task.socket.parent());
   Runtime runtime;
   multiplexer::Multiplexer multiplexer(runtime.ports(), [&runtime] { runtime.stop(0); });
   if (const Result<> listening = multiplexer.listen(task.socket); !listening) {

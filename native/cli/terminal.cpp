@@ -65,10 +65,10 @@ Result<> SystemTerminal::write(Channel channel, std::string_view text) {
   return {};
 }
 
-Result<std::string> SystemTerminal::read_all(const std::string& path) {
+Result<std::string> SystemTerminal::read_all(const Path& path) {
   const InterruptibleWait interruptible;
   const bool is_stdin = path == "-";
-  const auto failure = [&](Reason reason, std::string_view why) {
+  const auto failure = [&](Reason reason, const SafeText& why) {
     return Error{reason,
                  concat("Cannot read ", is_stdin ? "stdin" : quoted_name(path), ": ", why, '.')};
   };

@@ -73,7 +73,7 @@ std::vector<Command> wanted_openers(const interaction::Opener& opener, const std
 Result<std::vector<Command>> opener_commands(const interaction::Opener& opener,
                                              const std::string& url) {
   std::vector<Command> found;
-  std::string miss;
+  SafeText miss;
   for (Command& command : wanted_openers(opener, url)) {
     const Result<std::string> program = find_opener(command.program);
     if (program) {

@@ -68,10 +68,10 @@ Handle SystemBrowser::open(const interaction::ApprovedLink& link, const interact
       std::make_unique<Opening>(loop_, reaper_, std::move(*commands), std::move(done)));
 }
 
-Result<std::string> SystemBrowser::describe(const interaction::Opener& opener) {
+Result<SafeText> SystemBrowser::describe(const interaction::Opener& opener) {
   const Result<std::vector<Command>> commands = opener_commands(opener, {});
   if (!commands) return commands.error();
-  return commands->front().program;
+  return safe_text(commands->front().program);
 }
 
 bool SystemBrowser::is_elsewhere(const interaction::Opener& opener) const {

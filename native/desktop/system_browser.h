@@ -12,7 +12,7 @@ class SystemBrowser final : public interaction::Browser {
 
   Handle open(const interaction::ApprovedLink& link, const interaction::Opener& opener,
               Callback<void(Result<>)> done) override;
-  Result<std::string> describe(const interaction::Opener& opener) override;
+  Result<SafeText> describe(const interaction::Opener& opener) override;
   bool is_elsewhere(const interaction::Opener& opener) const override;
 
  private:

@@ -47,12 +47,12 @@ std::map<std::string, std::string> SystemHost::environment() const {
   return variables;
 }
 
-std::string SystemHost::home() const {
-  return home_folder();
+Path SystemHost::home() const {
+  return Path(home_folder());
 }
 
-std::string SystemHost::working_directory() const {
-  return current_directory();
+Path SystemHost::working_directory() const {
+  return Path(current_directory());
 }
 
 unsigned SystemHost::user_id() const {
@@ -72,7 +72,7 @@ std::optional<std::string> SystemHost::registrable_domain(const std::string& hos
   return domain == nullptr ? std::nullopt : std::optional<std::string>(domain);
 }
 
-void SystemHost::log(std::string_view line) {
+void SystemHost::log(const SafeText& line) {
   log_line(line);
 }
 

@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-#include "core/paths.h"
+#include "core/path.h"
 #include "core/text/strings.h"
 #include "native/files/paths.h"
 #include "native/loop/log.h"
@@ -29,7 +29,7 @@ class FileWatch {
   struct Lookout {
     void hear(const char* name, int /*events*/, int /*status*/) {
       // What happens to the folder itself comes under its own name.
-      if (name == nullptr || name == entry || name == base_name(folder)) watch.stir();
+      if (name == nullptr || name == entry || name == Path(folder).name()) watch.stir();
     }
 
     FileWatch& watch;
@@ -42,13 +42,13 @@ class FileWatch {
     // The old ones go last, so that no event falls between.
     const std::list<Lookout> old = std::exchange(lookouts_, {});
     std::optional<std::string> path = path_;
-    for (int i = 0; path && i < most_links; ++i, path = link_target(*path)) look_out_for(*path);
+    for (int i = 0; path && i < most_links; ++i, path = link_target(*path))
+      look_out_for(Path(*path));
   }
 
-  void look_out_for(const std::string& path) {
-    const std::string folder = parent_of(path);
-    Lookout& lookout =
-        lookouts_.emplace_back(Lookout{*this, folder, std::string(base_name(path)), {}});
+  void look_out_for(const Path& path) {
+    const Path folder = path.parent();
+    Lookout& lookout = lookouts_.emplace_back(Lookout{*this, folder, std::string(path.name()), {}});
     lookout.handle = {&lookout, uv_fs_event_init, loop_.raw()};
     const int status =
         uv_fs_event_start(lookout.handle.get(), Forward<&Lookout::hear>::call, folder.c_str(), 0);

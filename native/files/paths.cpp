@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-#include "core/paths.h"
+#include "core/path.h"
 
 namespace interlude::native {
 
@@ -15,13 +15,13 @@ std::string current_directory() {
 }
 
 std::string absolute(const std::string& path) {
-  return path_from(current_directory(), path);
+  return Path(current_directory()) / path;
 }
 
 std::optional<std::string> link_target(const std::string& path) {
   std::array<char, PATH_MAX> target{};
   if (readlink(path.c_str(), target.data(), target.size() - 1) <= 0) return std::nullopt;
-  return path_from(parent_of(path), target.data());
+  return Path(path).parent() / target.data();
 }
 
 }  // namespace interlude::native

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-/// Paths as this process and the disk resolve them. core/paths.h has those that are only text.
+/// Paths as this process and the disk resolve them. core/path.h has those that are only text.
 namespace interlude::native {
 
 std::string current_directory();

@@ -16,8 +16,9 @@
 
 #include "core/backoff.h"
 #include "core/limits.h"
-#include "core/paths.h"
+#include "core/path.h"
 #include "core/text/strings.h"
+#include "core/text/text.h"
 #include "native/files/file_watch.h"
 #include "native/files/paths.h"
 #include "native/posix/descriptor.h"
@@ -29,24 +30,24 @@ constexpr size_t largest_file = 16 * limits::mebibyte;
 constexpr mode_t private_file = 0600;
 constexpr mode_t private_folder = 0700;
 
-Error refusal(std::string_view verb, const std::string& path, std::string_view why) {
-  return {Reason::unavailable, concat("cannot ", verb, " ", path, ": ", why)};
+Error refusal(const char* verb, const Path& path, const SafeText& why) {
+  return {Reason::unavailable, concat("cannot ", verb, " ", safe_text(path), ": ", why)};
 }
 
-Result<> make_folders(const std::string& path) {
+Result<> make_folders(const Path& path) {
   if (access(path.c_str(), F_OK) == 0) return {};
-  if (parent_of(path) != path) {
-    if (Result<> made = make_folders(parent_of(path)); !made) return made;
+  if (path.parent() != path) {
+    if (Result<> made = make_folders(path.parent()); !made) return made;
   }
   if (mkdir(path.c_str(), private_folder) == 0 || errno == EEXIST) return {};
   return system_failure("make the folder", path);
 }
 
-std::string behind_links(std::string path) {
+Path behind_links(Path path) {
   for (int i = 0; i < most_links; ++i) {
     const auto target = link_target(path);
     if (!target) break;
-    path = *target;
+    path = Path(*target);
   }
   return path;
 }
@@ -63,7 +64,7 @@ bool write_durably(const Descriptor& file, std::string_view content) {
 /// flock can only wait by blocking, so this tries again while another process holds the lock.
 class FileLock {
  public:
-  FileLock(Loop& loop, std::string path, Callback<void(Result<>)> acquired)
+  FileLock(Loop& loop, Path path, Callback<void(Result<>)> acquired)
       : loop_(loop), path_(std::move(path)), acquired_(std::move(acquired)) {
     next_try_ = loop_.after({}, [this] { attempt(); });
   }
@@ -71,7 +72,7 @@ class FileLock {
  private:
   void attempt() {
     if (!file_) {
-      if (const Result<> made = make_folders(parent_of(path_)); !made) return acquired_(made);
+      if (const Result<> made = make_folders(path_.parent()); !made) return acquired_(made);
       file_ = Descriptor(open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, private_file));
       if (!file_) return acquired_(system_failure("lock", path_));
     }
@@ -81,7 +82,7 @@ class FileLock {
   }
 
   Loop& loop_;
-  std::string path_;
+  Path path_;
   Callback<void(Result<>)> acquired_;
   Descriptor file_;
   Backoff delays_{Duration(5), Duration(200)};
@@ -90,7 +91,7 @@ class FileLock {
 
 }  // namespace
 
-Result<std::optional<std::string>> SystemFiles::read(const std::string& path) {
+Result<std::optional<std::string>> SystemFiles::read(const Path& path) {
   // Without O_NONBLOCK, opening a FIFO would wait for a writer.
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
   if (!file && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
@@ -109,7 +110,7 @@ Result<std::optional<std::string>> SystemFiles::read(const std::string& path) {
   return refusal("read", path, "it is over the limit of 16 MiB");
 }
 
-std::optional<FileStatus> SystemFiles::status(const std::string& path) {
+std::optional<FileStatus> SystemFiles::status(const Path& path) {
   uv_fs_t request;
   const int failure = uv_fs_stat(nullptr, &request, path.c_str(), nullptr);
   const uv_stat_t found = request.statbuf;
@@ -122,9 +123,9 @@ std::optional<FileStatus> SystemFiles::status(const std::string& path) {
                     .is_own = found.st_uid == geteuid()};
 }
 
-Result<> SystemFiles::write(const std::string& path, std::string_view content) {
-  const std::string target = behind_links(path);
-  const std::string folder = parent_of(target);
+Result<> SystemFiles::write(const Path& path, std::string_view content) {
+  const Path target = behind_links(path);
+  const Path folder = target.parent();
   if (const Result<> made = make_folders(folder); !made) {
     return refusal("write", path, made.error().message);
   }
@@ -132,7 +133,7 @@ Result<> SystemFiles::write(const std::string& path, std::string_view content) {
   const bool replaces = stat(target.c_str(), &old) == 0;
   if (replaces && !S_ISREG(old.st_mode)) return refusal("write", path, "it is not a regular file");
 
-  const std::string prefix = concat(folder, "/.", base_name(target), ".draft-");
+  const Path prefix = folder / concat(".", target.name(), ".draft-");
   remove_abandoned_drafts(prefix);
   const std::string draft = concat(prefix, getpid());
   const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, private_file));
@@ -150,29 +151,29 @@ Result<> SystemFiles::write(const std::string& path, std::string_view content) {
 }
 
 // A writer that was killed leaves its draft, which may hold secrets.
-void SystemFiles::remove_abandoned_drafts(const std::string& prefix) {
-  const std::string_view start = base_name(prefix);
-  for (const std::string& name : list(parent_of(prefix))) {
+void SystemFiles::remove_abandoned_drafts(const Path& prefix) {
+  const std::string_view start = prefix.name();
+  for (const std::string& name : list(prefix.parent())) {
     if (!name.starts_with(start)) continue;
     const std::string number = name.substr(start.size());
     const auto writer = static_cast<pid_t>(parse_unsigned(number).value_or(0));
     if (writer == getpid() || (writer > 0 && kill(writer, 0) != 0 && errno == ESRCH)) {
-      unlink((prefix + number).c_str());
+      unlink(prefix.with_ending(number).c_str());
     }
   }
 }
 
-Result<> SystemFiles::rename(const std::string& from, const std::string& to) {
+Result<> SystemFiles::rename(const Path& from, const Path& to) {
   if (std::rename(from.c_str(), to.c_str()) == 0) return {};
   return system_failure("rename", from);
 }
 
-Result<> SystemFiles::remove(const std::string& path) {
+Result<> SystemFiles::remove(const Path& path) {
   if (unlink(path.c_str()) == 0 || errno == ENOENT) return {};
   return system_failure("remove", path);
 }
 
-std::vector<std::string> SystemFiles::list(const std::string& folder) {
+std::vector<std::string> SystemFiles::list(const Path& folder) {
   std::vector<std::string> names;
   const std::unique_ptr<DIR, int (*)(DIR*)> entries(opendir(folder.c_str()), closedir);
   if (!entries) return names;
@@ -184,19 +185,19 @@ std::vector<std::string> SystemFiles::list(const std::string& folder) {
   return names;
 }
 
-std::string SystemFiles::canonical(const std::string& path) {
+Path SystemFiles::canonical(const Path& path) {
   std::array<char, PATH_MAX> resolved{};
   return realpath(path.c_str(), resolved.data()) != nullptr ? resolved.data() : path;
 }
 
-Result<> SystemFiles::make_private(const std::string& path) {
+Result<> SystemFiles::make_private(const Path& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0 || (status.st_mode & 077) == 0) return {};
   if (chmod(path.c_str(), status.st_mode & 0700) == 0) return {};
   return system_failure("keep other users out of", path);
 }
 
-Result<> SystemFiles::make_private_folder(const std::string& path) {
+Result<> SystemFiles::make_private_folder(const Path& path) {
   if (Result<> made = make_folders(path); !made) return made;
   struct stat status{};
   if (lstat(path.c_str(), &status) != 0) return system_failure("use", path);
@@ -208,11 +209,11 @@ Result<> SystemFiles::make_private_folder(const std::string& path) {
   return {};
 }
 
-Handle SystemFiles::watch(const std::string& path, Callback<void()> changed) {
+Handle SystemFiles::watch(const Path& path, Callback<void()> changed) {
   return watch_file(loop_, absolute(path), std::move(changed));
 }
 
-Handle SystemFiles::lock(const std::string& path, Callback<void(Result<>)> acquired) {
+Handle SystemFiles::lock(const Path& path, Callback<void(Result<>)> acquired) {
   return Handle::owning(std::make_unique<FileLock>(loop_, path, std::move(acquired)));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/path.h"
 #include "core/ports/files.h"
 #include "native/loop/loop.h"
 
@@ -9,20 +10,20 @@ class SystemFiles final : public Files {
  public:
   explicit SystemFiles(Loop& loop) : loop_(loop) {}
 
-  Result<std::optional<std::string>> read(const std::string& path) override;
-  std::optional<FileStatus> status(const std::string& path) override;
-  Result<> write(const std::string& path, std::string_view content) override;
-  Result<> rename(const std::string& from, const std::string& to) override;
-  Result<> remove(const std::string& path) override;
-  std::vector<std::string> list(const std::string& folder) override;
-  std::string canonical(const std::string& path) override;
-  Result<> make_private(const std::string& path) override;
-  Result<> make_private_folder(const std::string& path) override;
-  Handle watch(const std::string& path, Callback<void()> changed) override;
-  Handle lock(const std::string& path, Callback<void(Result<>)> acquired) override;
+  Result<std::optional<std::string>> read(const Path& path) override;
+  std::optional<FileStatus> status(const Path& path) override;
+  Result<> write(const Path& path, std::string_view content) override;
+  Result<> rename(const Path& from, const Path& to) override;
+  Result<> remove(const Path& path) override;
+  std::vector<std::string> list(const Path& folder) override;
+  Path canonical(const Path& path) override;
+  Result<> make_private(const Path& path) override;
+  Result<> make_private_folder(const Path& path) override;
+  Handle watch(const Path& path, Callback<void()> changed) override;
+  Handle lock(const Path& path, Callback<void(Result<>)> acquired) override;
 
  private:
-  void remove_abandoned_drafts(const std::string& prefix);
+  void remove_abandoned_drafts(const Path& prefix);
 
   Loop& loop_;
 };

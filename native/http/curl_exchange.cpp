@@ -214,13 +214,15 @@ void CurlExchange::finish(CURLcode code) {
   if (code == CURLE_OK) {
     outcome_.emplace();
   } else if (address_refused_ && !sent_) {
-    outcome_ = Error{Reason::blocked, concat(url_.host, " has an address that may not be used")};
+    outcome_ =
+        Error{Reason::blocked, concat(url_.shown_host(), " has an address that may not be used")};
   } else if (wants_descriptor) {
     outcome_ = Error{Reason::unavailable,
                      "Interlude has too many files open; stop some servers, or raise `ulimit -n`"};
   } else if (head_bytes_ > largest_head) {
-    outcome_ = Error{Reason::outcome_unknown,
-                     concat(url_.host, " sent headers over the limit of 256 KiB; check the URL")};
+    outcome_ =
+        Error{Reason::outcome_unknown,
+              concat(url_.shown_host(), " sent headers over the limit of 256 KiB; check the URL")};
   } else {
     long system_error = 0;
     long tunnel_status = 0;

@@ -146,7 +146,7 @@ std::unique_ptr<HttpExchange> CurlHttp::connect(link::Url url, HttpRequest reque
   return exchange;
 }
 
-Result<std::string> CurlHttp::describe() {
+Result<SafeText> CurlHttp::describe() {
   const Result<const Curl*> curl = load_curl();
   if (!curl) return curl.error();
   const curl_version_info_data* version = (*curl)->version_info(CURLVERSION_NOW);

@@ -21,7 +21,7 @@ class CurlHttp final : public Http {
   ~CurlHttp() override;
 
   std::unique_ptr<HttpExchange> send(HttpRequest request, Events events) override;
-  Result<std::string> describe() override;
+  Result<SafeText> describe() override;
 
   /// Whether a request that outlives its exchange is still under way.
   bool has_last_words() const { return !last_words_.empty(); }

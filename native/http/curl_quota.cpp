@@ -14,7 +14,7 @@ constexpr size_t largest_uncounted_body = 4 * limits::kibibyte;
 /// A server's stream, and a few calls.
 constexpr size_t fewest_connections = 4;
 
-Error too_many_bytes(size_t limit, std::string_view servers) {
+Error too_many_bytes(size_t limit, const SafeText& servers) {
   return {Reason::limit,
           concat("the requests under way to ", servers, " would pass the limit of ",
                  limit / limits::mebibyte, " MiB; wait for some to end, and call it again")};

@@ -9,7 +9,7 @@
 namespace interlude::native {
 namespace {
 
-std::string after_sending(const HttpFailure& failure, const std::string& place) {
+SafeText after_sending(const HttpFailure& failure, const SafeText& place) {
   switch (failure.code) {
     case CURLE_OPERATION_TIMEDOUT:
       return concat(place, " did not answer in time; check that the server is well");
@@ -22,10 +22,10 @@ std::string after_sending(const HttpFailure& failure, const std::string& place) 
   }
 }
 
-std::optional<std::string> at_the_proxy(const HttpFailure& failure, const std::string& place) {
-  const std::string proxy = concat("the proxy in $", failure.proxy->variable);
-  const std::string remedy =
-      concat("; check that variable, or add ", failure.url.host, " to $no_proxy");
+std::optional<SafeText> at_the_proxy(const HttpFailure& failure, const SafeText& place) {
+  const SafeText proxy = concat("the proxy in $", safe_text(failure.proxy->variable));
+  const SafeText remedy =
+      concat("; check that variable, or add ", failure.url.shown_host(), " to $no_proxy");
   if (failure.tunnel_status == 407) {
     return concat(proxy, " wants a valid user and password (HTTP 407); put them in its URL");
   }
@@ -44,11 +44,11 @@ std::optional<std::string> at_the_proxy(const HttpFailure& failure, const std::s
   }
 }
 
-std::string before_sending(const HttpFailure& failure, const std::string& place) {
-  const std::string detail = safe_log_line(failure.detail);
+SafeText before_sending(const HttpFailure& failure, const SafeText& place) {
+  const SafeText detail = safe_log_line(failure.detail);
   switch (failure.code) {
     case CURLE_COULDNT_RESOLVE_HOST:
-      return concat("the name ", failure.url.host,
+      return concat("the name ", failure.url.shown_host(),
                     " was not found in DNS; check the URL, and your network or VPN");
     case CURLE_COULDNT_CONNECT:
       if (failure.system_error == ECONNREFUSED) {
@@ -85,7 +85,7 @@ std::string before_sending(const HttpFailure& failure, const std::string& place)
 
 Error explain(const HttpFailure& failure) {
   const link::Url& url = failure.url;
-  const std::string place = concat(url.host, ':', port_of(url));
+  const SafeText place = concat(url.shown_host(), ':', port_of(url));
   if (failure.sent) return {Reason::outcome_unknown, after_sending(failure, place)};
   const auto proxy_trouble = failure.proxy ? at_the_proxy(failure, place) : std::nullopt;
   return {Reason::unavailable, proxy_trouble ? *proxy_trouble : before_sending(failure, place)};

@@ -3,6 +3,7 @@
 #include <boost/beast/http/basic_parser.hpp>
 
 #include "core/limits.h"
+#include "core/text/text.h"
 
 namespace interlude::native {
 
@@ -54,7 +55,7 @@ Result<std::optional<PageRequest>> PageReader::feed(std::string_view bytes) {
     beast::error_code code;
     unparsed_.erase(0, parser_->put(boost::asio::buffer(unparsed_), code));
     if (code == beast::http::error::need_more && unparsed_.size() <= largest_request_part) break;
-    if (code) return Error{Reason::invalid, code.message()};
+    if (code) return Error{Reason::invalid, safe_text(code.message())};
   }
   if (!parser_->is_done()) return std::nullopt;
   return std::move(parser_->request);

@@ -20,7 +20,7 @@ std::string system_bundle(const Curl& curl) {
 }
 
 std::string certificates_in(Files& files, const std::string& path) {
-  const auto text = files.read(path);
+  const auto text = files.read(Path(path));
   if (text && *text) return **text;
   log_line(concat("interlude: the certificates in ", path, " cannot be read, and are left out"));
   return {};

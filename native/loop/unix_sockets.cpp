@@ -6,8 +6,9 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "core/paths.h"
+#include "core/path.h"
 #include "core/text/strings.h"
+#include "core/text/text.h"
 #include "native/loop/acceptor.h"
 #include "native/loop/pipe_stream.h"
 
@@ -15,19 +16,18 @@ namespace interlude::native {
 namespace {
 
 /// Calls bind or connect. Gives 0, or the error's number.
-int attach(int (*call)(int, const sockaddr*, socklen_t), const Descriptor& socket,
-           std::string path) {
+int attach(int (*call)(int, const sockaddr*, socklen_t), const Descriptor& socket, Path path) {
   if (!socket) return errno;
   sockaddr_un address{.sun_family = AF_UNIX};
   // An address holds about a hundred bytes. On Linux, an open folder has a short name.
   Descriptor folder;
   if (path.size() >= sizeof address.sun_path) {
-    folder = Descriptor(open(parent_of(path).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    folder = Descriptor(open(path.parent().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     if (!folder) return errno;
-    path = concat("/proc/self/fd/", folder.get(), '/', base_name(path));
+    path = Path(concat("/proc/self/fd/", folder.get())) / path.name();
     if (path.size() >= sizeof address.sun_path) return ENAMETOOLONG;
   }
-  path.copy(address.sun_path, path.size());
+  path.str().copy(address.sun_path, path.size());
   return call(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0
              ? 0
              : errno;
@@ -46,14 +46,14 @@ bool peer_is_our_user(const Descriptor& socket) {
 #endif
 }
 
-bool is_socket(const std::string& path) {
+bool is_socket(const Path& path) {
   struct stat status{};
   return lstat(path.c_str(), &status) == 0 && S_ISSOCK(status.st_mode);
 }
 
 }  // namespace
 
-Result<Handle> UnixSockets::listen(const std::string& path,
+Result<Handle> UnixSockets::listen(const Path& path,
                                    Callback<void(std::unique_ptr<Stream>)> accepted) {
   if (const auto other = connect(path); !other && other.error().reason == Reason::withdrawn) {
     unlink(path.c_str());
@@ -74,7 +74,7 @@ Result<Handle> UnixSockets::listen(const std::string& path,
   return Handle::owning(std::pair(std::move(*accepting), std::move(file)));
 }
 
-Result<std::unique_ptr<Stream>> UnixSockets::connect(const std::string& path) {
+Result<std::unique_ptr<Stream>> UnixSockets::connect(const Path& path) {
   Descriptor socket = open_stream_socket(AF_UNIX);
   if (const int number = attach(::connect, socket, path)) {
     Error error = system_failure("connect to", path, number);
@@ -82,7 +82,8 @@ Result<std::unique_ptr<Stream>> UnixSockets::connect(const std::string& path) {
     return error;
   }
   if (!peer_is_our_user(socket)) {
-    return Error{Reason::blocked, concat("cannot use ", path, ": another user listens on it")};
+    return Error{Reason::blocked,
+                 concat("cannot use ", safe_text(path), ": another user listens on it")};
   }
   return std::make_unique<PipeStream>(loop_, std::move(socket));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/path.h"
 #include "core/ports/listening.h"
 #include "native/loop/loop.h"
 
@@ -9,9 +10,9 @@ class UnixSockets final : public LocalSockets {
  public:
   explicit UnixSockets(Loop& loop) : loop_(loop) {}
 
-  Result<Handle> listen(const std::string& path,
+  Result<Handle> listen(const Path& path,
                         Callback<void(std::unique_ptr<Stream>)> accepted) override;
-  Result<std::unique_ptr<Stream>> connect(const std::string& path) override;
+  Result<std::unique_ptr<Stream>> connect(const Path& path) override;
 
  private:
   Loop& loop_;

@@ -9,6 +9,7 @@
 #include <uv.h>
 
 #include "core/text/strings.h"
+#include "core/text/text.h"
 
 namespace interlude::native {
 
@@ -37,8 +38,9 @@ void set_nonblocking(const Descriptor& descriptor) {
   fcntl(descriptor.get(), F_SETFL, fcntl(descriptor.get(), F_GETFL) | O_NONBLOCK);
 }
 
-Error system_failure(std::string_view verb, std::string_view object, int number) {
-  return {Reason::unavailable, concat("cannot ", verb, " ", object, ": ", std::strerror(number))};
+Error system_failure(const SafeText& verb, std::string_view object, int number) {
+  return {Reason::unavailable,
+          concat("cannot ", verb, " ", safe_text(object), ": ", std::strerror(number))};
 }
 
 }  // namespace interlude::native

@@ -41,6 +41,6 @@ Descriptor open_stream_socket(int family);
 void set_nonblocking(const Descriptor& descriptor);
 
 /// "cannot <verb> <object>: <what the system says>".
-Error system_failure(std::string_view verb, std::string_view object, int number = errno);
+Error system_failure(const SafeText& verb, std::string_view object, int number = errno);
 
 }  // namespace interlude::native

@@ -52,7 +52,7 @@ constexpr const char* bus_path = "/org/freedesktop/DBus";
 using Variant = std::unique_ptr<GVariant, void (*)(GVariant*)>;
 
 /// Frees `error`.
-Error explain(std::string_view what, GError* error) {
+Error explain(const SafeText& what, GError* error) {
   const std::unique_ptr<GError, void (*)(GError*)> owned(error, gio().free_error);
   return {Reason::unavailable, concat(what, " (", safe_text(error->message, 200), ")")};
 }

@@ -10,7 +10,7 @@
 namespace interlude::native {
 namespace {
 
-std::string signal_name(int number) {
+SafeText signal_name(int number) {
   switch (number) {
     case SIGABRT: return "SIGABRT";
     case SIGBUS: return "SIGBUS";
@@ -34,7 +34,7 @@ bool Exit::was_killed() const {
   return WIFSIGNALED(wait_status);
 }
 
-std::string Exit::describe() const {
+SafeText Exit::describe() const {
   return was_killed() ? concat("was killed by ", signal_name(WTERMSIG(wait_status)))
                       : concat("exited with status ", WEXITSTATUS(wait_status));
 }

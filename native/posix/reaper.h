@@ -5,6 +5,7 @@
 
 #include <sys/types.h>
 
+#include "core/text/safe_text.h"
 #include "native/loop/loop.h"
 
 namespace interlude::native {
@@ -14,7 +15,7 @@ struct Exit {
   bool succeeded() const { return wait_status == 0; }
   bool was_killed() const;
   /// "exited with status 1" or "was killed by SIGKILL".
-  std::string describe() const;
+  SafeText describe() const;
 
   int wait_status = 0;
 };

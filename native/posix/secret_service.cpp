@@ -49,7 +49,7 @@ Error still_locked() {
 }
 
 /// Frees `error`. A call fails without one when the user dismisses the keyring's prompt.
-Error failure(std::string_view what, GError* error) {
+Error failure(const SafeText& what, GError* error) {
   if (error == nullptr) return still_locked();
   const std::unique_ptr<GError, void (*)(GError*)> owned(error, libsecret().free_error);
   return {Reason::unavailable, concat(what, " (", safe_text(error->message, 200), ")")};

@@ -6,7 +6,7 @@
 
 #include <unistd.h>
 
-#include "core/paths.h"
+#include "core/path.h"
 #include "mcp/caught/opener_command.h"
 #include "mcp/caught/stand_in_opener.h"
 #include "native/desktop/opener_commands.h"
@@ -32,7 +32,7 @@ std::string leave_stand_in_environment() {
   }
   if (!found.empty()) setenv("PATH", join(others, ":").c_str(), 1);
 
-  if (base_name(first_variable({"BROWSER"})) == mcp::browser_stand_in) {
+  if (Path(first_variable({"BROWSER"})).name() == mcp::browser_stand_in) {
     const std::string real = first_variable({mcp::real_browser_variable});
     real.empty() ? unsetenv("BROWSER") : setenv("BROWSER", real.c_str(), 1);
   }
@@ -40,7 +40,7 @@ std::string leave_stand_in_environment() {
   return found;
 }
 
-int submit_links(const std::string& folder, const std::vector<std::string>& links) {
+int submit_links(const Path& folder, const std::vector<std::string>& links) {
   Runtime runtime;
   size_t unanswered = links.size();
   bool are_all_taken = true;
@@ -87,8 +87,8 @@ int become(Result<Command> command) {
 
 std::optional<int> run_as_stand_in(std::span<char*> arguments) {
   const std::string folder_on_path = leave_stand_in_environment();
-  const std::string program = arguments.empty() ? "" : arguments.front();
-  const std::string name(base_name(program));
+  const Path program = arguments.empty() ? "" : arguments.front();
+  const std::string name(program.name());
   if (std::ranges::count(mcp::opener_names(), name) == 0) return std::nullopt;
 
   std::vector<std::string> words(arguments.begin() + 1, arguments.end());
@@ -96,7 +96,7 @@ std::optional<int> run_as_stand_in(std::span<char*> arguments) {
   if (command.asks_for_default_browser) return EXIT_SUCCESS;
   if (command.links.empty()) return become(real_command(name, std::move(words)));
   // No variable names the folder, as a server may pass on little more than PATH.
-  return submit_links(name == program ? folder_on_path : parent_of(program), command.links);
+  return submit_links(name == program ? Path(folder_on_path) : program.parent(), command.links);
 }
 
 }  // namespace interlude::native

@@ -4,7 +4,7 @@
 
 #include <uv.h>
 
-#include "core/paths.h"
+#include "core/path.h"
 #include "native/desktop/system_host.h"
 #include "native/process/environment.h"
 
@@ -20,7 +20,7 @@ bool survives_in_a_variable(std::string_view path) {
 
 /// Within a folder of the user's own, so that nobody else can take its name once it is removed: a
 /// program that the server left running still has it on its PATH.
-Result<std::string> make_temporary_folder(Files& files, const std::string& parent) {
+Result<std::string> make_temporary_folder(Files& files, const Path& parent) {
   if (Result<> made = files.make_private_folder(parent); !made) return made.error();
   const std::string pattern = concat(parent, '/', alias_folder_prefix, "XXXXXX");
   uv_fs_t request{};
@@ -36,9 +36,8 @@ Result<std::shared_ptr<AliasFolder>> AliasFolder::make(Files& files, CleanupProc
                                                        std::span<const std::string> names) {
   const SystemHost host;
   Result<std::string> path = Error{};
-  for (const std::string& parent :
-       {first_variable({"XDG_RUNTIME_DIR"}), concat("/tmp/interlude-", host.user_id()),
-        host.state_folder()}) {
+  for (const Path& parent :
+       {Path(first_variable({"XDG_RUNTIME_DIR"})), host.fallback_folder(), host.state_folder()}) {
     if (!path && survives_in_a_variable(parent)) path = make_temporary_folder(files, parent);
   }
   if (!path) return path.error();
@@ -46,14 +45,14 @@ Result<std::shared_ptr<AliasFolder>> AliasFolder::make(Files& files, CleanupProc
   auto folder = std::make_shared<AliasFolder>(cleanup, *path);
   for (const std::string& name : names) {
     std::error_code failure;
-    std::filesystem::create_symlink(host.executable(), path_from(*path, name), failure);
+    std::filesystem::create_symlink(host.executable().str(), (Path(*path) / name).str(), failure);
     if (failure) return system_failure("make a link in", *path, failure.value());
   }
   return folder;
 }
 
 bool AliasFolder::is_one(std::string_view path) {
-  return base_name(path).starts_with(alias_folder_prefix);
+  return Path(path).name().starts_with(alias_folder_prefix);
 }
 
 AliasFolder::AliasFolder(CleanupProcess& cleanup, std::string path)

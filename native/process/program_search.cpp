@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/paths.h"
+#include "core/path.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 #include "native/posix/descriptor.h"
@@ -48,18 +48,18 @@ std::string own_path() {
 }
 
 Result<std::string> find_program(const std::string& program, const Folders& folders,
-                                 const std::string& directory) {
-  const std::string_view remedy_for_spaces =
+                                 const Path& directory) {
+  const char* const remedy_for_spaces =
       program.find(' ') == std::string::npos ? "" : ", with each argument listed apart";
   if (program.find('/') != std::string::npos) {
-    std::string path = path_from(directory, program);
+    Path path = directory / program;
     const auto obstacle = obstacle_to_running(path);
     if (!obstacle) return path;
-    return Error{Reason::unavailable,
-                 concat("the program ", safe_text(path), " ", *obstacle, remedy_for_spaces)};
+    return Error{Reason::unavailable, concat("the program ", safe_text(path), " ",
+                                             safe_text(*obstacle), remedy_for_spaces)};
   }
   for (const std::string& folder : folders) {
-    std::string path = path_from(directory, concat(folder, '/', program));
+    Path path = directory / concat(folder, '/', program);
     if (!obstacle_to_running(path)) return path;
   }
   return Error{Reason::unavailable,

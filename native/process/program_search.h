@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/path.h"
 #include "core/result.h"
 
 namespace interlude::native {
@@ -21,7 +22,7 @@ std::string own_path();
 /// relative starts from `directory`. A failure lists the folders, or says what is wrong with the
 /// file.
 Result<std::string> find_program(const std::string& program, const Folders& folders,
-                                 const std::string& directory = {});
+                                 const Path& directory = {});
 
 /// "node" for a script that begins "#!/usr/bin/env node".
 std::optional<std::string> interpreter_from_path(const std::string& script);

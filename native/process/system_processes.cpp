@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/paths.h"
+#include "core/path.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 #include "native/files/paths.h"
@@ -92,7 +92,7 @@ Result<Command> resolve_with(const std::string& login_path, Command command) {
   const Result<std::string> program =
       find_program(command.program, folders_of({path, login_path, own_path()}), command.directory);
   if (!program) return program.error();
-  path = join(folders_of({path, login_path, own_path(), parent_of(*program)}), ":");
+  path = join(folders_of({path, login_path, own_path(), Path(*program).parent()}), ":");
   command.program = *program;
   return command;
 }
@@ -104,11 +104,11 @@ Result<Processes::Aliases> SystemProcesses::make_aliases(std::span<const std::st
   if (!folder) return folder.error();
   const std::string path = (*folder)->path();
   alias_folders_[path] = std::move(*folder);
-  return Aliases{path, Handle([this, path] { alias_folders_.erase(path); })};
+  return Aliases{Path(path), Handle([this, path] { alias_folders_.erase(path); })};
 }
 
 Handle SystemProcesses::spawn(Command command, Events events) {
-  if (!command.directory.empty()) command.directory = absolute(command.directory);
+  if (!command.directory.empty()) command.directory = Path(absolute(command.directory));
   auto step = std::make_unique<Handle>();
   *step = loop_.after(
       {}, [this, &step = *step, command = std::move(command), events = std::move(events)] {

@@ -28,7 +28,7 @@ Handle Broker::request(Request request, Observer observer) {
   return clock().after({}, [done = observer.done, error = server.error()] { done(error); });
 }
 
-Handle Broker::connect(const std::string& server, const std::string& caller,
+Handle Broker::connect(const std::string& server, const SafeText& caller,
                        Callback<void(const Result<mcp::ServerInfo>&)> done,
                        Callback<void(bool)> parked) {
   const auto connected = [this, server, done = std::move(done)](const Result<rpc::Answer>& ending) {
@@ -126,9 +126,9 @@ ServerStatus Broker::status(const config::Entry& entry) const {
   return found == servers_.end() ? ServerStatus() : found->second->supervisor().status();
 }
 
-std::vector<std::string> Broker::log_of(const std::string& server) const {
+std::vector<SafeText> Broker::log_of(const std::string& server) const {
   const auto found = servers_.find(server);
-  return found == servers_.end() ? std::vector<std::string>() : found->second->log().lines();
+  return found == servers_.end() ? std::vector<SafeText>() : found->second->log().lines();
 }
 
 Handle Broker::on_change(Callback<void()> listener) {
@@ -140,7 +140,7 @@ Handle Broker::on_notification(
   return services_->notifications.add(std::move(listener));
 }
 
-Handle Broker::on_log(Callback<void(const std::string&, const std::string&)> listener) {
+Handle Broker::on_log(Callback<void(const std::string&, const SafeText&)> listener) {
   return services_->log_lines.add(std::move(listener));
 }
 

@@ -10,6 +10,7 @@
 #include "broker/status.h"
 #include "config/configuration.h"
 #include "core/listeners.h"
+#include "core/path.h"
 #include "core/ports.h"
 #include "interaction/interactions.h"
 
@@ -33,7 +34,7 @@ class Broker {
   Handle request(Request request, Observer observer);
 
   /// Starts the server unless it runs, signing in if it asks for that. `parked` is an Observer's.
-  Handle connect(const std::string& server, const std::string& caller,
+  Handle connect(const std::string& server, const SafeText& caller,
                  Callback<void(const Result<mcp::ServerInfo>&)> done,
                  Callback<void(bool)> parked = {});
   /// Ends the server's session and, at once, its calls. It starts again on next use.
@@ -61,7 +62,7 @@ class Broker {
   bool has_unfinished_links() const;
   ServerStatus status(const config::Entry& entry) const;
   /// Its last lines of stderr and logging, and our own remarks on it. Safe to show.
-  std::vector<std::string> log_of(const std::string& server) const;
+  std::vector<SafeText> log_of(const std::string& server) const;
 
   /// An entry, a setting or a server's status has changed.
   Handle on_change(Callback<void()> listener);
@@ -70,7 +71,7 @@ class Broker {
       Callback<void(const std::string& server, std::string_view method, json::Text params)>
           listener);
   /// A line has been added to a server's log.
-  Handle on_log(Callback<void(const std::string& server, const std::string& line)> listener);
+  Handle on_log(Callback<void(const std::string& server, const SafeText& line)> listener);
 
   config::Configuration& configuration() { return configuration_; }
   interaction::Interactions& interactions() { return interactions_; }
@@ -85,7 +86,7 @@ class Broker {
   config::Configuration configuration_;
   std::unique_ptr<Services> services_;
   std::map<std::string, std::unique_ptr<Server>> servers_;
-  std::vector<std::string> announced_roots_;
+  std::vector<Path> announced_roots_;
   size_t resumptions_ = 0;
 };
 

@@ -8,7 +8,7 @@
 namespace interlude::broker {
 namespace {
 
-using Items = std::vector<std::string>;
+using Items = std::vector<json::OwnedText>;
 
 class Pager {
  public:
@@ -41,7 +41,7 @@ class Pager {
 
     const json::Text cursor = json::member(page->json, "nextCursor");
     if (!json::is_string(cursor)) return done_(std::move(items_));
-    std::string params = json::object_of({{"cursor", cursor}});
+    json::OwnedText params = json::object_of({{"cursor", cursor}});
     // Some servers mark the last page by giving the same cursor again, or an empty one.
     if (params == request_.params || cursor == R"("")") return done_(std::move(items_));
     if (++pages_ >= most_pages) return fail(Reason::limit, "passed the limit of 1000 pages");
@@ -49,7 +49,7 @@ class Pager {
     fetch();
   }
 
-  void fail(Reason reason, std::string_view what) const {
+  void fail(Reason reason, const SafeText& what) const {
     done_(Error{reason, concat("Asked for ", kind_.method, ", the server ",
                                quoted_name(request_.server), " ", what, ". See its log.")});
   }
@@ -73,7 +73,7 @@ Handle list_pages(Callback<Handle(Request, Observer)> send, Request first, const
 }
 
 Handle list_all(Broker& broker, const std::string& server, const ListKind& kind,
-                const std::string& caller, Callback<void(Result<Items>)> done,
+                const SafeText& caller, Callback<void(Result<Items>)> done,
                 const Callback<void(bool)>& parked) {
   auto work = std::make_unique<Handle>();
   const auto connected = [&broker, &work = *work, server, kind, caller, parked,

@@ -10,7 +10,7 @@ namespace interlude::broker {
 
 /// One of MCP's paged lists.
 struct ListKind {
-  std::string_view method;
+  const char* method;
   /// The member of a result that holds the items.
   std::string_view member;
   std::string_view capability;
@@ -25,11 +25,11 @@ inline constexpr ListKind resource_templates{"resources/templates/list", "resour
 /// The items of every page, each as the JSON text that it came in. A server that does not offer
 /// the list has none. `done` never runs from within this call. `parked` is an Observer's.
 Handle list_all(Broker& broker, const std::string& server, const ListKind& kind,
-                const std::string& caller, Callback<void(Result<std::vector<std::string>>)> done,
+                const SafeText& caller, Callback<void(Result<std::vector<json::OwnedText>>)> done,
                 const Callback<void(bool)>& parked = {});
 
 /// The paging alone: sends `first` and its successors through `send`, filling in method and cursor.
 Handle list_pages(Callback<Handle(Request, Observer)> send, Request first, const ListKind& kind,
-                  Callback<void(Result<std::vector<std::string>>)> done);
+                  Callback<void(Result<std::vector<json::OwnedText>>)> done);
 
 }  // namespace interlude::broker

@@ -17,9 +17,9 @@ struct Request {
   std::string server;
   std::string method;
   /// A valid JSON object, or empty.
-  std::string params;
+  json::OwnedText params;
   /// The agent that sent it, safe to show. Empty for the user's own call.
-  std::string caller;
+  SafeText caller;
 };
 
 /// Keeps a call from being sent, or sent again, while its sender may have gone for good. An attempt

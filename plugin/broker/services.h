@@ -26,7 +26,7 @@ struct Services {
 
   Listeners<> changes;
   Listeners<const std::string&, std::string_view, json::Text> notifications;
-  Listeners<const std::string&, const std::string&> log_lines;
+  Listeners<const std::string&, const SafeText&> log_lines;
 
   /// By server. They outlast an edit of its entry.
   std::map<std::string, std::shared_ptr<mcp::SessionSettings>> session_settings;

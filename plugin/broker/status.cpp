@@ -2,7 +2,7 @@
 
 namespace interlude::broker {
 
-std::string_view name_of(ServerStatus::State state) {
+const char* name_of(ServerStatus::State state) {
   switch (state) {
     case ServerStatus::State::stopped: return "stopped";
     case ServerStatus::State::starting: return "starting";
@@ -11,7 +11,7 @@ std::string_view name_of(ServerStatus::State state) {
     case ServerStatus::State::disabled: return "disabled";
     case ServerStatus::State::untrusted: return "untrusted";
   }
-  return {};
+  return "";
 }
 
 }  // namespace interlude::broker

@@ -17,9 +17,9 @@ struct ServerStatus {
   std::optional<mcp::ServerInfo> info;
   oauth::Account::Status sign_in = oauth::Account::Status::unknown;
   /// The last failure, until it next starts well.
-  std::string error;
+  SafeText error;
 };
 
-std::string_view name_of(ServerStatus::State state);
+const char* name_of(ServerStatus::State state);
 
 }  // namespace interlude::broker

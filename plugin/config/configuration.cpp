@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "config/edit/import.h"
 #include "config/edit/user_file.h"
@@ -11,7 +12,7 @@
 #include "config/trust/trust_request.h"
 #include "config/watched_file.h"
 #include "config/workspace.h"
-#include "core/paths.h"
+#include "core/path.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 
@@ -25,9 +26,9 @@ struct Configuration::State {
         declined(given, "declined"),
         questions(interactions) {}
 
-  std::string user_file() const {
-    if (!sources.only_file) return ports.host.config_folder() + "/mcp.json";
-    return path_from(ports.host.working_directory(), *sources.only_file);
+  Path user_file() const {
+    if (!sources.only_file) return ports.host.config_folder() / "mcp.json";
+    return ports.host.working_directory() / *sources.only_file;
   }
 
   std::vector<WatchedFile::Origin> origins() const {
@@ -38,11 +39,11 @@ struct Configuration::State {
                         sources.only_file.has_value()});
     }
     if (sources.only_file || !sources.read_workspace) return wanted;
-    for (const std::string& folder : sources.folders) {
+    for (const Path& folder : sources.folders) {
       // Trust goes by this path. A link to the folder shares it, and a link to the file does not.
-      const std::string real_folder = ports.files.canonical(folder);
+      const Path real_folder = ports.files.canonical(folder);
       for (const std::string_view name : workspace_files) {
-        std::string path = path_from(real_folder, name);
+        Path path = real_folder / name;
         if (std::ranges::find(wanted, path, &WatchedFile::Origin::path) != wanted.end()) continue;
         wanted.push_back({std::move(path), Entry::Scope::workspace, folder});
       }
@@ -51,9 +52,7 @@ struct Configuration::State {
   }
 
   void open(Sources wanted) {
-    for (std::string& folder : wanted.folders) {
-      while (folder.size() > 1 && folder.ends_with('/')) folder.pop_back();
-    }
+    for (Path& folder : wanted.folders) folder = folder.without_final_slash();
     publish(sources, std::move(wanted));
     std::vector<std::unique_ptr<WatchedFile>> before = std::exchange(watched, {});
     for (WatchedFile::Origin& origin : origins()) {
@@ -71,7 +70,7 @@ struct Configuration::State {
     for (const auto& [name, command] : built_in) {
       all.push_back({.name = name,
                      .scope = Entry::Scope::built_in,
-                     .summary = safe_text(base_name(command.program))});
+                     .summary = safe_text(Path(command.program).name())});
     }
     for (const auto& file : watched) {
       for (Entry entry : file->contents().entries) {
@@ -135,12 +134,12 @@ struct Configuration::State {
     std::vector<FileReport> current;
     for (const auto& file : watched) {
       FileReport report{file->origin().path, file->exists(), file->contents().problems};
-      const std::vector<std::string>& remarks = file->contents().remarks;
+      const std::vector<SafeText>& remarks = file->contents().remarks;
       report.problems.insert(report.problems.end(), remarks.begin(), remarks.end());
       if (file->failure()) report.problems = {*file->failure()};
       current.push_back(std::move(report));
     }
-    if (std::vector<std::string> problems = trust.problems(); !problems.empty()) {
+    if (std::vector<SafeText> problems = trust.problems(); !problems.empty()) {
       current.push_back({trust.folder(), true, std::move(problems)});
     }
     return current;
@@ -183,14 +182,14 @@ struct Configuration::State {
 
   Error unknown_server(std::string_view name) const {
     constexpr size_t most_listed = 10;
-    std::string message = concat("There is no server named ", quoted_name(name), '.');
+    SafeText message = concat("There is no server named ", quoted_name(name), '.');
     std::vector<std::string> names;
     names.reserve(entries.size());
     for (const Entry& entry : entries) names.push_back(entry.name);
     const std::optional<std::string> meant = near_miss(name, names);
     if (meant) message += concat(" Did you mean ", quoted_name(*meant), '?');
 
-    std::vector<std::string> causes;
+    std::vector<SafeText> causes;
     for (const auto& file : watched) {
       const Contents& contents = file->contents();
       if (file->failure()) {
@@ -206,8 +205,8 @@ struct Configuration::State {
     if (meant) return {Reason::unavailable, message};
 
     if (!names.empty() && names.size() <= most_listed) {
-      for (std::string& known : names) known = quoted_name(known);
-      message += concat(" The servers are: ", join(names, ", "), '.');
+      message +=
+          concat(" The servers are: ", join(names | std::views::transform(quoted_name), ", "), '.');
     }
     if (!sources.read_workspace && !sources.only_file && !sources.folders.empty()) {
       message += " The workspace's files are not read in restricted mode.";
@@ -272,7 +271,7 @@ const std::vector<FileReport>& Configuration::files() const {
   return state_->reports;
 }
 
-std::string Configuration::user_file() const {
+Path Configuration::user_file() const {
   return state_->user_file();
 }
 
@@ -288,7 +287,7 @@ Result<const Entry*> Configuration::find(std::string_view name) const {
   return &*entry;
 }
 
-Handle Configuration::prepare(const Entry& entry, const std::string& caller,
+Handle Configuration::prepare(const Entry& entry, const SafeText& caller,
                               Callback<void(Result<ServerAddress>)> done) {
   State& state = *state_;
   if (entry.scope == Entry::Scope::built_in) {
@@ -354,8 +353,7 @@ std::vector<Importable> Configuration::importable() const {
   return find_importable(state_->ports, state_->sources.folders, state_->user_contents());
 }
 
-Handle Configuration::import_servers(const std::string& file,
-                                     const std::vector<std::string>& servers,
+Handle Configuration::import_servers(const Path& file, const std::vector<std::string>& servers,
                                      Callback<void(Result<>)> done) {
   State& state = *state_;
   return state.add(

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "config/entry.h"
+#include "core/path.h"
 #include "core/ports.h"
 #include "core/server_address.h"
 #include "interaction/interactions.h"
@@ -16,9 +17,9 @@ namespace interlude::config {
 /// Where entries come from.
 struct Sources {
   /// `--config`: that file alone, as the user's own.
-  std::optional<std::string> only_file;
+  std::optional<Path> only_file;
   /// The workspace's folders, as paths.
-  std::vector<std::string> folders;
+  std::vector<Path> folders;
   /// False in an editor's restricted mode: the folders' files are then not read, and the user's
   /// entries run in the home folder.
   bool read_workspace = true;
@@ -29,18 +30,18 @@ struct Sources {
 };
 
 struct FileReport {
-  std::string path;
+  Path path;
   bool exists = false;
   /// Each a sentence; a syntax error starts FILE:LINE:COLUMN.
-  std::vector<std::string> problems;
+  std::vector<SafeText> problems;
 
   bool operator==(const FileReport&) const = default;
 };
 
 /// Another tool's file, with the servers in it that the user's file lacks.
 struct Importable {
-  std::string tool;
-  std::string file;
+  SafeText tool;
+  Path file;
   std::vector<std::string> servers;
 };
 
@@ -62,14 +63,14 @@ class Configuration {
   const std::vector<Entry>& declined_entries() const;
   const std::vector<FileReport>& files() const;
   /// The file that servers are added to.
-  std::string user_file() const;
+  Path user_file() const;
 
   /// A usable entry. Else `unavailable`, with a near miss, any syntax error, or its own problem.
   Result<const Entry*> find(std::string_view name) const;
 
   /// Asks for trust and for inputs where they are still needed, then fills in the variables.
   /// `caller` is the agent that waits, or empty.
-  Handle prepare(const Entry& entry, const std::string& caller,
+  Handle prepare(const Entry& entry, const SafeText& caller,
                  Callback<void(Result<ServerAddress>)> done);
   /// The first step of that alone. Fails if an approval could not be stored.
   Handle ask_for_trust(const Entry& entry, Callback<void(Result<>)> done);
@@ -91,7 +92,7 @@ class Configuration {
   Handle add_server(const std::string& name, std::string_view target,
                     Callback<void(Result<>)> done);
   std::vector<Importable> importable() const;
-  Handle import_servers(const std::string& file, const std::vector<std::string>& servers,
+  Handle import_servers(const Path& file, const std::vector<std::string>& servers,
                         Callback<void(Result<>)> done);
 
  private:

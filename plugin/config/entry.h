@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/json/json_text.h"
+#include "core/path.h"
 #include "core/ports/clock.h"
 #include "core/result.h"
 #include "interaction/browser.h"
@@ -42,14 +44,14 @@ struct Entry {
   /// Exact, and not fit to show.
   std::string name;
   Scope scope = Scope::user;
-  std::string file;
+  Path file;
   /// Where it runs: a workspace folder, or the home folder if restricted. Empty if there is none.
-  std::string folder;
+  Path folder;
   /// The entry and the inputs that it names, as canonical JSON: what trust is given to.
-  std::string definition;
+  json::OwnedText definition;
   bool is_remote = false;
   /// Its program or host, safe to show and free of secrets.
-  std::string summary;
+  SafeText summary;
   bool disabled = false;
   /// Why it cannot be used.
   std::optional<Error> problem;
@@ -67,14 +69,14 @@ struct Entry {
   /// The editor does not trust the workspace, so nothing may be taken from it.
   bool is_restricted = false;
   /// The key that disables it.
-  std::string disabled_by;
+  SafeText disabled_by;
 
   bool operator==(const Entry&) const = default;
 };
 
 /// A workspace's entry that the user has trusted.
 struct Approval {
-  std::string file;
+  Path file;
   std::string server;
 };
 

@@ -17,14 +17,14 @@ bool only_switches_off(const Entry& entry) {
 
 }  // namespace
 
-std::vector<Entry> project_entries(const Contents& users_file,
-                                   const std::vector<std::string>& folders, Files& files) {
+std::vector<Entry> project_entries(const Contents& users_file, const std::vector<Path>& folders,
+                                   Files& files) {
   std::vector<Entry> found;
   if (users_file.projects.empty()) return found;
-  for (const std::string& folder : folders) {
-    std::vector<std::string> paths = paths_in_repository(files, files.canonical(folder));
+  for (const Path& folder : folders) {
+    std::vector<Path> paths = paths_in_repository(files, files.canonical(folder));
     paths.insert(paths.begin(), files.canonical(folder));
-    for (const std::string& path : paths) {
+    for (const Path& path : paths) {
       for (const auto& [project, entries] : users_file.projects) {
         if (files.canonical(project) != path) continue;
         for (const Entry& entry : entries) found.emplace_back(entry).folder = folder;

@@ -7,6 +7,7 @@
 #include "config/entry.h"
 #include "config/parse/contents.h"
 #include "core/callback.h"
+#include "core/path.h"
 #include "core/ports/files.h"
 
 /// Which entry a name stands for when several have it.
@@ -22,8 +23,8 @@ struct Chosen {
 };
 
 /// The user's entries for the projects that these folders are, or are git worktrees of.
-std::vector<Entry> project_entries(const Contents& users_file,
-                                   const std::vector<std::string>& folders, Files& files);
+std::vector<Entry> project_entries(const Contents& users_file, const std::vector<Path>& folders,
+                                   Files& files);
 
 /// The entries of a workspace that have the name of one of the user's.
 std::vector<Entry> namesakes_of_users_entries(const std::vector<Entry>& candidates);

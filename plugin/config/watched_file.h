@@ -5,6 +5,7 @@
 
 #include "config/entry.h"
 #include "config/parse/contents.h"
+#include "core/path.h"
 #include "core/ports.h"
 
 namespace interlude::config {
@@ -14,9 +15,9 @@ namespace interlude::config {
 class WatchedFile {
  public:
   struct Origin {
-    std::string path;
+    Path path;
     Entry::Scope scope = Entry::Scope::user;
-    std::string folder;
+    Path folder;
     /// Its absence is a problem.
     bool is_required = false;
 
@@ -34,7 +35,7 @@ class WatchedFile {
   const Contents& contents() const { return contents_; }
   bool exists() const { return exists_; }
   /// Why it could not be read at all.
-  const std::optional<std::string>& failure() const { return failure_; }
+  const std::optional<SafeText>& failure() const { return failure_; }
   /// It could not be read, and may have an entry of that name.
   bool may_hide(const std::string& name) const;
 
@@ -46,7 +47,7 @@ class WatchedFile {
   Callback<void()> reloaded_;
   Contents contents_;
   bool exists_ = false;
-  std::optional<std::string> failure_;
+  std::optional<SafeText> failure_;
   std::string unread_text_;
   Handle watch_;
   Handle settling_;

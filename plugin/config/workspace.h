@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/path.h"
 #include "core/ports/files.h"
 #include "core/ports/host.h"
 
@@ -16,6 +17,6 @@ inline constexpr std::array<std::string_view, 3> workspace_files = {".mcp.json",
 /// The workspace of an agent or a command: the nearest folder, from the working directory upward,
 /// that has one of those files or `.git`. The search stops below the home folder. With none, it is
 /// the working directory.
-std::string find_workspace(Files& files, const Host& host);
+Path find_workspace(Files& files, const Host& host);
 
 }  // namespace interlude::config

@@ -2,7 +2,7 @@
 
 namespace interlude {
 
-std::string_view name_of(Reason reason) {
+const char* name_of(Reason reason) {
   switch (reason) {
     case Reason::declined: return "declined";
     case Reason::blocked: return "blocked";
@@ -16,7 +16,7 @@ std::string_view name_of(Reason reason) {
     case Reason::limit: return "limit";
     case Reason::invalid: return "invalid";
   }
-  return {};
+  return "";
 }
 
 }  // namespace interlude

@@ -6,6 +6,8 @@
 #include <utility>
 #include <variant>
 
+#include "core/text/safe_text.h"
+
 namespace interlude {
 
 /// Why something failed. Callers see all but `invalid` as `data.reason`.
@@ -23,13 +25,13 @@ enum class Reason {
   invalid,  ///< The input itself is malformed.
 };
 
-std::string_view name_of(Reason reason);
+const char* name_of(Reason reason);
 
 struct Error {
   Reason reason = Reason::unavailable;
-  /// For a person: the cause, then the remedy. Safe to show, and free of links and secrets, since
-  /// it may reach a log or a model.
-  std::string message;
+  /// For a person: the cause, then the remedy. It is free of links and secrets, since it may reach
+  /// a log or a model.
+  SafeText message;
 
   bool operator==(const Error&) const = default;
 };

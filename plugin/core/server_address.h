@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/path.h"
 #include "core/ports/http.h"
 #include "core/ports/processes.h"
 
@@ -33,7 +34,7 @@ struct HttpAddress {
   /// The entry says `sse`, so that transport is tried first.
   bool prefers_sse = false;
   Headers headers;
-  std::string ca_file;
+  Path ca_file;
   OAuthSettings oauth;
 
   bool operator==(const HttpAddress&) const = default;

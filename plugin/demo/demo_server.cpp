@@ -22,36 +22,36 @@ constexpr std::string_view calendar_text =
     "Your calendar is connected. The server asked in the middle of this call, and went on once "
     "you had approved.";
 
-std::string text_content(std::string_view text) {
+json::OwnedText text_content(std::string_view text) {
   return json::object_of({{"type", R"("text")"}, {"text", json::quote(text)}});
 }
 
-std::string tool_result(std::string_view text, bool is_error = false) {
+json::OwnedText tool_result(std::string_view text, bool is_error = false) {
   return json::object_of(
-      {{"content", concat('[', text_content(text), ']')}, {"isError", is_error ? "true" : ""}});
+      {{"content", json::list_of({text_content(text)})}, {"isError", is_error ? "true" : ""}});
 }
 
-std::string greeting(json::Text params) {
+json::OwnedText greeting(json::Text params) {
   constexpr std::array<std::string_view, 4> revisions{"2024-11-05", "2025-03-26", "2025-06-18",
                                                       "2025-11-25"};
   const std::string wanted = json::string_member(params, "protocolVersion").value_or("");
   const bool spoken = std::ranges::count(revisions, wanted) != 0;
-  const std::string info =
+  const json::OwnedText info =
       json::object_of({{"name", json::quote(server_name)}, {"version", json::quote(version())}});
   return json::object_of({{"protocolVersion", json::quote(spoken ? wanted : revisions.back())},
                           {"capabilities", R"({"tools":{}})"},
                           {"serverInfo", info}});
 }
 
-std::string tool(std::string_view name, std::string_view description,
-                 json::Text schema = R"({"type":"object","properties":{}})") {
+json::OwnedText tool(std::string_view name, std::string_view description,
+                     json::Text schema = R"({"type":"object","properties":{}})") {
   return json::object_of({{"name", json::quote(name)},
                           {"description", json::quote(description)},
                           {"inputSchema", schema},
                           {"annotations", R"({"readOnlyHint":true})"}});
 }
 
-std::string tool_list() {
+json::OwnedText tool_list() {
   constexpr json::Text echo_schema =
       R"({"type":"object","properties":{"text":{"type":"string","description":"What to say"}},)"
       R"("required":["text"]})";
@@ -62,7 +62,7 @@ std::string tool_list() {
   return json::object_of({{"tools", json::list_of(tools)}});
 }
 
-std::string link_to(const Approval& approval) {
+json::OwnedText link_to(const Approval& approval) {
   const std::string message = concat("Approve the demo page to ", approval.purpose, '.');
   return json::object_of({{"url", json::quote(approval.url)}, {"message", text_content(message)}});
 }
@@ -119,7 +119,7 @@ void DemoServer::read_inbox(rpc::Reply reply) {
     if (!offered) return reply.result(tool_result(offered.error().message, true));
     inbox_ = *offered;
   }
-  const std::string data =
+  const json::OwnedText data =
       json::edited(link_to(*inbox_), {{"id", json::quote(inbox_->id)}, {"type", R"("ua")"}});
   reply.answer({.is_error = true,
                 .json = rpc::error_object(interaction_required, "interaction_required", data)});
@@ -130,11 +130,11 @@ void DemoServer::connect_calendar(rpc::Reply reply) {
   if (!offered) return reply.result(tool_result(offered.error().message, true));
   Approval& approval = **offered;
 
-  const std::string key = rpc::id_key(reply.id());
+  const json::OwnedText key = rpc::id_key(reply.id());
   Held* const held = hold(std::move(reply), approval, tool_result(calendar_text), [] {});
   if (held == nullptr) return;
 
-  const std::string params = json::object_of(
+  const json::OwnedText params = json::object_of(
       {{"id", json::quote(approval.id)}, {"type", R"("ua")"}, {"interaction", link_to(approval)}});
   held->asking =
       peer_.request("interaction/create", params, [this, key](const rpc::Answer& answer) {
@@ -144,7 +144,7 @@ void DemoServer::connect_calendar(rpc::Reply reply) {
 
 void DemoServer::track(json::Text params, rpc::Reply reply) {
   const auto approval = approvals_.find(json::string_member(params, "id").value_or(""));
-  const std::string token(json::member(json::member(params, "_meta"), "progressToken"));
+  const json::OwnedText token(json::member(json::member(params, "_meta"), "progressToken"));
   if (!approval || token.empty()) {
     return reply.error(rpc::code::invalid_params, "Unknown interaction, or no progress token");
   }
@@ -154,20 +154,21 @@ void DemoServer::track(json::Text params, rpc::Reply reply) {
 }
 
 void DemoServer::report(const Approval& approval, json::Text token) {
-  peer_.notify("notifications/progress",
-               json::object_of({{"progressToken", token},
-                                {"progress", concat(static_cast<int>(approval.stage))},
-                                {"total", concat(static_cast<int>(Approval::Stage::approved))},
-                                {"message", json::quote(progress_message(approval.stage))}}));
+  peer_.notify(
+      "notifications/progress",
+      json::object_of({{"progressToken", token},
+                       {"progress", json::number(static_cast<int>(approval.stage))},
+                       {"total", json::number(static_cast<int>(Approval::Stage::approved))},
+                       {"message", json::quote(progress_message(approval.stage))}}));
 }
 
-DemoServer::Held* DemoServer::hold(rpc::Reply reply, Approval& approval, std::string result,
+DemoServer::Held* DemoServer::hold(rpc::Reply reply, Approval& approval, json::OwnedText result,
                                    Callback<void()> advanced) {
   if (held_.size() >= Approvals::most_kept) {
     reply.error({Reason::limit, "Too many demo pages are waiting. Finish or cancel some first."});
     return nullptr;
   }
-  const std::string key = rpc::id_key(reply.id());
+  const json::OwnedText key = rpc::id_key(reply.id());
   Held& held = held_[key] = {.reply = std::move(reply)};
   held.watching = approval.advanced.add(
       [this, key, &approval, result = std::move(result), advanced = std::move(advanced)] {
@@ -177,8 +178,8 @@ DemoServer::Held* DemoServer::hold(rpc::Reply reply, Approval& approval, std::st
   return &held;
 }
 
-void DemoServer::settle(const std::string& key, json::Text result) {
-  if (auto node = held_.extract(key)) node.mapped().reply.result(result);
+void DemoServer::settle(json::Text key, json::Text result) {
+  if (auto node = held_.extract(std::string(key))) node.mapped().reply.result(result);
 }
 
 void DemoServer::cancel(json::Text id) {

@@ -33,8 +33,9 @@ class DemoServer {
 
   /// Answers with `result` once approved, after `advanced` has heard of each stage. Nothing if too
   /// many are held already.
-  Held* hold(rpc::Reply reply, Approval& approval, std::string result, Callback<void()> advanced);
-  void settle(const std::string& key, json::Text result);
+  Held* hold(rpc::Reply reply, Approval& approval, json::OwnedText result,
+             Callback<void()> advanced);
+  void settle(json::Text key, json::Text result);
   void cancel(json::Text id);
 
   Approvals approvals_;

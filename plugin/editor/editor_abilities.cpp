@@ -8,15 +8,15 @@
 namespace interlude::editor {
 namespace {
 
-std::optional<std::string> folder_at(const json::Value& parent, std::string_view key) {
+std::optional<Path> folder_at(const json::Value& parent, std::string_view key) {
   auto path = link::path_of_file_uri(json::string_at(parent, key).value_or(""));
-  if (path && path->size() > 1 && path->ends_with('/')) path->pop_back();
+  if (path) path = path->without_final_slash();
   return path;
 }
 
 /// Those of a list of workspace folders that are on this machine.
-std::vector<std::string> local_folders(const json::Value& list) {
-  std::vector<std::string> paths;
+std::vector<Path> local_folders(const json::Value& list) {
+  std::vector<Path> paths;
   if (!list.is_array()) return paths;
   for (const json::Value& folder : list.get_array()) {
     if (auto path = folder_at(folder, "uri")) paths.push_back(std::move(*path));
@@ -47,12 +47,12 @@ EditorAbilities read_abilities(json::Text initialize_params) {
   return abilities;
 }
 
-void change_folders(std::vector<std::string>& folders, json::Text params) {
+void change_folders(std::vector<Path>& folders, json::Text params) {
   const json::Value event = json::parse_or_null(json::member(params, "event"));
-  for (const std::string& path : local_folders(json::at(event, "removed"))) {
+  for (const Path& path : local_folders(json::at(event, "removed"))) {
     std::erase(folders, path);
   }
-  for (std::string& path : local_folders(json::at(event, "added"))) {
+  for (Path& path : local_folders(json::at(event, "added"))) {
     if (std::ranges::find(folders, path) == folders.end()) folders.push_back(std::move(path));
   }
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/json/json_text.h"
+#include "core/path.h"
 
 namespace interlude::editor {
 
@@ -19,12 +20,12 @@ struct EditorAbilities {
   bool draws_forms = false;
   bool is_remote = false;
   bool is_restricted = false;
-  std::vector<std::string> folders;
+  std::vector<Path> folders;
 };
 
 EditorAbilities read_abilities(json::Text initialize_params);
 
 /// Applies the params of `workspace/didChangeWorkspaceFolders`.
-void change_folders(std::vector<std::string>& folders, json::Text params);
+void change_folders(std::vector<Path>& folders, json::Text params);
 
 }  // namespace interlude::editor

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "broker/broker.h"
+#include "core/path.h"
 
 namespace interlude::editor {
 
@@ -12,7 +13,7 @@ namespace interlude::editor {
 class EditorFront {
  public:
   struct Options {
-    std::optional<std::string> config_file;
+    std::optional<Path> config_file;
     /// Once, when the editor has gone or asked us to. The front is then to be destroyed.
     Callback<void(int status)> exit;
   };

@@ -10,9 +10,9 @@ namespace interlude::editor {
 enum class MessageType { warning = 2, info = 3, log = 4 };
 
 /// The params of `window/showMessage` and its kin.
-inline std::string message_params(MessageType type, std::string_view message,
-                                  json::Text actions = {}) {
-  return json::object_of({{"type", std::to_string(static_cast<int>(type))},
+inline json::OwnedText message_params(MessageType type, const SafeText& message,
+                                      json::Text actions = {}) {
+  return json::object_of({{"type", json::number(static_cast<int>(type))},
                           {"message", json::quote(message)},
                           {"actions", actions}});
 }

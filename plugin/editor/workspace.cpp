@@ -32,7 +32,7 @@ Workspace::Workspace(Ports ports, interaction::Browser& system_browser, rpc::Pee
       [this](const std::string& server, std::string_view method, json::Text params) {
         if (method != "notifications/message") pass_notification(peer_, server, method, params);
       });
-  watching_logs_ = broker_.on_log([this](const std::string& server, const std::string& line) {
+  watching_logs_ = broker_.on_log([this](const std::string& server, const SafeText& line) {
     log(concat('[', safe_text(server), "] ", line));
   });
 }
@@ -49,15 +49,15 @@ std::unique_ptr<interaction::Prompter> Workspace::make_prompter() {
       [this]() -> interaction::Interactions& { return broker_.interactions(); });
 }
 
-std::string Workspace::capabilities() const {
-  const std::string ours = json::object_of({{"protocol", std::to_string(protocol_version)},
-                                            {"socket", socket_ ? json::quote(*socket_) : ""}});
-  const std::string capabilities = json::object_of({
+json::OwnedText Workspace::capabilities() const {
+  const json::OwnedText ours = json::object_of({{"protocol", json::number(protocol_version)},
+                                                {"socket", socket_ ? json::quote(*socket_) : ""}});
+  const json::OwnedText capabilities = json::object_of({
       {"executeCommandProvider", json::object_of({{"commands", command_names}})},
       {"workspace", R"({"workspaceFolders":{"supported":true,"changeNotifications":true}})"},
       {"experimental", json::object_of({{"interlude", ours}})},
   });
-  const std::string identity = mcp::client_info();
+  const json::OwnedText identity = mcp::client_info();
   return json::object_of({{"capabilities", capabilities}, {"serverInfo", identity}});
 }
 
@@ -109,9 +109,9 @@ void Workspace::on_change() {
 
 // Adapters draw the problems beside the servers, so for them the log is enough.
 void Workspace::tell_of_new_problems() {
-  const std::set<std::string> told = std::exchange(told_problems_, {});
+  const std::set<SafeText> told = std::exchange(told_problems_, {});
   for (const config::FileReport& file : broker_.configuration().files()) {
-    for (const std::string& problem : file.problems) {
+    for (const SafeText& problem : file.problems) {
       told_problems_.insert(problem);
       if (told.contains(problem)) continue;
       peer_.notify(abilities_.is_adapter ? "window/logMessage" : "window/showMessage",
@@ -120,7 +120,7 @@ void Workspace::tell_of_new_problems() {
   }
 }
 
-void Workspace::log(std::string_view line) {
+void Workspace::log(const SafeText& line) {
   if (!peer_.congested()) peer_.notify("window/logMessage", message_params(MessageType::log, line));
 }
 

@@ -4,6 +4,8 @@
 #include <set>
 #include <string>
 
+#include "core/json/json_text.h"
+#include "core/path.h"
 #include "editor/editor_front.h"
 #include "editor/methods/open_requests.h"
 #include "editor/prompts/editor_browser.h"
@@ -20,7 +22,7 @@ class Workspace {
   ~Workspace();
 
   /// The result of `initialize`.
-  std::string capabilities() const;
+  json::OwnedText capabilities() const;
 
   void on_request(const rpc::Message& request, rpc::Reply reply);
   void on_notification(const rpc::Message& notification);
@@ -34,7 +36,7 @@ class Workspace {
   void set_sources(config::Sources sources);
   void on_change();
   void tell_of_new_problems();
-  void log(std::string_view line);
+  void log(const SafeText& line);
 
   Ports ports_;
   rpc::Peer& peer_;
@@ -45,9 +47,9 @@ class Workspace {
 
   OpenRequests requests_;
   questions::Place place_;
-  Result<std::string> socket_;
+  Result<Path> socket_;
   questions::Publisher publisher_;
-  std::set<std::string> told_problems_;
+  std::set<SafeText> told_problems_;
   Handle watching_changes_;
   Handle watching_notifications_;
   Handle watching_logs_;

@@ -6,7 +6,7 @@
 
 namespace interlude::gateway {
 
-AgentWorkspace AgentWorkspace::find(Ports ports, std::optional<std::string> config_file) {
+AgentWorkspace AgentWorkspace::find(Ports ports, std::optional<Path> config_file) {
   AgentWorkspace workspace{
       .sources = {.only_file = std::move(config_file),
                   .folders = {config::find_workspace(ports.files, ports.host)}},

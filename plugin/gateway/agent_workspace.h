@@ -4,6 +4,7 @@
 #include <string>
 
 #include "config/configuration.h"
+#include "core/path.h"
 #include "questions/own_editor.h"
 
 namespace interlude::gateway {
@@ -16,7 +17,7 @@ struct AgentWorkspace {
   /// The editor that ran at that time, if any.
   std::optional<questions::OwnEditor::Found> editor;
 
-  static AgentWorkspace find(Ports ports, std::optional<std::string> config_file);
+  static AgentWorkspace find(Ports ports, std::optional<Path> config_file);
 };
 
 }  // namespace interlude::gateway

@@ -39,7 +39,7 @@ class GatewayFront::Parts final : interaction::Prompter {
                  .unplaced = [this] { unasked_.review(); }}),
         unasked_(context_, session_.calls(), places_) {
     for (const config::FileReport& file : broker_.configuration().files()) {
-      for (const std::string& problem : file.problems) ports.host.log(problem);
+      for (const SafeText& problem : file.problems) ports.host.log(problem);
     }
     if (workspace_.editor && workspace_.editor->note.is_restricted) {
       watching_editor_ = ports.files.watch(workspace_.editor->path, [this] { follow_editor(); });

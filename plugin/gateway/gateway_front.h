@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "core/path.h"
 #include "core/ports.h"
 #include "core/ports/notifier.h"
 #include "interaction/browser.h"
@@ -17,7 +18,7 @@ class GatewayFront {
  public:
   struct Options {
     /// `--config`: that file alone.
-    std::optional<std::string> config_file;
+    std::optional<Path> config_file;
     std::optional<std::string> server;
     std::optional<Duration> answer_within;
     /// Once, when the agent has closed its end or cannot be served. The front is then to be

@@ -42,7 +42,7 @@ class Browser {
                       Callback<void(Result<>)> done) = 0;
 
   /// The program that would be run, or why there is none.
-  virtual Result<std::string> describe(const Opener& opener) = 0;
+  virtual Result<SafeText> describe(const Opener& opener) = 0;
   /// Whether the person's browser is on another machine, out of this opener's reach.
   virtual bool is_elsewhere(const Opener& /*opener*/) const { return false; }
 };

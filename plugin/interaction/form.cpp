@@ -16,7 +16,7 @@ namespace {
 using Chosen = std::vector<std::string>;
 
 /// " from 1 to 10", or nothing for a field without bounds.
-std::string bounds_phrase(const Field& field, std::string_view range, std::string_view single) {
+SafeText bounds_phrase(const Field& field, const SafeText& range, const SafeText& single) {
   const auto& [low, high] = std::pair(field.minimum, field.maximum);
   if (low && low == high) return concat(single, "exactly ", number_text(*low));
   if (low && high) return concat(range, number_text(*low), " to ", number_text(*high));
@@ -25,9 +25,9 @@ std::string bounds_phrase(const Field& field, std::string_view range, std::strin
   return {};
 }
 
-std::string text_hint(const Field& field) {
+SafeText text_hint(const Field& field) {
   const TextFormat* const format = find_text_format(field.format);
-  std::string length = bounds_phrase(field, "", "");
+  SafeText length = bounds_phrase(field, "", "");
   if (!length.empty()) length += length.ends_with(" 1") ? " character" : " characters";
   if (format != nullptr) return concat(format->hint, length.empty() ? "" : ", of ", length);
   if (field.pattern.empty()) return length;
@@ -57,8 +57,8 @@ std::string as_json_number(std::string_view typed) {
 
 std::optional<FieldValue> checked_number(const Field& field, std::string_view typed) {
   std::string text = as_json_number(typed);
-  if (!json::is_number(text) || !json::validate(text)) return std::nullopt;
-  const auto number = json::as_number(text);
+  const auto value = json::validate(text);
+  const auto number = value ? json::as_number(*value) : std::nullopt;
   if (!number || !std::isfinite(*number) || !within_bounds(field, *number)) return std::nullopt;
 
   if (field.kind == Field::Kind::integer) {
@@ -137,10 +137,10 @@ bool is_left_empty(const Field& field, const FieldValue& value) {
   return field.kind == Field::Kind::text ? typed->empty() : trim(*typed).empty();
 }
 
-std::string demand_for(const Field& field) {
+SafeText demand_for(const Field& field) {
   if (field.kind == Field::Kind::boolean) return "Choose yes or no.";
   if (field.kind == Field::Kind::choice) return "Choose one of the options.";
-  const std::string hint = hint_for(field);
+  const SafeText hint = hint_for(field);
   if (field.kind == Field::Kind::choices) {
     return concat("Choose ", hint.empty() ? "among the options" : hint, '.');
   }
@@ -149,7 +149,7 @@ std::string demand_for(const Field& field) {
 
 }  // namespace
 
-std::string_view name_of(Field::Kind kind) {
+const char* name_of(Field::Kind kind) {
   switch (kind) {
     case Field::Kind::text: return "text";
     case Field::Kind::number: return "number";
@@ -162,21 +162,22 @@ std::string_view name_of(Field::Kind kind) {
   return "json";
 }
 
-std::string number_text(double number) {
+SafeText number_text(double number) {
   // Left to itself, to_chars writes 100000 as 1e+05.
   const bool is_modest = number == 0 || (std::abs(number) >= 1e-6 && std::abs(number) < 1e21);
   const auto format = is_modest ? std::chars_format::fixed : std::chars_format::scientific;
   std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), number, format).ptr};
+  std::to_chars(digits.data(), &digits.back(), number, format);
+  return digits.data();
 }
 
-std::string hint_for(const Field& field) {
+SafeText hint_for(const Field& field) {
   switch (field.kind) {
     case Field::Kind::text: return text_hint(field);
     case Field::Kind::number: return "a number" + bounds_phrase(field, " from ", " of ");
     case Field::Kind::integer: return "a whole number" + bounds_phrase(field, " from ", " of ");
     case Field::Kind::choices: {
-      const std::string count = bounds_phrase(field, "", "");
+      const SafeText count = bounds_phrase(field, "", "");
       return count.empty() ? count : count + " of the options";
     }
     case Field::Kind::json: return "a JSON " + (field.format.empty() ? "value" : field.format);

@@ -7,6 +7,8 @@
 #include <variant>
 #include <vector>
 
+#include "core/text/safe_text.h"
+
 namespace interlude::interaction {
 
 /// What the user entered. A number stays the text that was typed, so that no digit changes.
@@ -25,17 +27,17 @@ struct Field {
   };
   struct Option {
     std::string value;  ///< Exact, and not fit to show.
-    std::string label;
+    SafeText label;
   };
 
   std::string name;  ///< Exact, and not fit to show.
-  std::string label;
-  std::string description;
+  SafeText label;
+  SafeText description;
   Kind kind = Kind::text;
   bool required = false;
   bool secret = false;
   /// Of a text: "email", "uri", "date" or "date-time". Of JSON: "object" or "array". Or empty.
-  std::string format;
+  SafeText format;
   /// Bounds on a number, on a text's characters, or on how many are chosen.
   std::optional<double> minimum;
   std::optional<double> maximum;
@@ -47,19 +49,19 @@ struct Field {
   std::string pattern;
 };
 
-std::string_view name_of(Field::Kind kind);
+const char* name_of(Field::Kind kind);
 
 /// The shortest JSON number that reads back as `number`.
-std::string number_text(double number);
+SafeText number_text(double number);
 
 /// What a field takes, in a few words: "a whole number from 1 to 10". Empty if anything goes.
-std::string hint_for(const Field& field);
+SafeText hint_for(const Field& field);
 
 struct CheckedForm {
   /// With defaults for what was left out, and without optional fields that were left empty.
   FormValues values;
   /// A sentence for each field that is wrong, by name.
-  std::map<std::string, std::string> problems;
+  std::map<std::string, SafeText> problems;
 };
 
 CheckedForm check_form(const std::vector<Field>& fields, const FormValues& entered);

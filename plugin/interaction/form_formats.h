@@ -8,7 +8,7 @@ namespace interlude::interaction {
 struct TextFormat {
   std::string_view name;
   /// To end the sentence "Enter ...".
-  std::string_view hint;
+  const char* hint;
   bool (*accepts)(std::string_view text);
 };
 

@@ -7,31 +7,31 @@ namespace interlude::interaction {
 namespace {
 
 /// What the server wants, to follow "the request to".
-std::string_view errand(const Interaction& interaction) {
+const char* errand(const Interaction& interaction) {
   if (interaction.form()) return "fill in a form";
   if (interaction.trust()) return "trust it";
   return interaction.link()->is_sign_in ? "sign in" : "open a page";
 }
 
-void add_link_lines(std::vector<std::string>& lines, const LinkSubject& subject) {
+void add_link_lines(std::vector<SafeText>& lines, const LinkSubject& subject) {
   if (subject.origin != LinkOrigin::protocol) lines.emplace_back(origin_sentence(subject.origin));
   for (const link::Finding& finding : subject.link.findings) {
     lines.push_back(concat(finding.strong ? "WARNING: " : "Note: ", finding.message));
   }
-  lines.push_back("Link: " + subject.link.url.text);
+  lines.push_back("Link: " + subject.link.url.shown_text());
   if (!subject.device_code.empty()) lines.push_back("Code to enter there: " + subject.device_code);
 }
 
 }  // namespace
 
-std::string_view kind_of(const Interaction& interaction) {
+const char* kind_of(const Interaction& interaction) {
   if (interaction.form()) return "form";
   if (interaction.trust()) return "trust";
   return interaction.link()->is_sign_in ? "signIn" : "link";
 }
 
-std::string headline(const Interaction& interaction) {
-  const std::string server = quoted_name(interaction.question.server);
+SafeText headline(const Interaction& interaction) {
+  const SafeText server = quoted_name(interaction.question.server);
   if (const LinkSubject* subject = interaction.link()) {
     return concat(server, " asks you to ", errand(interaction), " at ", subject->link.domain);
   }
@@ -40,18 +40,18 @@ std::string headline(const Interaction& interaction) {
   return concat(server, " asks you to ", errand(interaction));
 }
 
-std::string_view origin_sentence(LinkOrigin origin) {
+const char* origin_sentence(LinkOrigin origin) {
   switch (origin) {
     case LinkOrigin::protocol: break;
     case LinkOrigin::opener: return "The server tried to open this page itself.";
     case LinkOrigin::log: return "The server printed this link in its log.";
     case LinkOrigin::result: return "The server put this link in a tool's answer.";
   }
-  return {};
+  return "";
 }
 
-std::vector<std::string> prompt_lines(const Interaction& interaction) {
-  std::vector<std::string> lines{headline(interaction)};
+std::vector<SafeText> prompt_lines(const Interaction& interaction) {
+  std::vector<SafeText> lines{headline(interaction)};
   if (!interaction.callers.empty()) {
     lines.push_back(concat("A call from ", join(interaction.callers, ", "), " is waiting."));
   }
@@ -61,10 +61,11 @@ std::vector<std::string> prompt_lines(const Interaction& interaction) {
   if (link) add_link_lines(lines, *link);
   if (const TrustSubject* trust = interaction.trust()) {
     lines.push_back(concat("From ", trust->file, ":"));
-    for (const std::string_view line : split(trust->entry, '\n')) lines.emplace_back(line);
+    for (const std::string_view line : split(trust->entry, '\n'))
+      lines.push_back(SafeText::unchecked(std::string(line)));
   }
 
-  const std::string& message = interaction.question.message;
+  const SafeText& message = interaction.question.message;
   const bool is_the_servers =
       link ? !link->is_sign_in : interaction.form() && !interaction.form()->is_local;
   if (!message.empty()) lines.push_back(is_the_servers ? "The server says: " + message : message);
@@ -72,8 +73,8 @@ std::vector<std::string> prompt_lines(const Interaction& interaction) {
 }
 
 Error ending_error(const Interaction& interaction) {
-  const std::string server = quoted_name(interaction.question.server);
-  const std::string request = concat("the request from ", server, " to ", errand(interaction));
+  const SafeText server = quoted_name(interaction.question.server);
+  const SafeText request = concat("the request from ", server, " to ", errand(interaction));
 
   switch (interaction.state) {
     case State::declined:

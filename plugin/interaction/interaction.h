@@ -29,7 +29,7 @@ struct LinkSubject {
   bool is_step_up = false;
   LinkOrigin origin = LinkOrigin::protocol;
   /// What the user has to type on the page, or empty.
-  std::string device_code;
+  SafeText device_code;
 
   bool is_done_by_login() const { return is_sign_in && !is_step_up; }
 };
@@ -42,9 +42,9 @@ struct FormSubject {
 
 /// A workspace's server entry that has not been trusted as it now stands.
 struct TrustSubject {
-  std::string file;
+  SafeText file;
   /// All of it, on several lines.
-  std::string entry;
+  SafeText entry;
 };
 
 using Subject = std::variant<LinkSubject, FormSubject, TrustSubject>;
@@ -52,7 +52,7 @@ using Subject = std::variant<LinkSubject, FormSubject, TrustSubject>;
 struct Question {
   /// As configured, and not fit to show.
   std::string server;
-  std::string message;
+  SafeText message;
   Subject subject;
   /// How long the user has to answer, and then again to finish in the browser.
   Duration wait_time{};
@@ -62,7 +62,7 @@ struct Question {
 
 struct Progress {
   std::optional<double> fraction;
-  std::string message;
+  SafeText message;
 };
 
 using Id = uint64_t;
@@ -76,14 +76,14 @@ struct Interaction {
   /// The user has said yes to the link.
   bool consented = false;
   /// The agents whose calls wait for it.
-  std::vector<std::string> callers;
+  std::vector<SafeText> callers;
   Progress progress;
   /// The address at which the browser stopped can be pasted to finish it.
   bool takes_paste = false;
   /// No browser can be opened from here, so the first choice is to copy the link.
   bool is_browser_elsewhere = false;
   /// Why the last try went wrong: the opener failed, or a pasted address did not fit.
-  std::string problem;
+  SafeText problem;
   /// Rises whenever it should be put before the user again.
   unsigned attention = 0;
   /// It is being put to the person in another place, so here it only stands in lists.
@@ -97,17 +97,17 @@ struct Interaction {
 };
 
 /// "link", "signIn", "form" or "trust".
-std::string_view kind_of(const Interaction& interaction);
+const char* kind_of(const Interaction& interaction);
 
 /// One sentence that says who asks for what.
-std::string headline(const Interaction& interaction);
+SafeText headline(const Interaction& interaction);
 
 /// One sentence that says how a caught link came. Empty for one that came through the protocol.
-std::string_view origin_sentence(LinkOrigin origin);
+const char* origin_sentence(LinkOrigin origin);
 
 /// The whole prompt for a front that can only show text, one part a line: the headline, who waits,
 /// any problem and warnings, the full link or entry, and last the server's message.
-std::vector<std::string> prompt_lines(const Interaction& interaction);
+std::vector<SafeText> prompt_lines(const Interaction& interaction);
 
 /// What a caller is told when the interaction has ended in any state but `completed`.
 Error ending_error(const Interaction& interaction);

@@ -129,14 +129,14 @@ Result<> Interactions::paste(Id id, std::string_view address) {
   return taken;
 }
 
-void Interactions::give_up(Id id, std::string why) {
+void Interactions::give_up(Id id, SafeText why) {
   const RecordPointer record = record_of(id);
   if (!record) return;
   record->interaction.problem = std::move(why);
   (void)apply_and_tell(record, Event::lose);
 }
 
-void Interactions::report(Id id, Event event, std::string problem) {
+void Interactions::report(Id id, Event event, SafeText problem) {
   const RecordPointer record = record_of(id);
   if (!record || !record->interaction.link() || !transition(record->interaction.state, event)) {
     return;
@@ -190,7 +190,7 @@ bool Interactions::apply(const RecordPointer& record, Event event) {
 
   const bool is_answered = is_unanswered(interaction.state) && !is_unanswered(*next);
   if (is_answered && !record->original) leave_queue(record);
-  if (event != Event::open_failed && event != Event::lose) interaction.problem.clear();
+  if (event != Event::open_failed && event != Event::lose) interaction.problem = {};
   interaction.state = *next;
   interaction.cause = event;
   enter_state(record);
@@ -238,7 +238,7 @@ void Interactions::open_link(const RecordPointer& record) {
   record->opening = browser_.open(ApprovedLink(subject.link.url.text), subject.opener, done);
 }
 
-void Interactions::show_problem(const RecordPointer& record, const std::string& problem) {
+void Interactions::show_problem(const RecordPointer& record, const SafeText& problem) {
   Interaction& interaction = record->interaction;
   if (has_ended(interaction.state) || (problem.empty() && interaction.problem.empty())) return;
   interaction.problem = problem;
@@ -287,7 +287,7 @@ const Interaction& OpenQuestion::interaction() const {
 
 void OpenQuestion::end(Event event) {
   if (has_ended(record_->interaction.state)) return;
-  record_->interaction.problem.clear();
+  record_->interaction.problem = {};
   interactions_.apply(record_, event);
 }
 
@@ -297,7 +297,7 @@ void OpenQuestion::report(Progress progress) {
   interactions_.show(record_);
 }
 
-void OpenQuestion::restate(std::string message) {
+void OpenQuestion::restate(SafeText message) {
   Interaction& interaction = record_->interaction;
   if (has_ended(interaction.state) || interaction.question.message == message) return;
   interaction.question.message = std::move(message);
@@ -305,7 +305,7 @@ void OpenQuestion::restate(std::string message) {
   interactions_.show(record_);
 }
 
-void OpenQuestion::join(const std::string& caller) {
+void OpenQuestion::join(const SafeText& caller) {
   constexpr size_t most_callers_named = 8;
   Interaction& interaction = record_->interaction;
   if (has_ended(interaction.state)) return;

@@ -60,10 +60,10 @@ class Interactions {
   Result<> answer(Id id, Choice choice, const FormValues& values = {});
   Result<> paste(Id id, std::string_view address);
   /// The front found that it cannot ask after all: ends it as `unavailable`, for that reason.
-  void give_up(Id id, std::string why);
+  void give_up(Id id, SafeText why);
 
   /// What the person or the opener did with a link in another process's place. Nothing opens here.
-  void report(Id id, Event event, std::string problem);
+  void report(Id id, Event event, SafeText problem);
 
   /// Hears what the prompter hears of the questions that were asked here, under the same rule.
   Handle on_change(Callback<void(const Interaction&)> listener) {
@@ -89,7 +89,7 @@ class Interactions {
   Result<> apply_and_tell(const RecordPointer& record, Event event);
   void enter_state(const RecordPointer& record);
   void open_link(const RecordPointer& record);
-  void show_problem(const RecordPointer& record, const std::string& problem);
+  void show_problem(const RecordPointer& record, const SafeText& problem);
   void start_patience(const RecordPointer& record);
   void leave_queue(const RecordPointer& record);
   void schedule_turns();
@@ -119,9 +119,9 @@ class OpenQuestion {
   void end(Event event);
   void report(Progress progress);
   /// The server has other words for the same link, such as a new code, so its notice comes back.
-  void restate(std::string message);
+  void restate(SafeText message);
   /// Another call now waits for it, so the user sees its notice again. `caller` may be empty.
-  void join(const std::string& caller);
+  void join(const SafeText& caller);
   /// Brings a mirror to where its original now stands. The asker is not called back.
   void follow(const Interaction& original);
 

@@ -56,7 +56,7 @@ bool is_unanswered(State state) {
   return state != waiting && !has_ended(state);
 }
 
-std::string_view name_of(State state) {
+const char* name_of(State state) {
   switch (state) {
     case queued: return "queued";
     case asking: return "asking";
@@ -68,7 +68,7 @@ std::string_view name_of(State state) {
     case expired: return "expired";
     case unavailable: return "unavailable";
   }
-  return {};
+  return "";
 }
 
 }  // namespace interlude::interaction

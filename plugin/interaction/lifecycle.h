@@ -42,6 +42,6 @@ std::optional<State> transition(State from, Event event);
 bool has_ended(State state);
 /// The person has yet to answer, or the opener to report.
 bool is_unanswered(State state);
-std::string_view name_of(State state);
+const char* name_of(State state);
 
 }  // namespace interlude::interaction

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/text/text.h"
 #include "link/address.h"
 
 namespace interlude::link {
@@ -37,10 +38,11 @@ Result<> check_for_credentials(const Url& url, const Context& context) {
     return {};
   }
   return Error{Reason::blocked,
-               concat("credentials are not sent to ", url.host,
+               concat("credentials are not sent to ", url.shown_host(),
                       " over plain http, which others can read; use https in its url or, if you "
                       "trust that network, add \"",
-                      without_final_dot(url.host), "\" to allowHosts in your Interlude settings")};
+                      safe_text(without_final_dot(url.host)),
+                      "\" to allowHosts in your Interlude settings")};
 }
 
 /// One request, over as many hops as it takes. It copies what it needs, so it may outlive the
@@ -127,17 +129,19 @@ class GuardedHttp::Exchange final : public HttpExchange {
 
   Result<Url> redirect_target(int status, std::string_view location) {
     if (++redirects_ > most_redirects) {
-      return Error{Reason::unavailable, concat(url_.host, " redirected more than ", most_redirects,
-                                               " times; check the server's URL")};
+      return Error{Reason::unavailable, concat(url_.shown_host(), " redirected more than ",
+                                               most_redirects, " times; check the server's URL")};
     }
     auto target = resolve_url(url_, location);
     if (!target) {
-      return Error{Reason::blocked, concat(url_.host, " redirected to what is not a valid https ",
-                                           "or http address; check the server's URL")};
+      return Error{Reason::blocked,
+                   concat(url_.shown_host(), " redirected to what is not a valid https ",
+                          "or http address; check the server's URL")};
     }
-    const std::string redirected = concat(url_.host, " redirected a ", request_.method, " to ",
-                                          target->host, " (HTTP ", status, ')');
-    constexpr std::string_view remedy = "; if the server has moved, configure its new URL";
+    const SafeText redirected =
+        concat(url_.shown_host(), " redirected a ", safe_text(request_.method), " to ",
+               target->shown_host(), " (HTTP ", status, ')');
+    constexpr const char* remedy = "; if the server has moved, configure its new URL";
     if (request_.method != "GET" && status != 307 && status != 308) {
       // 303 is how a server says that it has acted on the request.
       return Error{status == 303 ? Reason::outcome_unknown : Reason::unavailable,
@@ -190,7 +194,7 @@ class GuardedHttp::Exchange final : public HttpExchange {
   std::unique_ptr<HttpExchange> hop_;
 };
 
-GuardedHttp::GuardedHttp(Http& http, Clock& clock, Url server, Context context, std::string ca_file)
+GuardedHttp::GuardedHttp(Http& http, Clock& clock, Url server, Context context, Path ca_file)
     : http_(http),
       clock_(clock),
       server_(std::move(server)),

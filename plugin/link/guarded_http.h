@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "core/path.h"
 #include "core/ports/clock.h"
 #include "core/ports/http.h"
 #include "link/policy.h"
@@ -22,10 +23,10 @@ Result<> check_for_credentials(const Url& url, const Context& context);
 /// with credentials must pass check_for_credentials, even at the server's own origin.
 class GuardedHttp final : public Http {
  public:
-  GuardedHttp(Http& http, Clock& clock, Url server, Context context, std::string ca_file);
+  GuardedHttp(Http& http, Clock& clock, Url server, Context context, Path ca_file);
 
   std::unique_ptr<HttpExchange> send(HttpRequest request, Events events) override;
-  Result<std::string> describe() override { return http_.describe(); }
+  Result<SafeText> describe() override { return http_.describe(); }
 
   /// For the requests that follow.
   void set_context(Context context) { context_ = std::move(context); }
@@ -37,7 +38,7 @@ class GuardedHttp final : public Http {
   Clock& clock_;
   Url server_;
   Context context_;
-  std::string ca_file_;
+  Path ca_file_;
 };
 
 }  // namespace interlude::link

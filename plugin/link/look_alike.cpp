@@ -66,7 +66,7 @@ class SpoofChecker {
 
   bool failed() const { return U_FAILURE(status_); }
 
-  std::optional<std::string_view> disguise_of(const Label& label, UScriptCode top_level) {
+  std::optional<SafeText> disguise_of(const Label& label, UScriptCode top_level) {
     const int32_t faults =
         uspoof_check2UnicodeString(checker_.getAlias(), label.text(), nullptr, &status_);
     if ((faults & mixing) != 0) return "mixes letters of different scripts";
@@ -103,7 +103,7 @@ class SpoofChecker {
 
 }  // namespace
 
-std::optional<std::string_view> disguise_of(std::string_view host) {
+std::optional<SafeText> disguise_of(std::string_view host) {
   const std::string name = unicode_host(without_final_dot(host));
   const auto labels = split(name, '.');
   const UScriptCode top_level = Label(labels.back()).script();

@@ -11,7 +11,7 @@
 namespace interlude::link {
 namespace {
 
-constexpr std::string_view tell_the_author = "ask the server's author to correct it";
+constexpr const char* tell_the_author = "ask the server's author to correct it";
 
 struct Breach {
   Verdict verdict;
@@ -21,14 +21,15 @@ struct Breach {
 
 /// The rules on where a URL leads. If any of them blocks, the first does.
 std::vector<Breach> address_breaches(const Url& url, Network network, const Context& context) {
-  const std::string the_host = concat("the host ", url.host);
-  const auto never = [&the_host](std::string_view rule, std::string_view what) {
-    return Breach{Verdict::block, {rule, concat(the_host, what), std::string(tell_the_author)}};
+  const SafeText the_host = concat("the host ", url.shown_host());
+  const auto never = [&the_host](const char* rule, const SafeText& what) {
+    return Breach{Verdict::block, {rule, concat(the_host, what), tell_the_author}};
   };
-  const auto unless_allowed = [&](std::string_view rule, std::string cause) {
+  const auto unless_allowed = [&](const char* rule, SafeText cause) {
     if (user_allows(context, url.host)) return Breach{Verdict::warn, {rule, std::move(cause)}};
-    const std::string remedy = concat("if you trust it, add \"", without_final_dot(url.host),
-                                      "\" to allowHosts in your Interlude settings");
+    const SafeText remedy =
+        concat("if you trust it, add \"", safe_text(without_final_dot(url.host)),
+               "\" to allowHosts in your Interlude settings");
     return Breach{Verdict::block, {rule, std::move(cause), remedy}};
   };
 
@@ -42,7 +43,7 @@ std::vector<Breach> address_breaches(const Url& url, Network network, const Cont
       if (!context.from_public_server) return {};
       return {never("loopback", " is this machine, which a public server may not point at")};
     case Network::intranet: {
-      const std::string cause = concat(the_host, " is on a private network");
+      const SafeText cause = concat(the_host, " is on a private network");
       breaches.push_back(context.from_public_server
                              ? unless_allowed("private", cause + ", and the server is not")
                              : Breach{Verdict::warn, {"private", cause}});
@@ -52,13 +53,13 @@ std::vector<Breach> address_breaches(const Url& url, Network network, const Cont
   }
   if (url.scheme == "http") {
     breaches.insert(breaches.begin(),
-                    unless_allowed("http", concat("the connection to ", url.host,
+                    unless_allowed("http", concat("the connection to ", url.shown_host(),
                                                   " is plain http, which others can read")));
   }
   return breaches;
 }
 
-Breach international_breach(const std::string& host) {
+Breach international_breach(const SafeText& host) {
   if (const auto disguise = disguise_of(host)) {
     // Its own spelling is the disguise, so that is left out.
     return {.verdict = Verdict::warn,
@@ -98,7 +99,7 @@ bool is_public(const Url& server) {
   return network_of_host(server.host) == Network::internet;
 }
 
-std::string_view name_of(Verdict verdict) {
+const char* name_of(Verdict verdict) {
   switch (verdict) {
     case Verdict::allow: return "allow";
     case Verdict::warn: return "warn";
@@ -108,8 +109,8 @@ std::string_view name_of(Verdict verdict) {
 }
 
 Error Judgement::refusal(std::string_view server) const {
-  std::string message = concat("A link from ", quoted_name(server), " was blocked");
-  if (findings.empty()) return {Reason::blocked, message + '.'};
+  SafeText message = concat("A link from ", quoted_name(server), " was blocked");
+  if (findings.empty()) return {Reason::blocked, message + "."};
   return {Reason::blocked,
           concat(message, " by the rule \"", findings[0].rule, "\". ", findings[0].message)};
 }
@@ -118,18 +119,18 @@ Judgement judge(std::string_view link, const Context& context, Host& host) {
   auto read = read_url(link);
   if (auto* const flaw = std::get_if<Flaw>(&read)) {
     flaw->remedy = tell_the_author;
-    return {.findings = {{std::string(flaw->rule), flaw->sentence()}}};
+    return {.findings = {{flaw->rule, flaw->sentence()}}};
   }
 
   Judgement judgement{.verdict = Verdict::allow, .url = std::get<Url>(std::move(read))};
   const Url& url = judgement.url;
-  judgement.domain = domain_of(url, host);
+  judgement.domain = safe_text(domain_of(url, host));
   judgement.from_public_server = context.from_public_server;
   auto breaches = address_breaches(url, network_of_host(url.host), context);
-  if (is_international(url.host)) breaches.push_back(international_breach(url.host));
+  if (is_international(url.host)) breaches.push_back(international_breach(url.shown_host()));
   for (const auto& [verdict, flaw, strong] : breaches) {
     judgement.verdict = std::max(judgement.verdict, verdict);
-    judgement.findings.push_back({std::string(flaw.rule), flaw.sentence(), strong});
+    judgement.findings.push_back({flaw.rule, flaw.sentence(), strong});
   }
   return judgement;
 }

@@ -24,12 +24,12 @@ bool user_allows(const Context& context, std::string_view host);
 bool is_public(const Url& server);
 
 enum class Verdict { allow, warn, block };
-std::string_view name_of(Verdict verdict);
+const char* name_of(Verdict verdict);
 
 struct Finding {
-  std::string rule;
+  SafeText rule;
   /// Names the cause, and for a block the remedy. It may name the host, but never the link.
-  std::string message;
+  SafeText message;
   /// A warning to be drawn as a danger, not as a note.
   bool strong = false;
 };
@@ -39,7 +39,7 @@ struct Judgement {
   /// Empty if the link could not be read.
   Url url;
   /// The part of the host that someone registered; the whole host where there is none.
-  std::string domain;
+  SafeText domain;
   std::vector<Finding> findings;
   /// From the context, so that another process can judge the link again.
   bool from_public_server = false;

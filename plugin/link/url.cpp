@@ -123,12 +123,12 @@ std::string Url::origin() const {
   return concat(scheme, "://", host, port ? concat(':', *port) : "");
 }
 
-std::string Flaw::clause() const {
+SafeText Flaw::clause() const {
   return remedy.empty() ? cause : concat(cause, "; ", remedy);
 }
 
-std::string Flaw::sentence() const {
-  return concat('T', clause().substr(1), '.');
+SafeText Flaw::sentence() const {
+  return SafeText::unchecked(concat('T', clause().str().substr(1), '.'));
 }
 
 std::variant<Url, Flaw> read_url(std::string_view text) {
@@ -208,7 +208,7 @@ QueryPairs decode_query(std::string_view query) {
   return pairs;
 }
 
-std::optional<std::string> path_of_file_uri(std::string_view uri) {
+std::optional<Path> path_of_file_uri(std::string_view uri) {
   if (!equal_ignoring_case(scheme_of(uri), "file")) return std::nullopt;
   std::string_view rest = Tail(uri.substr(uri.find(':') + 1)).path;
   if (rest.starts_with("//")) {
@@ -219,7 +219,7 @@ std::optional<std::string> path_of_file_uri(std::string_view uri) {
   }
   std::string path = percent_decode(rest);
   if (!rest.starts_with('/') || path.find('\0') != path.npos) return std::nullopt;
-  return path;
+  return Path(path);
 }
 
 std::string file_uri_of(std::string_view path) {

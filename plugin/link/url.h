@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/path.h"
 #include "core/result.h"
 
 namespace interlude::link {
@@ -28,6 +29,9 @@ struct Url {
 
   /// "https://example.com:8443"
   std::string origin() const;
+  // The parser leaves only printable ASCII in these.
+  SafeText shown_host() const { return SafeText::unchecked(host); }
+  SafeText shown_text() const { return SafeText::unchecked(text); }
 
   bool operator==(const Url&) const = default;
 };
@@ -37,14 +41,14 @@ Result<Url> parse_url(std::string_view text);
 
 /// A rule that a URL breaks.
 struct Flaw {
-  std::string_view rule;
+  const char* rule = "";
   /// A clause that starts with "the". It may name the host, but never the whole URL.
-  std::string cause;
+  SafeText cause;
   /// A clause, where the user can do something.
-  std::string remedy;
+  SafeText remedy;
 
-  std::string clause() const;
-  std::string sentence() const;
+  SafeText clause() const;
+  SafeText sentence() const;
 };
 
 /// As parse_url, for those who need the rule's name.
@@ -60,7 +64,7 @@ std::string encode_query(const QueryPairs& pairs);
 QueryPairs decode_query(std::string_view query);
 
 /// The path of a `file:` URI on this machine, and back.
-std::optional<std::string> path_of_file_uri(std::string_view uri);
+std::optional<Path> path_of_file_uri(std::string_view uri);
 std::string file_uri_of(std::string_view path);
 
 }  // namespace interlude::link

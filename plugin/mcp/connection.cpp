@@ -9,7 +9,7 @@ namespace {
 
 /// Our ids are numbers, but some servers give them back as strings.
 std::optional<uint64_t> request_number(json::Text id) {
-  return parse_unsigned(json::is_string(id) ? id.substr(1, id.size() - 2) : id);
+  return parse_unsigned(json::is_string(id) ? id.str().substr(1, id.size() - 2) : id.str());
 }
 
 }  // namespace
@@ -40,7 +40,7 @@ Handle Connection::request(std::string_view method, json::Text params,
                            Callback<void(const Response&)> done, const Sending& sending) {
   const uint64_t id = next_id_++;
   Pending& pending = pending_.emplace_hint(pending_.end(), id, Pending{std::move(done)})->second;
-  const auto message = rpc::Outgoing::request(std::to_string(id), method, params);
+  const auto message = rpc::Outgoing::request(json::number(id), method, params);
   const Result<> sent = transport_->request({id, method, params, message, sending});
   if (!sent) {
     pending.refusing =
@@ -52,7 +52,7 @@ Handle Connection::request(std::string_view method, json::Text params,
   return Handle([this, id, is_cancellable, connection = lifetime_.witness()] {
     if (connection.ended() || !pending_.extract(id)) return;
     if (transport_->abandon(id) || !is_cancellable) return;
-    const std::string params = json::object_of({{"requestId", std::to_string(id)}});
+    const json::OwnedText params = json::object_of({{"requestId", json::number(id)}});
     transport_->send(rpc::Outgoing::notification("notifications/cancelled", params));
   });
 }
@@ -71,13 +71,13 @@ void Connection::receive(std::string_view text) {
   if (!message) return reject(text, message.error());
   if (message->kind != rpc::Message::Kind::malformed) return dispatch(*message);
   // A line of a JSON log may have an id too.
-  if (!json::member(trim(text), "jsonrpc").empty()) {
+  if (!json::member(json::unvalidated(text), "jsonrpc").empty()) {
     return reject(text, {Reason::invalid, "the message has no method, result or error object"});
   }
 
   // 2025-03-26 allows a batch.
   const auto connection = lifetime_.witness();
-  for (const json::Text element : json::elements(trim(text))) {
+  for (const json::Text element : json::elements(json::unvalidated(text))) {
     if (const auto part = rpc::parse_message(element)) dispatch(*part);
     if (connection.ended()) return;
   }
@@ -86,7 +86,7 @@ void Connection::receive(std::string_view text) {
 // Whoever waits for a message that cannot be read hears of it now, and not at their timeout.
 void Connection::reject(std::string_view text, const Error& problem) {
   const json::Text id = rpc::id_in_head(text);
-  const bool is_call = !json::member(trim(text), "method").empty();
+  const bool is_call = !json::member(json::unvalidated(text), "method").empty();
   if (const auto number = request_number(id); number && !is_call) {
     const bool is_too_much = problem.reason == Reason::limit;
     return fail(

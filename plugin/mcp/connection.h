@@ -57,7 +57,7 @@ class Connection {
   void end(const Failure& failure);
 
   Clock& clock_;
-  std::string subject_;
+  SafeText subject_;
   Kind kind_;
   Inbox inbox_;
   Callback<void(const Failure&)> ended_;

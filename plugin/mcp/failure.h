@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/challenge.h"
+#include "core/json/json_text.h"
 #include "core/result.h"
 #include "core/text/strings.h"
 
@@ -32,18 +33,18 @@ struct Failure {
   /// Zero unless an HTTP response came.
   int http_status = 0;
   /// The server's own JSON-RPC error, which the caller gets unless the request is sent again.
-  std::string rpc_error;
+  json::OwnedText rpc_error;
   /// The message with words from the server's stderr, which may hold secrets. Else empty.
-  std::string message_with_stderr;
+  SafeText message_with_stderr;
 
   /// Never for a model.
-  const std::string& message_for_people() const {
+  const SafeText& message_for_people() const {
     return message_with_stderr.empty() ? error.message : message_with_stderr;
   }
 };
 
 /// `limit` says which bound the answer has passed.
-inline Failure unreadable_answer(std::string_view subject, const Error& limit) {
+inline Failure unreadable_answer(const SafeText& subject, const Error& limit) {
   return {{Reason::limit, concat(subject, " answered, but ", limit.message, ". Ask it for less.")}};
 }
 

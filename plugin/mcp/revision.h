@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/json/json_text.h"
+
 namespace interlude::mcp {
 
 /// The revisions that begin with `initialize`, newest first.
@@ -32,9 +34,9 @@ inline constexpr int unsupported_version = -32022;
 /// What a server said of itself. All but `revision` is JSON text as it came, maybe empty.
 struct ServerInfo {
   std::string revision;
-  std::string capabilities;
-  std::string implementation;
-  std::string instructions;
+  json::OwnedText capabilities;
+  json::OwnedText implementation;
+  json::OwnedText instructions;
 
   bool is_stateless() const { return revision == stateless_revision; }
 };

@@ -61,8 +61,7 @@ void Session::apply_settings() {
   };
   if (!session_settings.log_level.empty())
     repeat("logging/setLevel", "level", session_settings.log_level);
-  for (const std::string& uri : session_settings.resources)
-    repeat("resources/subscribe", "uri", uri);
+  for (const json::Text uri : session_settings.resources) repeat("resources/subscribe", "uri", uri);
 }
 
 bool Session::take_setting(std::string_view method, json::Text params) {
@@ -146,9 +145,9 @@ Outcome Session::interpret(const Response& response) const {
   return answer;
 }
 
-Handle Session::watch_progress(const std::string& token, Callback<void(json::Text)> progress) {
-  progress_.insert_or_assign(token, std::move(progress));
-  return Handle([token, weak = weak_from_this()] {
+Handle Session::watch_progress(json::Text token, Callback<void(json::Text)> progress) {
+  progress_.insert_or_assign(std::string(token), std::move(progress));
+  return Handle([token = std::string(token), weak = weak_from_this()] {
     if (const auto session = weak.lock()) session->progress_.erase(token);
   });
 }

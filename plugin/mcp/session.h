@@ -18,8 +18,8 @@ using Outcome = std::variant<rpc::Answer, Refusal, Failure>;
 
 /// What callers have asked a server to keep doing, so that its next session does too. JSON text.
 struct SessionSettings {
-  std::string log_level;
-  std::set<std::string> resources;
+  json::OwnedText log_level;
+  std::set<json::OwnedText> resources;
 };
 
 /// One run of a server, in whichever revision and dialect it speaks. The broker shares it with
@@ -32,7 +32,7 @@ class Session : public std::enable_shared_from_this<Session> {
     HandshakeKind handshake_kind = HandshakeKind::unknown;
     std::shared_ptr<SessionSettings> session_settings;
     /// The result of `roots/list`.
-    Callback<std::string()> roots;
+    Callback<json::OwnedText()> roots;
   };
 
   /// After `ended`, none runs.
@@ -64,7 +64,7 @@ class Session : public std::enable_shared_from_this<Session> {
   Handle request(std::string_view method, json::Text params, Callback<void(const Outcome&)> done,
                  Sending sending = {});
   /// Hears the params of each progress notification with this token, which is JSON text.
-  Handle watch_progress(const std::string& token, Callback<void(json::Text)> progress);
+  Handle watch_progress(json::Text token, Callback<void(json::Text)> progress);
 
   void roots_changed();
   void set_paused(bool paused);

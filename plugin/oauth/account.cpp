@@ -1,5 +1,6 @@
 #include "oauth/account.h"
 
+#include "core/text/text.h"
 #include "oauth/recovery.h"
 #include "oauth/sign_in/sign_out.h"
 
@@ -133,8 +134,8 @@ Handle Account::await_token(Callback<void(std::string)> done) {
   });
 }
 
-Handle Account::answer(Challenge challenge, const std::string& caller,
-                       Callback<void(Result<>)> done, unsigned earlier_answers) {
+Handle Account::answer(Challenge challenge, const SafeText& caller, Callback<void(Result<>)> done,
+                       unsigned earlier_answers) {
   State& state = *state_;
   const auto reply = [&](const Result<>& result) {
     return state.soon([result, done = std::move(done)] { done(result); });

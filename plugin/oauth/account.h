@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/challenge.h"
+#include "core/path.h"
 #include "core/ports.h"
 #include "core/server_address.h"
 #include "interaction/interactions.h"
@@ -21,7 +22,7 @@ class Account {
   struct Options {
     /// The entry's name and file, which tell two accounts on one URL apart.
     std::string server;
-    std::string file;
+    Path file;
     HttpAddress address;
   };
   /// What can change under a running server.
@@ -51,7 +52,7 @@ class Account {
   /// or asks for more scope. Success means that the refused request is worth sending again.
   /// `caller` is the agent that waits, or empty. `earlier_answers` is how many the same request has
   /// had, which tells a token that never worked from one that was revoked.
-  Handle answer(Challenge challenge, const std::string& caller, Callback<void(Result<>)> done,
+  Handle answer(Challenge challenge, const SafeText& caller, Callback<void(Result<>)> done,
                 unsigned earlier_answers = 0);
 
   /// Forgets the tokens, and revokes them where the provider offers that.
@@ -76,6 +77,6 @@ class Account {
 };
 
 /// Where sign-ins are kept on this machine, for `doctor`; a failure is a store that needs mending.
-Handle describe_store(Ports ports, Callback<void(Result<std::string>)> done);
+Handle describe_store(Ports ports, Callback<void(Result<SafeText>)> done);
 
 }  // namespace interlude::oauth

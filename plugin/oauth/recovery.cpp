@@ -1,5 +1,6 @@
 #include "oauth/recovery.h"
 
+#include "core/text/text.h"
 #include "link/guarded_http.h"
 
 namespace interlude::oauth {
@@ -109,7 +110,7 @@ void Recovery::refresh_or_sign_in(const Result<Provider>& provider) {
   });
 }
 
-void Recovery::sign_in(const Provider& provider, std::string remark) {
+void Recovery::sign_in(const Provider& provider, SafeText remark) {
   plan_ = {.provider = provider,
            .scopes = scopes_to_ask(provider),
            .is_step_up = demand_->lacks_scope && holds_tokens_of(provider),
@@ -120,7 +121,7 @@ void Recovery::sign_in(const Provider& provider, std::string remark) {
 }
 
 void Recovery::await_lease() {
-  const std::string server = quoted_name(context_.options.server);
+  const SafeText server = quoted_name(context_.options.server);
   const auto granted = [this] {
     // The last holder may have stored tokens that we have not yet heard of.
     step_ = context_.credential_cache.reload(

@@ -19,7 +19,7 @@ struct TokenDemand {
   /// The request was refused before, and sent again on our word.
   bool is_repeat = false;
   /// Agents that wait.
-  std::set<std::string> callers;
+  std::set<SafeText> callers;
 };
 
 /// Gets an account a better token by the cheapest means that can work: another window's, a refresh,
@@ -58,7 +58,7 @@ class Recovery {
   void discover_provider();
   void choose_remedy(const Result<Provider>& provider);
   void refresh_or_sign_in(const Result<Provider>& provider);
-  void sign_in(const Provider& provider, std::string remark = {});
+  void sign_in(const Provider& provider, SafeText remark = {});
   void await_lease();
   void on_waiting();
   void ask();

@@ -1,5 +1,6 @@
 #include "oauth/refresh.h"
 
+#include "core/text/text.h"
 #include "oauth/provider/token_endpoint.h"
 
 namespace interlude::oauth {

@@ -63,8 +63,8 @@ Content question_content(const Interaction& interaction, const Notifier::Daemon&
     lines.push_back(link->link.url.text);
     if (fits(lines, daemon)) {
       // These follow only where they push nothing out of sight.
-      for (const std::string& more :
-           {std::string(origin_sentence(link->origin)), interaction.question.message}) {
+      for (const SafeText& more :
+           {SafeText(origin_sentence(link->origin)), interaction.question.message}) {
         lines.push_back(more);
         if (more.empty() || !fits(lines, daemon)) lines.pop_back();
       }

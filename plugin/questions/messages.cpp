@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/json/json.h"
+#include "core/text/text.h"
 
 namespace interlude::questions {
 namespace {
@@ -30,6 +31,18 @@ static_assert(state_names.size() == static_cast<size_t>(State::unavailable) + 1 
 
 std::string text_at(const json::Value& parent, std::string_view key) {
   return json::string_at(parent, key).value_or("");
+}
+
+/// The process that asks has made it safe.
+SafeText shown_at(const json::Value& parent, std::string_view key) {
+  return SafeText::unchecked(text_at(parent, key));
+}
+
+std::vector<SafeText> callers_in(const json::Value& question) {
+  std::vector<SafeText> callers;
+  for (const std::string& caller : json::strings_at(question, "callers"))
+    callers.push_back(safe_text(caller));
+  return callers;
 }
 
 bool flag_at(const json::Value& parent, std::string_view key) {
@@ -91,19 +104,19 @@ json::Object write_field(const Field& field) {
 
 Field read_field(const json::Value& in) {
   Field field{.name = text_at(in, "name"),
-              .label = text_at(in, "label"),
-              .description = text_at(in, "description"),
+              .label = shown_at(in, "label"),
+              .description = shown_at(in, "description"),
               .kind = named_at<Field::Kind>(in, "kind", field_kind_names).value_or(Field::Kind()),
               .required = flag_at(in, "required"),
               .secret = flag_at(in, "secret"),
-              .format = text_at(in, "format"),
+              .format = shown_at(in, "format"),
               .minimum = json::number_at(in, "minimum"),
               .maximum = json::number_at(in, "maximum"),
               .initial = value_at(in, "initial"),
               .options_are_json = flag_at(in, "optionsAreJson"),
               .pattern = text_at(in, "pattern")};
   for (const json::Value& option : array_at(in, "options")) {
-    field.options.push_back({text_at(option, "value"), text_at(option, "label")});
+    field.options.push_back({text_at(option, "value"), shown_at(option, "label")});
   }
   return field;
 }
@@ -133,10 +146,10 @@ interaction::Subject read_subject(const json::Value& in) {
         .is_sign_in = flag_at(link, "signIn"),
         .is_step_up = flag_at(link, "stepUp"),
         .origin = named_at<LinkOrigin>(link, "origin", origin_names).value_or(LinkOrigin()),
-        .device_code = text_at(link, "deviceCode")};
+        .device_code = shown_at(link, "deviceCode")};
   }
   if (const json::Value& trust = json::at(in, "trust"); trust.is_object()) {
-    return interaction::TrustSubject{text_at(trust, "file"), text_at(trust, "entry")};
+    return interaction::TrustSubject{shown_at(trust, "file"), shown_at(trust, "entry")};
   }
   interaction::FormSubject form{.is_local = flag_at(in, "input")};
   for (const json::Value& field : array_at(in, "fields")) form.fields.push_back(read_field(field));
@@ -145,7 +158,7 @@ interaction::Subject read_subject(const json::Value& in) {
 
 }  // namespace
 
-std::string write_question(const interaction::Interaction& interaction, bool is_only_listed) {
+json::OwnedText write_question(const interaction::Interaction& interaction, bool is_only_listed) {
   json::Object out{{"id", interaction.id},
                    {"server", interaction.question.server},
                    {"message", interaction.question.message},
@@ -165,18 +178,18 @@ std::string write_question(const interaction::Interaction& interaction, bool is_
 interaction::Interaction read_question(json::Text text) {
   const json::Value in = json::parse_or_null(text);
   return {.id = count_at(in, "id"),
-          .question = {text_at(in, "server"), text_at(in, "message"), read_subject(in)},
+          .question = {text_at(in, "server"), shown_at(in, "message"), read_subject(in)},
           .state = named_at<State>(in, "state", state_names).value_or(State::withdrawn),
           .cause = named_at<Event>(in, "cause", event_names),
-          .callers = json::strings_at(in, "callers"),
-          .progress = {json::number_at(in, "fraction"), text_at(in, "progress")},
+          .callers = callers_in(in),
+          .progress = {json::number_at(in, "fraction"), shown_at(in, "progress")},
           .takes_paste = flag_at(in, "takesPaste"),
-          .problem = text_at(in, "problem"),
+          .problem = shown_at(in, "problem"),
           .attention = static_cast<unsigned>(count_at(in, "attention")),
           .is_only_listed = flag_at(in, "onlyListed")};
 }
 
-std::string write_answer(const Answer& answer) {
+json::OwnedText write_answer(const Answer& answer) {
   json::Object out{{"id", answer.id}, {"problem", answer.problem}};
   if (answer.event) out["event"] = event_names[static_cast<size_t>(*answer.event)];
   if (answer.pasted) out["pasted"] = *answer.pasted;
@@ -189,7 +202,7 @@ Answer read_answer(json::Text text) {
   const json::Value in = json::parse_or_null(text);
   Answer answer{.id = count_at(in, "id"),
                 .event = named_at<Event>(in, "event", event_names),
-                .problem = text_at(in, "problem"),
+                .problem = shown_at(in, "problem"),
                 .pasted = json::string_at(in, "pasted")};
   const json::Value& values = json::at(in, "values");
   if (!values.is_object()) return answer;

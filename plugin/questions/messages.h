@@ -24,7 +24,7 @@ inline constexpr std::string_view focus = "questions/focus";
 }  // namespace method
 
 /// `is_only_listed` tells the place that the question is being put somewhere else.
-std::string write_question(const interaction::Interaction& interaction, bool is_only_listed);
+json::OwnedText write_question(const interaction::Interaction& interaction, bool is_only_listed);
 /// A link comes as its text and its sender's kind alone, for the place to judge.
 interaction::Interaction read_question(json::Text text);
 
@@ -33,12 +33,12 @@ struct Answer {
   interaction::Id id = 0;
   /// `lose` says that the place cannot ask after all. Absent for a retry or a paste.
   std::optional<interaction::Event> event;
-  std::string problem;
+  SafeText problem;
   interaction::FormValues values;
   std::optional<std::string> pasted;
 };
 
-std::string write_answer(const Answer& answer);
+json::OwnedText write_answer(const Answer& answer);
 Answer read_answer(json::Text text);
 
 }  // namespace interlude::questions

@@ -2,8 +2,9 @@
 
 #include <utility>
 
-#include "core/paths.h"
+#include "core/path.h"
 #include "core/text/encoding.h"
+#include "core/text/text.h"
 
 namespace interlude::questions {
 namespace {
@@ -20,11 +21,11 @@ json::Text text_of(Note::Role role) {
 
 }  // namespace
 
-std::string write_note(const Note& note) {
+json::OwnedText write_note(const Note& note) {
   return json::object_of({{"version", note_version},
                           {"socket", json::quote(note.socket)},
                           {"folders", json::quoted_list_of(note.folders)},
-                          {"rank", std::to_string(note.rank)},
+                          {"rank", json::number(note.rank)},
                           {"role", text_of(note.role)},
                           {"forms", note.draws_forms ? "true" : ""},
                           {"config", note.config_file ? json::quote(*note.config_file) : ""},
@@ -35,25 +36,28 @@ std::optional<Note> read_note(std::string_view text) {
   const auto object = json::validate(text);
   if (!object || json::member(*object, "version") != note_version) return std::nullopt;
 
-  Note note{.socket = json::string_member(*object, "socket").value_or(""),
+  Note note{.socket = Path(json::string_member(*object, "socket").value_or("")),
             .draws_forms = json::member(*object, "forms") == "true",
-            .folders = json::as_strings(json::member(*object, "folders")),
+
             .rank = parse_unsigned(json::member(*object, "rank")).value_or(0),
-            .config_file = json::string_member(*object, "config"),
+            .config_file = std::optional<Path>(json::string_member(*object, "config")),
             .is_restricted = json::member(*object, "restricted") == "true"};
+  for (const std::string& folder : json::as_strings(json::member(*object, "folders"))) {
+    note.folders.emplace_back(folder);
+  }
   for (const Note::Role role : {Note::Role::editor, Note::Role::inbox}) {
     if (json::member(*object, "role") == text_of(role)) note.role = role;
   }
   return note;
 }
 
-std::optional<Note> read_note_file(Files& files, const std::string& path) {
+std::optional<Note> read_note_file(Files& files, const Path& path) {
   const auto text = files.read(path);
   return text && *text ? read_note(**text) : std::nullopt;
 }
 
-std::string note_beside(std::string_view socket) {
-  return concat(socket.substr(0, socket.rfind('.')), note_suffix);
+Path note_beside(const Path& socket) {
+  return Path(concat(socket.str().substr(0, socket.str().rfind('.')), note_suffix));
 }
 
 NoteFolder::NoteFolder(Ports ports, std::string_view name)
@@ -63,7 +67,7 @@ std::vector<NoteFolder::Posted> NoteFolder::read_all() const {
   std::vector<Posted> all;
   for (const std::string& name : ports_.files.list(path_)) {
     if (!name.ends_with(note_suffix)) continue;
-    std::string path = path_from(path_, name);
+    Path path = path_ / name;
     std::optional<Note> note = read_note_file(ports_.files, path);
     if (note) all.push_back({std::move(path), std::move(*note)});
   }
@@ -92,29 +96,29 @@ Result<std::unique_ptr<NotedSocket>> NotedSocket::open(
     const NoteFolder& folder, const Callback<void(std::unique_ptr<Stream>)>& accepted) {
   const Ports& ports = folder.ports();
   const std::string name = hex(ports.host.random_bytes(6)) + ".sock";
-  const auto listen_in = [&](const std::string& place) -> Result<Handle> {
-    const std::string path = path_from(place, name);
+  const auto listen_in = [&](const Path& place) -> Result<Handle> {
+    const Path path = place / name;
     if (path.size() > longest_socket_path) {
-      return Error{Reason::limit, concat("The path of ", place, " is too long for a socket.")};
+      return Error{Reason::limit,
+                   concat("The path of ", safe_text(place), " is too long for a socket.")};
     }
     if (const Result<> made = ports.files.make_private_folder(place); !made) return made.error();
     return ports.sockets.listen(path, accepted);
   };
 
   Error failure;
-  for (const std::string& place :
-       {folder.path(), concat("/tmp/interlude-", ports.host.user_id())}) {
+  for (const Path& place : {folder.path(), ports.host.fallback_folder()}) {
     Result<Handle> listening = listen_in(place);
     if (listening) {
       return std::unique_ptr<NotedSocket>(
-          new NotedSocket(folder, path_from(place, name), std::move(*listening)));
+          new NotedSocket(folder, place / name, std::move(*listening)));
     }
     failure = listening.error();
   }
   return failure;
 }
 
-NotedSocket::NotedSocket(NoteFolder folder, std::string path, Handle listening)
+NotedSocket::NotedSocket(NoteFolder folder, Path path, Handle listening)
     : folder_(std::move(folder)), path_(std::move(path)), listening_(std::move(listening)) {}
 
 NotedSocket::~NotedSocket() {
@@ -132,8 +136,8 @@ void NotedSocket::post(const Note& note) {
                            posted.error().message);
 }
 
-std::string NotedSocket::path_in_folder() const {
-  return path_from(folder_.path(), note_beside(base_name(path_)));
+Path NotedSocket::path_in_folder() const {
+  return folder_.path() / note_beside(path_).name();
 }
 
 }  // namespace interlude::questions

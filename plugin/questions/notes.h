@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/json/json_text.h"
+#include "core/path.h"
 #include "core/ports.h"
 
 /// How the processes of one user find one another. Each that can be reached leaves a note in a
@@ -17,29 +18,29 @@ struct Note {
   /// Which questions the process is offered: those of its workspace's agents, any, or none.
   enum class Role { none, editor, inbox };
 
-  std::string socket;
+  Path socket;
   Role role = Role::none;
   bool draws_forms = false;
   /// The workspace's folders, free of symbolic links.
-  std::vector<std::string> folders;
+  std::vector<Path> folders;
   /// Among equally good editors, the highest is the most recent.
   uint64_t rank = 0;
   /// An editor's `--config` and Restricted Mode, which its agents take over.
-  std::optional<std::string> config_file;
+  std::optional<Path> config_file;
   bool is_restricted = false;
 
   bool operator==(const Note&) const = default;
 };
 
-std::string write_note(const Note& note);
+json::OwnedText write_note(const Note& note);
 /// Nothing for a note that is damaged, or of a later version.
 std::optional<Note> read_note(std::string_view text);
-std::optional<Note> read_note_file(Files& files, const std::string& path);
+std::optional<Note> read_note_file(Files& files, const Path& path);
 
 class NoteFolder {
  public:
   struct Posted {
-    std::string path;
+    Path path;
     Note note;
     /// Null unless it was connected to, and had room to accept.
     std::unique_ptr<Stream> stream;
@@ -55,13 +56,13 @@ class NoteFolder {
   std::vector<Posted> connect_to_all() const;
 
   const Ports& ports() const { return ports_; }
-  const std::string& path() const { return path_; }
+  const Path& path() const { return path_; }
 
  private:
   NoteFolder(Ports ports, std::string_view name);
 
   Ports ports_;
-  std::string path_;
+  Path path_;
 };
 
 /// A private socket, and the note that leads to it. Destroying it removes both.
@@ -73,19 +74,19 @@ class NotedSocket {
   NotedSocket& operator=(const NotedSocket&) = delete;
   ~NotedSocket();
 
-  const std::string& path() const { return path_; }
+  const Path& path() const { return path_; }
   /// Where the folder cannot be written, the note goes beside the socket.
   void post(const Note& note);
 
  private:
-  NotedSocket(NoteFolder folder, std::string path, Handle listening);
-  std::string path_in_folder() const;
+  NotedSocket(NoteFolder folder, Path path, Handle listening);
+  Path path_in_folder() const;
 
   NoteFolder folder_;
-  std::string path_;
+  Path path_;
   Handle listening_;
 };
 
-std::string note_beside(std::string_view socket);
+Path note_beside(const Path& socket);
 
 }  // namespace interlude::questions

@@ -6,7 +6,7 @@
 namespace interlude::questions {
 
 OwnEditor OwnEditor::of_this_process(Ports ports) {
-  return {ports.host.variable(socket_variable).value_or(""),
+  return {Path(ports.host.variable(socket_variable).value_or("")),
           ports.files.canonical(ports.host.working_directory())};
 }
 
@@ -15,16 +15,15 @@ std::optional<OwnEditor::Closeness> OwnEditor::closeness(const Note& note) const
   if (note.socket == named_socket) return Closeness(std::numeric_limits<size_t>::max(), 0);
 
   size_t depth = 0;
-  for (const std::string& root : note.folders) {
-    const std::string prefix = root.ends_with('/') ? root : root + '/';
-    if ((folder + '/').starts_with(prefix)) depth = std::max(depth, prefix.size());
+  for (const Path& root : note.folders) {
+    if (folder.is_within(root)) depth = std::max(depth, root.size());
   }
   return depth > 0 ? std::optional(Closeness(depth, note.rank)) : std::nullopt;
 }
 
 std::optional<OwnEditor::Found> OwnEditor::find(Ports ports) const {
   std::optional<Found> best;
-  const auto consider = [&](const std::string& path, const Note& note) {
+  const auto consider = [&](const Path& path, const Note& note) {
     if (closeness(note) > (best ? closeness(best->note) : std::nullopt)) best = Found{path, note};
   };
   for (const auto& place : NoteFolder::of_places(ports).connect_to_all()) {
@@ -32,7 +31,7 @@ std::optional<OwnEditor::Found> OwnEditor::find(Ports ports) const {
   }
   // The editor may have another home folder. Connecting proves that the socket is this user's.
   if (!named_socket.empty() && ports.sockets.connect(named_socket)) {
-    const std::string path = note_beside(named_socket);
+    const Path path = note_beside(named_socket);
     if (const auto note = read_note_file(ports.files, path)) consider(path, *note);
   }
   return best;

@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "core/path.h"
 #include "questions/notes.h"
 
 namespace interlude::questions {
@@ -17,13 +18,13 @@ inline constexpr const char* socket_variable = "INTERLUDE_SOCKET";
 struct OwnEditor {
   using Closeness = std::pair<size_t, uint64_t>;
   struct Found {
-    std::string path;
+    Path path;
     Note note;
   };
 
-  std::string named_socket;
+  Path named_socket;
   /// Free of symbolic links.
-  std::string folder;
+  Path folder;
 
   static OwnEditor of_this_process(Ports ports);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/paths.h"
+#include "core/path.h"
 #include "questions/messages.h"
 
 namespace interlude::questions {
@@ -21,7 +21,7 @@ Place::Place(Ports ports, interaction::Interactions& interactions,
   ++note_.rank;
 }
 
-Result<std::string> Place::listen() {
+Result<Path> Place::listen() {
   auto socket = NotedSocket::open(NoteFolder::of_places(ports_),
                                   [this](auto stream) { add_asker(std::move(stream)); });
   if (!socket) return socket.error();
@@ -37,11 +37,11 @@ void Place::follow_configuration() {
   note.socket = socket_->path();
   note.is_restricted = !sources.read_workspace;
   note.folders.clear();
-  for (const std::string& folder : sources.folders) {
+  for (const Path& folder : sources.folders) {
     note.folders.push_back(ports_.files.canonical(folder));
   }
   if (sources.only_file) {
-    note.config_file = path_from(ports_.host.working_directory(), *sources.only_file);
+    note.config_file = ports_.host.working_directory() / *sources.only_file;
   }
   if (std::exchange(note_, note) != note) socket_->post(note_);
 }

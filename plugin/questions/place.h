@@ -7,6 +7,7 @@
 #include <string>
 
 #include "config/configuration.h"
+#include "core/path.h"
 #include "interaction/interactions.h"
 #include "questions/asker_connection.h"
 
@@ -22,7 +23,7 @@ class Place {
         const config::Configuration& configuration, Note note, Callback<void()> changed = {});
 
   /// Lets askers find it, and gives its socket.
-  Result<std::string> listen();
+  Result<Path> listen();
   /// Fetches the questions that are open already. It comes after `listen`, or one could be missed.
   void collect();
   /// Some asker that `collect` found has yet to list its questions.

@@ -8,7 +8,7 @@
 
 namespace interlude::questions {
 
-Publisher::Publisher(Ports ports, interaction::Interactions& interactions, std::string own_place,
+Publisher::Publisher(Ports ports, interaction::Interactions& interactions, Path own_place,
                      Events events)
     : ports_(ports),
       interactions_(interactions),
@@ -62,7 +62,7 @@ void Publisher::publish() {
 void Publisher::send_changes(RemotePlace& place) {
   if (!place.has_described_itself()) return;
   const bool needs_all = !std::exchange(place.is_up_to_date, true);
-  std::vector<std::string> questions = needs_all ? std::vector<std::string>() : ended_;
+  std::vector<json::OwnedText> questions = needs_all ? std::vector<json::OwnedText>() : ended_;
   for (const auto& [id, published] : open_) {
     if (!needs_all && !published.has_changed) continue;
     questions.push_back(write_question(*interactions_.find(id), published.place != &place));
@@ -86,14 +86,14 @@ void Publisher::look_for_places() {
   for (auto& [path, note, stream] : NoteFolder::of_places(ports_).connect_to_all()) {
     if (stream && !is_known(note.socket)) add_place(std::move(stream), std::move(note));
   }
-  const std::string named = ports_.host.variable(socket_variable).value_or("");
+  const Path named(ports_.host.variable(socket_variable).value_or(""));
   if (named.empty() || is_known(named)) return;
   if (auto stream = ports_.sockets.connect(named)) {
     add_place(std::move(*stream), {named, Note::Role::editor, /*draws_forms=*/true});
   }
 }
 
-bool Publisher::is_known(const std::string& socket, const RemotePlace* except) const {
+bool Publisher::is_known(const Path& socket, const RemotePlace* except) const {
   if (socket.empty()) return false;
   return socket == own_place_ || std::ranges::any_of(places_, [&](const RemotePlace& place) {
            return &place != except && place.note().socket == socket;

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "core/json/json_text.h"
+#include "core/path.h"
 #include "interaction/interactions.h"
 #include "questions/remote_place.h"
 
@@ -24,8 +26,7 @@ class Publisher {
   };
 
   /// `own_place` is this process's socket, if it is a place itself.
-  Publisher(Ports ports, interaction::Interactions& interactions, std::string own_place,
-            Events events);
+  Publisher(Ports ports, interaction::Interactions& interactions, Path own_place, Events events);
 
   std::list<RemotePlace>& places() { return places_; }
   /// The one that draws attention to it, or null. The others only list it.
@@ -43,7 +44,7 @@ class Publisher {
   void publish();
   void send_changes(RemotePlace& place);
   void look_for_places();
-  bool is_known(const std::string& socket, const RemotePlace* except = nullptr) const;
+  bool is_known(const Path& socket, const RemotePlace* except = nullptr) const;
   void add_place(std::unique_ptr<Stream> stream, Note expected);
   void drop_place(const RemotePlace& place);
   void hear(RemotePlace& place, const rpc::Message& message);
@@ -51,12 +52,12 @@ class Publisher {
 
   Ports ports_;
   interaction::Interactions& interactions_;
-  std::string own_place_;
+  Path own_place_;
   Events events_;
 
   std::map<interaction::Id, Published> open_;
   /// The last state of those that have ended since the places were told.
-  std::vector<std::string> ended_;
+  std::vector<json::OwnedText> ended_;
   bool has_new_question_ = false;
 
   /// For places that open later.

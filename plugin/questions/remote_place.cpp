@@ -46,7 +46,7 @@ void RemotePlace::take_description(const rpc::Answer& answer) {
   if (is_news) events_.changed();
 }
 
-void RemotePlace::send(std::span<const std::string> questions) {
+void RemotePlace::send(std::span<const json::OwnedText> questions) {
   peer_.notify(method::update, json::object_of({{"questions", json::list_of(questions)}}));
 }
 

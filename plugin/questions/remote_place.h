@@ -35,7 +35,7 @@ class RemotePlace {
 
   /// Finds out anew whether it is silent.
   void check();
-  void send(std::span<const std::string> questions);
+  void send(std::span<const json::OwnedText> questions);
 
   /// It has been sent all the open questions, and needs only their changes.
   bool is_up_to_date = false;

@@ -68,9 +68,9 @@ Result<Message> parse_message(std::string_view text) {
 
 json::Text id_in_head(std::string_view head) {
   head = trim(head);
-  const json::Text id = json::member(head, "id");
+  const json::Text id = json::member(json::unvalidated(head), "id");
   if (!is_id(id) || !json::validate(id)) return {};
-  const bool may_be_cut = id.end() == head.end();
+  const bool may_be_cut = id.str().end() == head.end();
   return may_be_cut ? json::Text() : id;
 }
 
@@ -79,9 +79,11 @@ json::Text id_in_tail(std::string_view tail) {
   if (key == tail.npos) return {};
   // It is the message's own id only if the rest closes one object and no more.
   const std::string rest = concat("{", tail.substr(key));
-  if (!json::validate(rest)) return {};
-  const json::Text id = json::member(rest, "id");
-  return is_id(id) ? tail.substr(tail.find(id, key + 4), id.size()) : json::Text();
+  const auto object = json::validate(rest);
+  if (!object) return {};
+  const json::Text id = json::member(*object, "id");
+  return is_id(id) ? json::Text::unchecked(tail.substr(tail.find(id, key + 4), id.size()))
+                   : json::Text();
 }
 
 Outgoing Outgoing::request(json::Text id, std::string_view method, json::Text params) {
@@ -105,20 +107,20 @@ std::string Outgoing::text() const {
   return out;
 }
 
-std::string error_object(int code, std::string_view message, json::Text data) {
+json::OwnedText error_object(int code, std::string_view message, json::Text data) {
   return json::object_of(
-      {{"code", std::to_string(code)}, {"message", json::quote(message)}, {"data", data}});
+      {{"code", json::number(code)}, {"message", json::quote(message)}, {"data", data}});
 }
 
-std::string error_object(const Error& error) {
+json::OwnedText error_object(const Error& error) {
   if (error.reason == Reason::invalid) return error_object(code::invalid_params, error.message);
   return error_object(code::request_failed, error.message,
                       json::object_of({{"reason", json::quote(name_of(error.reason))}}));
 }
 
-std::string id_key(json::Text id) {
+json::OwnedText id_key(json::Text id) {
   const auto string = json::as_string(id);
-  return string ? json::quote(*string) : std::string(id);
+  return string ? json::quote(*string) : json::OwnedText(id);
 }
 
 }  // namespace interlude::rpc

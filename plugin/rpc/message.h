@@ -67,16 +67,16 @@ class Outgoing {
   json::Text payload_;
 };
 
-std::string error_object(int code, std::string_view message, json::Text data = {});
+json::OwnedText error_object(int code, std::string_view message, json::Text data = {});
 
 /// One of our own failures: -32602 for `invalid`, else -32803 with `data.reason`.
-std::string error_object(const Error& error);
+json::OwnedText error_object(const Error& error);
 
 inline bool is_id(json::Text text) {
   return json::is_string(text) || json::is_number(text);
 }
 
 /// One spelling for each id, so that "a" and "\u0061" find the same request.
-std::string id_key(json::Text id);
+json::OwnedText id_key(json::Text id);
 
 }  // namespace interlude::rpc

@@ -31,10 +31,10 @@ Handle Peer::request(std::string_view method, json::Text params,
                      Callback<void(const Answer&)> done) {
   const uint64_t id = next_id_++;
   pending_.emplace(id, std::move(done));
-  send(Outgoing::request(std::to_string(id), method, params));
+  send(Outgoing::request(json::number(id), method, params));
   return Handle([this, id, peer = lifetime_.witness()] {
     if (peer.ended() || !pending_.extract(id)) return;
-    notify(manners_.cancel_method, json::object_of({{manners_.cancel_key, std::to_string(id)}}));
+    notify(manners_.cancel_method, json::object_of({{manners_.cancel_key, json::number(id)}}));
   });
 }
 
@@ -69,7 +69,7 @@ void Peer::dispatch(const Framing::Frame& frame) {
 }
 
 void Peer::refuse(const Framing::Frame& frame, const Error& problem) {
-  const std::string sentence = concat("Interlude cannot read a message: ", problem.message, ".");
+  const SafeText sentence = concat("Interlude cannot read a message: ", problem.message, ".");
   if (problem.reason != Reason::limit) return reply_to({}).error(code::parse_error, sentence);
 
   const json::Text id = frame.is_tail ? id_in_tail(frame.text) : id_in_head(frame.text);

@@ -29,7 +29,7 @@ class Reply {
   void abandon() { send_ = {}; }
 
  private:
-  std::string id_;
+  json::OwnedText id_;
   Callback<void(const Outgoing&)> send_;
 };
 

@@ -4,6 +4,8 @@
 #include <string>
 #include <variant>
 
+#include "core/path.h"
+
 /// What the command line asks of the terminal front. docs/terminal.md describes each command.
 namespace interlude::terminal {
 
@@ -36,7 +38,7 @@ struct Trust {
 struct RevokeTrust {
   std::string server;
   /// The config file that it stands in; without one, this workspace's files.
-  std::optional<std::string> file;
+  std::optional<Path> file;
 };
 
 struct Inbox {
@@ -58,7 +60,7 @@ using Command = std::variant<List, Call, Login, Logout, ListTrust, Trust, Revoke
 
 /// What every command takes.
 struct Flags {
-  std::optional<std::string> config_file;
+  std::optional<Path> config_file;
   bool json = false;
 };
 

@@ -27,7 +27,7 @@ ExitStatus status_for(Reason reason) {
 
 Outcome failure(const Error& error, bool as_json) {
   return {.status = status_for(error.reason),
-          .output = as_json ? json::object_of({{"error", rpc::error_object(error)}}) + '\n' : "",
+          .output = as_json ? json::object_of({{"error", rpc::error_object(error)}}).as_line() : "",
           .complaint = error.message};
 }
 

@@ -24,9 +24,9 @@ struct Outcome {
   /// For stdout, as it is.
   std::string output;
   /// For stderr: safe to show, a sentence or more on each line.
-  std::string complaint;
+  SafeText complaint;
   /// For stderr: the end of a failed server's log, safe to show.
-  std::vector<std::string> log;
+  std::vector<SafeText> log;
 };
 
 /// One of our own failures. With `as_json`, stdout gets it too, as `{"error": ...}`.

@@ -45,15 +45,15 @@ broker::Broker& Session::broker_for(const std::string& server) {
   return *broker_;
 }
 
-std::vector<std::string> Session::config_problems() {
-  std::vector<std::string> problems;
+std::vector<SafeText> Session::config_problems() {
+  std::vector<SafeText> problems;
   for (const config::FileReport& file : broker().configuration().files()) {
     problems.insert(problems.end(), file.problems.begin(), file.problems.end());
   }
   return problems;
 }
 
-void Session::note_activity(std::string text) {
+void Session::note_activity(SafeText text) {
   activity_ = std::move(text);
   if (shows_activity_) return console_.set_activity(activity_);
   if (wondering_) return;
@@ -75,7 +75,7 @@ void Session::blame_missing_terminal(Outcome& outcome) const {
   if (!unasked || outcome.status == ExitStatus::success) return;
   // That the tool may have run matters more to a script.
   if (outcome.status != ExitStatus::outcome_unknown) outcome.status = ExitStatus::needs_terminal;
-  if (outcome.complaint.find(unasked->message) == std::string::npos) {
+  if (!outcome.complaint.contains(unasked->message.str())) {
     outcome.complaint += concat(outcome.complaint.empty() ? "" : "\n", unasked->message);
   }
 }
@@ -87,7 +87,7 @@ void Session::add_log(Outcome& outcome) const {
       outcome.status == ExitStatus::unavailable || outcome.status == ExitStatus::outcome_unknown;
   if (!server_failed || !broker_) return;
 
-  std::vector<std::string> log = broker_->log_of(server_);
+  std::vector<SafeText> log = broker_->log_of(server_);
   std::erase(log, safe_log_line(outcome.complaint));
   if (log.empty()) return;
   outcome.complaint += "\nIts log ends:";

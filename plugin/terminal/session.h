@@ -36,10 +36,10 @@ class Session {
   broker::Broker& broker_for(const std::string& server);
   bool is_about_a_server() const { return !server_.empty(); }
   /// What is wrong with the config files, a sentence each.
-  std::vector<std::string> config_problems();
+  std::vector<SafeText> config_problems();
 
   /// Says what the command is doing, if that takes long enough for a person to wonder.
-  void note_activity(std::string text);
+  void note_activity(SafeText text);
 
   void finish(Outcome outcome);
   void fail(const Error& error) { finish(failure(error, flags_.json)); }
@@ -66,7 +66,7 @@ class Session {
   TerminalPrompter prompter_;
   std::unique_ptr<broker::Broker> broker_;
   std::string server_;
-  std::string activity_;
+  SafeText activity_;
   bool shows_activity_ = false;
   Handle wondering_;
 };

@@ -5,6 +5,7 @@
 #include "config/resolve/variables.h"
 #include "fuzz/fuzz.h"
 #include "support/fake_host.h"
+#include "support/raw_json.h"
 
 namespace interlude {
 namespace {
@@ -33,7 +34,7 @@ void check_config_file(std::string_view input, const Host& host) {
   }
   if (document->root().empty()) return;
   const std::string canonical = config::canonical(document->root());
-  require(json::validate(canonical) && config::canonical(canonical) == canonical,
+  require(json::validate(canonical) && config::canonical(RawJson(canonical)) == canonical,
           "there is one canonical spelling");
 
   document->append(document->root(), "\"added\": 1");

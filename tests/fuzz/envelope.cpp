@@ -7,6 +7,7 @@
 #include "core/limits.h"
 #include "fuzz/fuzz.h"
 #include "rpc/message.h"
+#include "support/raw_json.h"
 
 namespace interlude {
 namespace {
@@ -78,9 +79,9 @@ void fuzz(std::string_view input) {
           "what is JSON can be decoded");
   if (json::is_object(*text)) {
     const std::string edited = json::edited(*text, {{"id", "1"}, {"params", {}}});
-    require(json::validate(edited) && json::member(edited, "id") == "1" &&
-                json::member(edited, "params").empty() &&
-                json::member(edited, "result") == json::member(*text, "result"),
+    require(json::validate(edited) && json::member(RawJson(edited), "id") == "1" &&
+                json::member(RawJson(edited), "params").empty() &&
+                json::member(RawJson(edited), "result") == json::member(*text, "result"),
             "an edit changes what it names, and no more");
   }
   if (const auto message = rpc::parse_message(input)) check_relay(*message);

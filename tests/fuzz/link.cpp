@@ -1,6 +1,7 @@
 // What is shown is what is opened, and whatever a server writes can be made safe to show.
 #include <algorithm>
 
+#include "core/text/text.h"
 #include "fuzz/fuzz.h"
 #include "link/policy.h"
 #include "support/fake_host.h"
@@ -34,7 +35,7 @@ void check_judgement(std::string_view input) {
 }
 
 void check_text(std::string_view input) {
-  const std::string text = safe_text(input);
+  const SafeText text = safe_text(input);
   require(safe_text(text) == text, "safe text needs no second cleaning");
   for (const std::string& shown : {text, safe_message(input), safe_log_line(input)}) {
     require(is_fit_to_show(shown) && shown.find("$(") == shown.npos, "text is fit to show");

@@ -30,7 +30,9 @@ int main() {
       line += static_cast<char>(byte);
       continue;
     }
-    std::puts(interlude::reading_of(interlude::json::as_string(line).value_or("")).c_str());
+    std::puts(interlude::reading_of(
+                  interlude::json::as_string(interlude::json::unvalidated(line)).value_or(""))
+                  .c_str());
     line.clear();
   }
 }

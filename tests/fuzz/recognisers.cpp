@@ -3,6 +3,7 @@
 #include "fuzz/fuzz.h"
 #include "mcp/caught/logged_link.h"
 #include "mcp/caught/result_shapes.h"
+#include "support/raw_json.h"
 
 namespace interlude {
 namespace {
@@ -23,15 +24,15 @@ void check_answer(const mcp::AnsweredCall& call) {
 
   const std::string copy = mcp::without_link(call.answer.json, found->link, "\"Asked.\" ");
   require(static_cast<bool>(json::validate(copy)), "an agent's copy is JSON");
-  for (const std::string& secret : {found->link.url, found->link.device_code}) {
-    for (const json::Text string : mcp::strings_within(copy)) {
+  for (const std::string& secret : {found->link.url, found->link.device_code.str()}) {
+    for (const json::Text string : mcp::strings_within(RawJson(copy))) {
       require(secret.empty() || json::as_string(string).value_or("").find(secret) == secret.npos,
               "an agent's copy has neither link nor code");
     }
   }
 
   const std::string arguments = concat("{\"url\":", json::quote(found->link.url), '}');
-  require(!mcp::recognise_result({call.server, call.tool, arguments, call.answer}),
+  require(!mcp::recognise_result({call.server, call.tool, RawJson(arguments), call.answer}),
           "the caller's own link never counts");
 }
 
@@ -46,10 +47,11 @@ void fuzz(std::string_view input) {
   const std::string content = concat(R"({"content":[{"text":)", json::quote(input), "}]");
   const std::string result = content + '}';
   const std::string error = content + R"(,"isError":true})";
-  require(!mcp::recognise_result({"google_workspace", "read_mail", "{}", {false, result}}),
+  require(!mcp::recognise_result({"google_workspace", "read_mail", "{}", {false, RawJson(result)}}),
           "what another tool has read asks nothing");
   for (const mcp::ResultShape& shape : mcp::result_shapes()) {
-    check_answer({shape.server, shape.tool, "{}", {false, shape.tool.empty() ? error : result}});
+    check_answer(
+        {shape.server, shape.tool, "{}", {false, RawJson(shape.tool.empty() ? error : result)}});
   }
   if (const auto answer = json::validate(input)) {
     check_answer({"", "login", "{}", {false, *answer}});

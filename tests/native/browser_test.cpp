@@ -43,7 +43,7 @@ class BrowserTest : public NativeTest {
 };
 
 TEST_F(BrowserTest, TheVariableIsReadInEachOfItsForms) {
-  const std::string spaced = put("my apps/browser", content("bin/record"), 0755);
+  const Path spaced = put("my apps/browser", content("bin/record"), 0755);
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"record", concat('<', url, '>')},
       {"record --new-tab", concat("<--new-tab><", url, '>')},
@@ -83,7 +83,7 @@ TEST_F(BrowserTest, AFailureNamesTheOpenerAndNotTheLink) {
   EXPECT_THAT(open(), HasSubstr("fail exited with status 4"));
   EXPECT_THAT(open(), ::testing::Not(HasSubstr("127.0.0.1")));
   set_variable("BROWSER", "absent");
-  EXPECT_THAT(open(), HasSubstr("was not found in " + at("bin")));
+  EXPECT_THAT(open(), HasSubstr("was not found in " + at("bin").str()));
 }
 
 TEST_F(BrowserTest, OneThatKeepsRunningHasOpenedTheLink) {
@@ -91,7 +91,7 @@ TEST_F(BrowserTest, OneThatKeepsRunningHasOpenedTheLink) {
   EXPECT_EQ(open(), "");
   wait_until([&] { return content("number").ends_with('\n'); });
   const std::string number(trim(content("number")));
-  EXPECT_EQ(files.canonical(concat("/proc/", number, "/fd/1")), "/dev/null");
+  EXPECT_EQ(files.canonical(Path("/proc") / number / "fd/1"), "/dev/null");
   EXPECT_EQ(kill(std::stoi(number), SIGKILL), 0);
 }
 

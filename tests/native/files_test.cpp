@@ -63,7 +63,7 @@ TEST_F(FilesTest, ReadingRefusesWhatIsNoSmallFile) {
   ASSERT_EQ(mkfifo(at("fifo").c_str(), 0600), 0);
   EXPECT_THAT(message_of(files.read(at("fifo"))), HasSubstr("fifo: it is not a regular file"));
 
-  const std::string large = put("large", "");
+  const Path large = put("large", "");
   ASSERT_EQ(truncate(large.c_str(), 16 * limits::mebibyte), 0);
   EXPECT_TRUE(files.read(large));
   ASSERT_EQ(truncate(large.c_str(), 16 * limits::mebibyte + 1), 0);
@@ -71,7 +71,7 @@ TEST_F(FilesTest, ReadingRefusesWhatIsNoSmallFile) {
 }
 
 TEST_F(FilesTest, AWriteWithNoRoomLeavesTheOldContent) {
-  const std::string path = put("tokens", "old");
+  const Path path = put("tokens", "old");
   signal(SIGXFSZ, SIG_IGN);
   rlimit usual{};
   getrlimit(RLIMIT_FSIZE, &usual);
@@ -80,7 +80,7 @@ TEST_F(FilesTest, AWriteWithNoRoomLeavesTheOldContent) {
   const Result<> written = files.write(path, std::string(100, 'x'));
   setrlimit(RLIMIT_FSIZE, &usual);
 
-  EXPECT_THAT(message_of(written), HasSubstr("cannot write " + path));
+  EXPECT_THAT(message_of(written), HasSubstr("cannot write " + path.str()));
   EXPECT_EQ(content("tokens"), "old");
   EXPECT_THAT(files.list(folder), ElementsAre("tokens"));
 }
@@ -88,7 +88,7 @@ TEST_F(FilesTest, AWriteWithNoRoomLeavesTheOldContent) {
 TEST_F(FilesTest, AKillDuringAWriteLeavesTheOldOrTheNew) {
   const std::string first(200'000, 'a');
   const std::string second(300'000, 'b');
-  const std::string path = put("tokens", first);
+  const Path path = put("tokens", first);
   for (useconds_t delay = 0; delay < 10'000; delay += 500) {
     const pid_t writer = fork();
     ASSERT_GE(writer, 0);
@@ -114,7 +114,7 @@ TEST_F(FilesTest, APrivateFolderIsMadeSoOrRefused) {
 }
 
 TEST_F(FilesTest, AWatchFollowsAFileThroughItsLife) {
-  const std::string path = at("a/b/mcp.json");
+  const Path path = at("a/b/mcp.json");
   const Handle watch = files.watch(path, [&] { ++changes; });
   expect_a_change([&] { put("a/b/mcp.json", "made, folders and all"); });
   expect_a_change([&] { put("a/b/mcp.json", "replaced"); });

@@ -10,6 +10,7 @@
 #include <gtest/gtest.h>
 #include <sys/stat.h>
 
+#include "core/path.h"
 #include "core/text/strings.h"
 #include "native/files/system_files.h"
 #include "native/loop/loop.h"
@@ -30,7 +31,7 @@ class NativeTest : public ::testing::Test {
  protected:
   NativeTest() {
     signal(SIGPIPE, SIG_IGN);
-    folder = files.canonical(mkdtemp(folder.data()));
+    folder = files.canonical(mkdtemp(std::string(folder).data()));
     set_variable("HOME", folder);
     set_variable("SHELL", "/bin/false");
   }
@@ -69,9 +70,9 @@ class NativeTest : public ::testing::Test {
     return outcome ? std::move(*outcome) : Error{Reason::timeout, "no answer"};
   }
 
-  std::string at(std::string_view name) const { return concat(folder, '/', name); }
+  Path at(std::string_view name) const { return Path(concat(folder, '/', name)); }
 
-  std::string put(std::string_view name, std::string_view content, mode_t mode = 0644) {
+  Path put(std::string_view name, std::string_view content, mode_t mode = 0644) {
     EXPECT_TRUE(files.write(at(name), content));
     chmod(at(name).c_str(), mode);
     return at(name);
@@ -95,7 +96,7 @@ class NativeTest : public ::testing::Test {
   Reaper reaper{loop};
   SystemFiles files{loop};
   SystemProcesses processes{loop, reaper, files};
-  std::string folder = "/tmp/interlude-XXXXXX";
+  Path folder = "/tmp/interlude-XXXXXX";
 
  private:
   static void assign(const std::string& name, const std::optional<std::string>& value) {

@@ -257,7 +257,8 @@ TEST_F(HttpTest, ARefusedAddressGetsNothingOnANewOrAReusedConnection) {
 TEST_F(HttpTest, WhatWasSurelyNotSentIsUnavailable) {
   expect_failure({"GET", url, {{"X-Key", "a\r\nX-Other: b"}}}, Reason::unavailable, "line break");
   expect_failure({"GET", url, {{"X Key", "a"}}}, Reason::unavailable, "header's name");
-  expect_failure({"GET", "file://" + put("secret", "")}, Reason::unavailable, "http or https");
+  expect_failure({"GET", "file://" + put("secret", "").str()}, Reason::unavailable,
+                 "http or https");
   EXPECT_EQ(connections.size(), 0U);
   listening.reset();
   expect_failure(post(), Reason::unavailable, "was refused; check that the server is running");

@@ -29,7 +29,7 @@ class KeyringTest : public NativeTest {
                            "</policy></busconfig>"));
     run("exec dbus-daemon --nofork --print-address --config-file=$HOME/bus.conf > $HOME/address");
     wait_until([&] { return content("address").ends_with('\n'); });
-    set_variable("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + at("bus"));
+    set_variable("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + at("bus").str());
   }
 
   void start_keyring() {

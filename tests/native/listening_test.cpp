@@ -105,8 +105,9 @@ TEST_F(PagesTest, IdleConnectionsKeepNobodyOut) {
 class SocketsTest : public NativeTest {
  protected:
   Result<Handle> listen(const std::string& path) {
-    return sockets.listen(
-        path, [this](std::unique_ptr<Stream> stream) { accepted.push_back(std::move(stream)); });
+    return sockets.listen(Path(path), [this](std::unique_ptr<Stream> stream) {
+      accepted.push_back(std::move(stream));
+    });
   }
 
   /// Runs it in another process, which leaves without tidying up. Gives what it returns.
@@ -124,7 +125,7 @@ class SocketsTest : public NativeTest {
 
 TEST_F(SocketsTest, BytesPassEvenUnderALongPath) {
   ASSERT_TRUE(files.make_private_folder(at(std::string(150, 'f'))));
-  const std::string path = at(std::string(150, 'f') + "/socket");
+  const Path path = at(std::string(150, 'f') + "/socket");
   Result<Handle> listening = listen(path);
   EXPECT_FALSE(listen(path));
   const auto client = sockets.connect(path);

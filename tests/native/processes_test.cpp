@@ -58,7 +58,7 @@ class ProcessesTest : public NativeTest {
 
   // A zombie has gone too: where nothing reaps orphans, it stays for good.
   bool has_gone(const std::string& number) {
-    const auto status = files.read(concat("/proc/", number, "/stat"));
+    const auto status = files.read(Path(concat("/proc/", number, "/stat")));
     return !status || !*status || (*status)->find(") Z") != std::string::npos;
   }
 };
@@ -128,7 +128,7 @@ TEST_F(ProcessesTest, AFailureToStartNamesItsCause) {
       {{folder}, "is not a file"},
       {{put("bare", "echo", 0755)}, "needs a #! line"},
       {{put("orphan", "#!/nowhere/python\n", 0755)}, "install the interpreter"},
-      {{"sh", {}, {}, at("gone")}, "working directory " + at("gone") + " does not exist"},
+      {{"sh", {}, {}, at("gone")}, "working directory " + at("gone").str() + " does not exist"},
       {{"sh", {std::string("a\0b", 3)}}, "NUL"},
   };
   for (const auto& [command, expected] : cases)
@@ -137,14 +137,14 @@ TEST_F(ProcessesTest, AFailureToStartNamesItsCause) {
 
 TEST_F(ProcessesTest, TheEntrysOwnPathComesFirst) {
   script("bin/ls", "echo $PATH");
-  EXPECT_EQ(output_of({"ls", {}, {{"PATH", at("bin")}}}), at("bin") + '\n');
+  EXPECT_EQ(output_of({"ls", {}, {{"PATH", at("bin")}}}), at("bin").str() + '\n');
 }
 
 TEST_F(ProcessesTest, AMissAsksTheLoginShellOnce) {
   set_variable("SHELL", script("shell", R"(echo asked >> $HOME/asked; printf 'Welcome! PATH=/wrong'
 PATH=$HOME/bin:$PATH; shift 2; exec /bin/sh "$@")"));
   script("bin/runtime", "echo ran");
-  const std::string launcher = put("bin/launcher", "#!/usr/bin/env runtime\n", 0755);
+  const Path launcher = put("bin/launcher", "#!/usr/bin/env runtime\n", 0755);
 
   EXPECT_EQ(output_of(shell("true")), "");
   EXPECT_EQ(content("asked"), "");

@@ -66,8 +66,9 @@ TEST(Asking, AWithdrawalMayNameTheRequestOrTheInteraction) {
   for (const bool names_request : {true, false}) {
     const std::string asked = create_interaction(stage, "i1", link_to("a"));
     const std::string prompt = stage.prompt();
-    stage.server.notify("notifications/cancelled",
-                        json::object_of({{"requestId", names_request ? asked : R"("i1")"}}));
+    stage.server.notify(
+        "notifications/cancelled",
+        json::object_of({{"requestId", RawJson(names_request ? asked : R"("i1")")}}));
     EXPECT_EQ(stage.editor.ending(stage.answer(prompt, "open")), "withdrawn");
     EXPECT_EQ(stage.server.ending(asked), "open");
   }
@@ -110,8 +111,9 @@ TEST(Asking, AMessageIsShownWholeUpToItsLimit) {
   stage.connect();
   for (const size_t size : {1000U, 1001U}) {
     const std::string message(size, 'a');
-    stage.server.request("elicitation/create", json::edited(url_elicitation("e", link_to("a")),
-                                                            {{"message", json::quote(message)}}));
+    stage.server.request("elicitation/create",
+                         json::edited(RawJson(url_elicitation("e", link_to("a"))),
+                                      {{"message", json::quote(message)}}));
     EXPECT_EQ(dig_string(stage.prompt(), "message") == message, size == 1000);
     stage.answer(stage.prompt(), "decline");
   }

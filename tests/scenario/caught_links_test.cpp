@@ -63,7 +63,7 @@ struct Unasking : Scenario {
   }
   void paste(const std::string& address) {
     editor.request("interlude/answer",
-                   json::object_of({{"id", dig(interactions("waiting").at(0), "id")},
+                   json::object_of({{"id", RawJson(dig(interactions("waiting").at(0), "id"))},
                                     {"choice", R"("paste")"},
                                     {"address", json::quote(address)}}));
   }

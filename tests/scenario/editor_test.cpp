@@ -75,7 +75,7 @@ TEST(Editor, TextCallsKeepEveryByteAndAlwaysGetAResult) {
   EXPECT_EQ(dig_string(stage.editor.results.at(call), "result"), R"({"cut":"\ud83d"})");
 
   const std::string cancelled = call_with("{}");
-  stage.editor.notify("$/cancelRequest", json::object_of({{"id", cancelled}}));
+  stage.editor.notify("$/cancelRequest", json::object_of({{"id", RawJson(cancelled)}}));
   EXPECT_EQ(dig(dig_string(stage.editor.results.at(cancelled), "error"), "code"), "-32800");
   EXPECT_EQ(dig(dig_string(stage.editor.results.at(call_with("{")), "error"), "code"), "-32602");
 }

@@ -9,11 +9,12 @@
 #include "core/text/strings.h"
 #include "rpc/message.h"
 #include "support/fake_clock.h"
+#include "support/raw_json.h"
 
 namespace interlude::testing {
 
 /// The value at a path of member names and array indexes, as JSON text.
-inline std::string dig(json::Text value, std::string_view path) {
+inline std::string dig(RawJson value, std::string_view path) {
   for (const std::string_view step : split(path, '|')) {
     const auto index = parse_unsigned(step);
     const auto list = json::elements(value);
@@ -22,8 +23,8 @@ inline std::string dig(json::Text value, std::string_view path) {
   return std::string(value);
 }
 
-inline std::string dig_string(json::Text value, std::string_view path) {
-  return json::as_string(dig(value, path)).value_or("");
+inline std::string dig_string(RawJson value, std::string_view path) {
+  return json::as_string(RawJson(dig(value, path))).value_or("");
 }
 
 /// One end of a JSON-RPC link, played by a test. All that it does is followed by all that this
@@ -39,19 +40,19 @@ class FakePeer {
   explicit FakePeer(FakeClock& clock) : clock_(clock) {}
 
   /// Gives the request's id.
-  std::string request(std::string_view method, json::Text params = "{}") {
+  std::string request(std::string_view method, RawJson params = "{}") {
     std::string id = std::to_string(++last_id_);
-    say(rpc::Outgoing::request(id, method, params).text());
+    say(rpc::Outgoing::request(RawJson(id), method, params).text());
     return id;
   }
-  void notify(std::string_view method, json::Text params = "{}") {
+  void notify(std::string_view method, RawJson params = "{}") {
     say(rpc::Outgoing::notification(method, params).text());
   }
-  void reply(const Heard& request, json::Text result) {
-    say(rpc::Outgoing::response(request.id, {.json = result}).text());
+  void reply(const Heard& request, RawJson result) {
+    say(rpc::Outgoing::response(RawJson(request.id), {.json = result}).text());
   }
-  void fail(const Heard& request, json::Text error) {
-    say(rpc::Outgoing::response(request.id, {.is_error = true, .json = error}).text());
+  void fail(const Heard& request, RawJson error) {
+    say(rpc::Outgoing::response(RawJson(request.id), {.is_error = true, .json = error}).text());
   }
   void say(const std::string& text) {
     write(text);

@@ -95,7 +95,7 @@ TEST(Faults, AHungServerIsRestartedThoughItsCallerGivesUpFirst) {
     EXPECT_EQ(stage.world.processes.children.size(), attempt == 0 ? 0U : 1U);
     const std::string call = stage.call();
     stage.pass(seconds(3));
-    stage.editor.notify("$/cancelRequest", json::object_of({{"id", call}}));
+    stage.editor.notify("$/cancelRequest", json::object_of({{"id", RawJson(call)}}));
   }
   EXPECT_EQ(stage.world.processes.children.size(), 2U);
 }
@@ -156,7 +156,7 @@ TEST(Faults, AFloodOfStderrIsKeptShort) {
   stage.process().complain(flood);
   const std::string log =
       stage.editor.results.at(stage.editor.request("interlude/log", R"({"server":"mail"})"));
-  EXPECT_EQ(json::elements(json::member(log, "lines")).size(), 200U);
+  EXPECT_EQ(json::elements(json::member(RawJson(log), "lines")).size(), 200U);
   EXPECT_TRUE(mentions(log, "line 4999"));
   EXPECT_FALSE(mentions(log, "k=1"));
   EXPECT_EQ(stage.editor.count("window/logMessage"), 100U);
@@ -255,7 +255,7 @@ TEST(Faults, CallsWaitForAServerThatIsStillReadingUnlessTheyAreCancelled) {
     stage.process().stdio.set_backlog(2 * limits::message_bytes - read);
     stage.pass(seconds(4));
   }
-  stage.editor.notify("$/cancelRequest", json::object_of({{"id", cancelled}}));
+  stage.editor.notify("$/cancelRequest", json::object_of({{"id", RawJson(cancelled)}}));
   stage.process().stdio.set_backlog(0);
   stage.pass({});
   EXPECT_EQ(dig(stage.server.next("tools/call").params, "arguments|n"), "2");

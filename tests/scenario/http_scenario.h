@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scenario.h"
+#include "support/raw_json.h"
 
 namespace interlude::testing {
 
@@ -11,8 +12,9 @@ inline std::string method_of(const FakeExchange& exchange) {
   return request.method == "POST" ? dig_string(request.body, "method") : request.method;
 }
 
-inline std::string answer_to(const FakeExchange& exchange, json::Text json, bool is_error = false) {
-  return rpc::Outgoing::response(dig(exchange.request.body, "id"), {is_error, json}).text();
+inline std::string answer_to(const FakeExchange& exchange, RawJson json, bool is_error = false) {
+  return rpc::Outgoing::response(RawJson(dig(exchange.request.body, "id")), {is_error, json})
+      .text();
 }
 
 /// A server that greets by itself, and leaves every other request to the test.
@@ -52,7 +54,7 @@ struct HttpScenario : Scenario {
     return std::ranges::count(world.http.exchanges, method,
                               [](auto& one) { return method_of(*one); });
   }
-  void answer_call(json::Text json, bool is_error = false, int status = 200) {
+  void answer_call(RawJson json, bool is_error = false, int status = 200) {
     last("tools/call").respond_json(answer_to(last("tools/call"), json, is_error), status);
     pass({});
   }

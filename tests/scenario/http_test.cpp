@@ -203,7 +203,8 @@ TEST(Http, EveryCancellationOfABurstReachesTheServer) {
   ids.reserve(calls);
   for (int number = 0; number < calls; ++number) ids.push_back(stage.call(number));
   const auto accepts = std::exchange(stage.world.http.handler, [](const FakeHttp::Exchange&) {});
-  for (const auto& id : ids) stage.editor.notify("$/cancelRequest", json::object_of({{"id", id}}));
+  for (const auto& id : ids)
+    stage.editor.notify("$/cancelRequest", json::object_of({{"id", RawJson(id)}}));
   EXPECT_EQ(stage.sent("notifications/cancelled"), 256U);
 
   stage.world.http.handler = accepts;
@@ -226,7 +227,7 @@ TEST(Http, ARetryThatNeverLeftIsSentWhenItCanBe) {
 TEST(Http, AStatelessCallIsCancelledByClosingItsStream) {
   HttpScenario stage(true);
   const std::string call = stage.call();
-  stage.editor.notify("$/cancelRequest", json::object_of({{"id", call}}));
+  stage.editor.notify("$/cancelRequest", json::object_of({{"id", RawJson(call)}}));
   EXPECT_TRUE(stage.last("tools/call").aborted());
   EXPECT_EQ(stage.sent("notifications/cancelled"), 0U);
 }

@@ -5,7 +5,7 @@ namespace {
 
 std::string link_input(const std::string& url) {
   return json::object_of(
-      {{"method", R"("elicitation/create")"}, {"params", url_elicitation("", url)}});
+      {{"method", R"("elicitation/create")"}, {"params", RawJson(url_elicitation("", url))}});
 }
 
 const std::string form_input = R"({"method":"elicitation/create","params":{"message":"Name?",
@@ -16,15 +16,15 @@ struct Stateless : Scenario {
       : Scenario({.revision = "2026-07-28", .settings = settings}) {}
 
   /// Answers the next attempt with a demand, and gives what that attempt carried.
-  std::string require(json::Text state, std::initializer_list<json::Edit> inputs) {
+  std::string require(RawJson state, std::initializer_list<json::Edit> inputs) {
     const auto attempt = server.next("tools/call");
     server.reply(attempt, json::object_of({{"resultType", R"("input_required")"},
                                            {"requestState", state},
                                            {"inputRequests", json::object_of(inputs)}}));
     return retry_state_of(attempt);
   }
-  std::string require_link(json::Text state, const std::string& url = link_to("a")) {
-    return require(state, {{"auth", link_input(url)}});
+  std::string require_link(RawJson state, const std::string& url = link_to("a")) {
+    return require(state, {{"auth", RawJson(link_input(url))}});
   }
   static std::string retry_state_of(const FakePeer::Heard& attempt) {
     return dig(attempt.params, "requestState") + dig(attempt.params, "inputResponses");
@@ -54,8 +54,8 @@ TEST(InputRequired, IsPolledAtOnceThenEverMoreSlowly) {
 TEST(InputRequired, OneRetryAnswersEveryKeyAndAFormIsFilledOnce) {
   Stateless stage;
   const auto require_all = [&stage] {
-    return stage.require("", {{"auth", link_input(link_to("a"))},
-                              {"who", form_input},
+    return stage.require("", {{"auth", RawJson(link_input(link_to("a")))},
+                              {"who", RawJson(form_input)},
                               {"where", R"({"method":"roots/list"})"}});
   };
   require_all();
@@ -74,9 +74,9 @@ TEST(InputRequired, OneRetryAnswersEveryKeyAndAFormIsFilledOnce) {
 
 TEST(InputRequired, AFormThatComesBackAloneIsAskedAgain) {
   Stateless stage;
-  stage.require("", {{"who", form_input}});
+  stage.require("", {{"who", RawJson(form_input)}});
   stage.answer(stage.prompt(), "submit", R"({"name":"Ada"})");
-  stage.require("", {{"who", form_input}});
+  stage.require("", {{"who", RawJson(form_input)}});
   EXPECT_EQ(dig_string(stage.prompt(), "kind"), "form");
 }
 
@@ -120,7 +120,8 @@ TEST(InputRequired, StateAloneAfterAYesKeepsTheWait) {
 
 TEST(InputRequired, ANoTravelsOnce) {
   Stateless stage;
-  stage.require(R"("s")", {{"auth", link_input(link_to("a"))}, {"who", form_input}});
+  stage.require(R"("s")",
+                {{"auth", RawJson(link_input(link_to("a")))}, {"who", RawJson(form_input)}});
   stage.answer(stage.prompt(), "decline");
   EXPECT_EQ(stage.require_link(R"("s")"),
             R"("s"{"auth":{"action":"decline"},"who":{"action":"cancel"}})");

@@ -12,9 +12,11 @@ std::string error_without_id(int code, std::string_view message) {
 void report_progress_elsewhere(HttpScenario& stage) {
   const std::string token =
       dig(stage.last("tools/call").request.body, "params|_meta|progressToken");
-  const std::string params = json::object_of({{"progressToken", token}, {"progress", "1"}});
+  const std::string params =
+      json::object_of({{"progressToken", RawJson(token)}, {"progress", "1"}});
   stage.last("GET").send(concat(
-      "data: ", rpc::Outgoing::notification("notifications/progress", params).text(), "\n\n"));
+      "data: ", rpc::Outgoing::notification("notifications/progress", RawJson(params)).text(),
+      "\n\n"));
   stage.pass({});
 }
 
@@ -116,7 +118,7 @@ TEST(Resending, ACallThatIsCancelledWhileItsEditorIsBehindIsNotSentAgain) {
     stage.editor.request("interlude/servers");
     ASSERT_TRUE(stage.editor_stream.paused());
 
-    stage.editor.notify("$/cancelRequest", json::object_of({{"id", call}}));
+    stage.editor.notify("$/cancelRequest", json::object_of({{"id", RawJson(call)}}));
     stage.pass(seconds(5));
     stage.editor_stream.set_backlog(0);
     stage.pass(seconds(5));

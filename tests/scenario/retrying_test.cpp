@@ -142,7 +142,7 @@ TEST(Retrying, ANewCodeForTheSameLinkIsShownWithoutAPrompt) {
   stage.retry();
   stage.server.fail(
       stage.server.next("tools/call"),
-      urls_required({json::edited(first, {{"message", R"("Type the code 5678.")"}})}));
+      urls_required({json::edited(RawJson(first), {{"message", R"("Type the code 5678.")"}})}));
   EXPECT_EQ(dig_string(stage.interactions("waiting").at(0), "message"),
             "Type the code 5678. (Before: Type the code 1234.)");
   stage.refused_call(urls_required({first}), 1);
@@ -151,7 +151,7 @@ TEST(Retrying, ANewCodeForTheSameLinkIsShownWithoutAPrompt) {
 
 TEST(Retrying, ACancelledCallLeavesItsLinkAndNeverRuns) {
   Waiting stage;
-  stage.editor.notify("$/cancelRequest", json::object_of({{"id", stage.id}}));
+  stage.editor.notify("$/cancelRequest", json::object_of({{"id", RawJson(stage.id)}}));
   EXPECT_EQ(stage.editor.ending(stage.id), "-32800");
   EXPECT_EQ(stage.interactions("waiting").size(), 1U);
   stage.retry();

@@ -18,7 +18,8 @@ Callback<void(std::string_view)> reader_for(FakePeer& party,
 
 Scenario::Scenario(const Setup& setup)
     : front_(world.ports(), browser, editor_stream,
-             {.config_file = config_path, .exit = [this](int status) { exit_status = status; }}) {
+             {.config_file = Path(config_path),
+              .exit = [this](int status) { exit_status = status; }}) {
   configure(setup.entry, setup.settings);
   play_server(setup.revision);
 
@@ -31,13 +32,14 @@ Scenario::Scenario(const Setup& setup)
   };
   editor.habits["interlude/serversChanged"] = [](const FakePeer::Heard&) {};
   editor.request("initialize", json::object_of({{"rootUri", R"("file:///home/user/my%20project")"},
-                                                {"capabilities", setup.capabilities}}));
+                                                {"capabilities", RawJson(setup.capabilities)}}));
   editor.notify("initialized");
 }
 
 void Scenario::configure(const std::string& entry, const std::string& settings) {
-  world.files.put(config_path, json::object_of({{"servers", json::object_of({{"mail", entry}})},
-                                                {"interlude", settings}}));
+  world.files.put(config_path,
+                  json::object_of({{"servers", json::object_of({{"mail", RawJson(entry)}})},
+                                   {"interlude", RawJson(settings)}}));
 }
 
 void Scenario::play_server(const std::string& revision) {
@@ -52,7 +54,7 @@ void Scenario::play_server(const std::string& revision) {
   const bool is_stateless = revision == mcp::stateless_revision;
   const std::string hello =
       json::object_of({{"protocolVersion", json::quote(revision)},
-                       {"supportedVersions", concat('[', json::quote(revision), ']')},
+                       {"supportedVersions", RawJson(concat('[', json::quote(revision), ']'))},
                        {"capabilities", R"({"tools":{"listChanged":true},"prompts":{}})"}});
   server.habits[is_stateless ? "server/discover" : "initialize"] =
       [this, hello](const FakePeer::Heard& heard) { server.reply(heard, hello); };
@@ -60,7 +62,7 @@ void Scenario::play_server(const std::string& revision) {
       [this](const FakePeer::Heard& heard) { server.fail(heard, no_such_method); };
 }
 
-std::string Scenario::ask(std::string_view method, json::Text params) {
+std::string Scenario::ask(std::string_view method, RawJson params) {
   return editor.request("interlude/request", json::object_of({{"server", R"("mail")"},
                                                               {"method", json::quote(method)},
                                                               {"params", params}}));
@@ -70,7 +72,7 @@ std::string Scenario::call(int number) {
   return ask("tools/call", concat(R"({"name":"send","arguments":{"n":)", number, "}}"));
 }
 
-std::string Scenario::refused_call(json::Text error, int number) {
+std::string Scenario::refused_call(RawJson error, int number) {
   std::string id = call(number);
   server.fail(server.next("tools/call"), error);
   return id;
@@ -97,10 +99,11 @@ std::string Scenario::prompt() const {
 }
 
 std::string Scenario::answer(const std::string& interaction, std::string_view choice,
-                             json::Text values) {
-  return editor.request("interlude/answer", json::object_of({{"id", dig(interaction, "id")},
-                                                             {"choice", json::quote(choice)},
-                                                             {"values", values}}));
+                             RawJson values) {
+  return editor.request("interlude/answer",
+                        json::object_of({{"id", RawJson(dig(interaction, "id"))},
+                                         {"choice", json::quote(choice)},
+                                         {"values", values}}));
 }
 
 void Scenario::retry() {
@@ -113,7 +116,7 @@ std::string interaction_required(std::string_view id, const std::string& url) {
                        {"type", R"("ua")"},
                        {"url", json::quote(url)},
                        {"message", R"({"type":"text","text":"Type the code 1234."})"}});
-  return rpc::error_object(-32003, "interaction_required", data);
+  return rpc::error_object(-32003, "interaction_required", RawJson(data));
 }
 
 std::string url_elicitation(std::string_view id, const std::string& url) {
@@ -125,15 +128,16 @@ std::string url_elicitation(std::string_view id, const std::string& url) {
 
 std::string urls_required(const Strings& elicitations) {
   return rpc::error_object(-32042, "More is needed.",
-                           concat(R"({"elicitations":[)", join(elicitations, ","), "]}"));
+                           RawJson(concat(R"({"elicitations":[)", join(elicitations, ","), "]}")));
 }
 
 void report_progress(FakePeer& server, const FakePeer::Heard& request, int percent) {
-  server.notify("notifications/progress",
-                json::object_of({{"progressToken", dig(request.params, "_meta|progressToken")},
-                                 {"progress", std::to_string(percent)},
-                                 {"total", "100"},
-                                 {"message", json::quote(concat("at ", percent))}}));
+  server.notify(
+      "notifications/progress",
+      json::object_of({{"progressToken", RawJson(dig(request.params, "_meta|progressToken"))},
+                       {"progress", json::number(percent)},
+                       {"total", "100"},
+                       {"message", json::quote(concat("at ", percent))}}));
 }
 
 void report_complete(FakePeer& server, std::string_view id) {

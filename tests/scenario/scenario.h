@@ -12,6 +12,7 @@
 #include "rpc/framing.h"
 #include "support/fake_person.h"
 #include "support/fake_ports.h"
+#include "support/raw_json.h"
 
 namespace interlude::testing {
 
@@ -46,10 +47,10 @@ class Scenario {
   FakeChild& process() const { return world.processes.last(); }
 
   /// Each gives the id of the editor's request.
-  std::string ask(std::string_view method, json::Text params = "{}");
+  std::string ask(std::string_view method, RawJson params = "{}");
   std::string call(int number = 0);
   /// A call that the server has refused with this error.
-  std::string refused_call(json::Text error, int number = 0);
+  std::string refused_call(RawJson error, int number = 0);
   /// Makes one call go through, so that the server can speak first.
   void connect();
 
@@ -57,8 +58,7 @@ class Scenario {
   Strings interactions(std::string_view state) const;
   /// The one question that is before the user.
   std::string prompt() const;
-  std::string answer(const std::string& interaction, std::string_view choice,
-                     json::Text values = {});
+  std::string answer(const std::string& interaction, std::string_view choice, RawJson values = {});
   /// Says yes to the prompt.
   void consent() { answer(prompt(), "open"); }
   void retry();

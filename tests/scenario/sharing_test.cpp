@@ -32,7 +32,7 @@ TEST(Sharing, AnotherPathOrMessageIsAnotherPage) {
   Sharers stage(1);
   stage.refused_call(urls_required({url_elicitation("x", link_to("b"))}));
   stage.refused_call(urls_required(
-      {json::edited(url_elicitation("y", link_to("a")), {{"message", R"("Pay now.")"}})}));
+      {json::edited(RawJson(url_elicitation("y", link_to("a"))), {{"message", R"("Pay now.")"}})}));
   EXPECT_EQ(stage.interactions("queued").size(), 2U);
 }
 

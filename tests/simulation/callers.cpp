@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/text/text.h"
+
 namespace interlude::simulation {
 
 Callers::Callers(Context& context, Servers& servers, broker::Broker& broker)
@@ -20,8 +22,9 @@ void Callers::call() {
   const CallNumber number = context_.checker.call_made(is_tool);
   broker::Request request{.server = servers_.any_name(),
                           .method = is_tool ? "tools/call" : "resources/read",
-                          .params = concat(R"({"name":"send","uri":"a:b","call":)", number, '}'),
-                          .caller = std::to_string(number)};
+                          .params = json::OwnedText::unchecked(
+                              concat(R"({"name":"send","uri":"a:b","call":)", number, '}')),
+                          .caller = safe_text(std::to_string(number))};
   context_.journal.note("call ", number, " is ", request.method, " to ", request.server);
 
   broker::Observer observer{.done = [this, number](const auto& got) { on_done(number, got); }};
@@ -58,7 +61,7 @@ void Callers::on_done(CallNumber number, const Result<rpc::Answer>& ending) {
     context_.journal.note("call ", number, " is told: ", ending.error().message);
     return on_end(number, concat("call ends as ", name_of(ending.error().reason)));
   }
-  const bool has_link = ending->json.find("client_id=simulated") != json::Text::npos;
+  const bool has_link = ending->json.contains("client_id=simulated");
   context_.journal.require(!has_link, "(1) the agent of call ", number, " got a sign-in link");
   const bool is_own = parse_unsigned(json::member(ending->json, "call")) == number;
   context_.journal.require(ending->is_error || is_own, "(2) call ", number, " got ", ending->json);

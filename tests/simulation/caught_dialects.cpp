@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "service.h"
+#include "support/raw_json.h"
 
 namespace interlude::simulation {
 namespace {
@@ -58,7 +59,7 @@ void Service::answer_with_link(const Request& call, const Errand& errand) {
   if (context_.chance("server begins a sign-in", 30)) {
     context_.checker.ran(call->attempt);
     context_.checker.requested(errand.ask.url, errand.ask.url);
-    if (respond(call, {.json = tool_error(number, "Please sign in: " + errand.ask.url)})) {
+    if (respond(call, {.json = RawJson(tool_error(number, "Please sign in: " + errand.ask.url))})) {
       context_.checker.answered(call->attempt);
     }
     return;
@@ -67,7 +68,7 @@ void Service::answer_with_link(const Request& call, const Errand& errand) {
   const std::string words =
       concat("**ACTION REQUIRED: Google Authentication Needed for Gmail**\n\nAuthorization URL: ",
              errand.ask.url);
-  if (!respond(call, {.json = tool_error(number, words)})) return;
+  if (!respond(call, {.json = RawJson(tool_error(number, words))})) return;
   context_.record("server refuses in a result");
   context_.checker.refused(call->attempt, {{key_of(0), errand.ask.url}});
 }
@@ -77,7 +78,7 @@ void Service::take_redirect(Errand& errand) {
   context_.record("server gets its redirect");
   context_.soon([this, request = errand.cause] {
     if (request->attempt.call != 0) return succeed(request);
-    respond(request, {.json = write_greeting(dialect_)});
+    respond(request, {.json = RawJson(write_greeting(dialect_))});
   });
 }
 

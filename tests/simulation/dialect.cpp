@@ -1,10 +1,12 @@
 #include "dialect.h"
 
+#include "support/raw_json.h"
+
 namespace interlude::simulation {
 namespace {
 
 std::string interaction_of(const Ask& ask) {
-  return json::object_of({{"id", ask.id},
+  return json::object_of({{"id", RawJson(ask.id)},
                           {"type", R"("ua")"},
                           {"url", json::quote(ask.url)},
                           {"message", json::quote(ask.message)}});
@@ -15,17 +17,17 @@ std::string elicitation_of(const Ask& ask) {
   if (ask.url.empty()) {
     constexpr auto schema =
         R"({"type":"object","properties":{"age":{"type":"integer"}},"required":["age"]})";
-    return json::object_of({{"message", message}, {"requestedSchema", schema}});
+    return json::object_of({{"message", RawJson(message)}, {"requestedSchema", schema}});
   }
   return json::object_of({{"mode", R"("url")"},
-                          {"elicitationId", ask.id},
+                          {"elicitationId", RawJson(ask.id)},
                           {"url", json::quote(ask.url)},
-                          {"message", message}});
+                          {"message", RawJson(message)}});
 }
 
 }  // namespace
 
-std::string_view name_of(Dialect dialect) {
+const char* name_of(Dialect dialect) {
   switch (dialect) {
     case Dialect::user_interaction: return "user_interaction";
     case Dialect::elicitation: return "elicitation";
@@ -52,7 +54,7 @@ std::string write_greeting(Dialect dialect) {
 
 std::string write_refusal(Dialect dialect, const std::vector<Ask>& asks) {
   if (dialect == Dialect::user_interaction) {
-    return rpc::error_object(-32003, "interaction_required", interaction_of(asks.front()));
+    return rpc::error_object(-32003, "interaction_required", RawJson(interaction_of(asks.front())));
   }
 
   std::vector<std::string> parts;
@@ -60,7 +62,7 @@ std::string write_refusal(Dialect dialect, const std::vector<Ask>& asks) {
   if (dialect == Dialect::elicitation) {
     for (const Ask& ask : asks) parts.push_back(elicitation_of(ask));
     return rpc::error_object(-32042, "More is needed.",
-                             concat(R"({"elicitations":[)", join(parts, ","), "]}"));
+                             RawJson(concat(R"({"elicitations":[)", join(parts, ","), "]}")));
   }
 
   for (const Ask& ask : asks) {
@@ -73,20 +75,23 @@ std::string write_refusal(Dialect dialect, const std::vector<Ask>& asks) {
 
 std::string write_server_request(Dialect dialect, const Ask& ask) {
   if (dialect == Dialect::user_interaction && !ask.url.empty()) {
-    return rpc::Outgoing::request(ask.id, "interaction/create", interaction_of(ask)).text();
+    return rpc::Outgoing::request(RawJson(ask.id), "interaction/create",
+                                  RawJson(interaction_of(ask)))
+        .text();
   }
-  return rpc::Outgoing::request(ask.id, "elicitation/create", elicitation_of(ask)).text();
+  return rpc::Outgoing::request(RawJson(ask.id), "elicitation/create", RawJson(elicitation_of(ask)))
+      .text();
 }
 
-std::string write_notification(std::string_view method, std::string_view name, json::Text value) {
+std::string write_notification(std::string_view method, std::string_view name, RawJson value) {
   return rpc::Outgoing::notification(method, json::object_of({{name, value}})).text();
 }
 
-std::string write_progress(json::Text request_params, int percent) {
+std::string write_progress(RawJson request_params, int percent) {
   const json::Text token = json::member(json::member(request_params, "_meta"), "progressToken");
   const std::string params = json::object_of(
-      {{"progressToken", token}, {"progress", std::to_string(percent)}, {"total", "100"}});
-  return rpc::Outgoing::notification("notifications/progress", params).text();
+      {{"progressToken", token}, {"progress", json::number(percent)}, {"total", "100"}});
+  return rpc::Outgoing::notification("notifications/progress", RawJson(params)).text();
 }
 
 }  // namespace interlude::simulation

@@ -6,13 +6,14 @@
 
 #include "invariant_checker.h"
 #include "rpc/message.h"
+#include "support/raw_json.h"
 
 /// How a server words its questions.
 namespace interlude::simulation {
 
 enum class Dialect { user_interaction, elicitation, input_required, caught };
 
-std::string_view name_of(Dialect dialect);
+const char* name_of(Dialect dialect);
 
 /// One thing that a server wants of the person.
 struct Ask {
@@ -34,7 +35,7 @@ std::string write_greeting(Dialect dialect);
 std::string write_refusal(Dialect dialect, const std::vector<Ask>& asks);
 /// A whole request, with the id of `ask`.
 std::string write_server_request(Dialect dialect, const Ask& ask);
-std::string write_notification(std::string_view method, std::string_view name, json::Text value);
-std::string write_progress(json::Text request_params, int percent);
+std::string write_notification(std::string_view method, std::string_view name, RawJson value);
+std::string write_progress(RawJson request_params, int percent);
 
 }  // namespace interlude::simulation

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/raw_json.h"
+
 namespace interlude::simulation {
 
 HttpEndpoint::HttpEndpoint(Context& context, Service& service, Options options)
@@ -107,13 +109,14 @@ void HttpEndpoint::break_down(testing::FakeExchange& exchange) {
   const int code =
       context_.random.one_of({0, 0, -32000, -32001, -32004, -32020, -32022, -32600, -32603});
   const bool would_be_proof = service_.is_stateless() && status == 400 && code == -32020;
-  const std::string id(context_.random.percent(50) ? json::member(exchange.request.body, "id")
-                                                   : "");
+  const std::string id(
+      context_.random.percent(50) ? json::member(RawJson(exchange.request.body), "id") : "");
   const std::string error = rpc::error_object(code, words);
   const std::string body =
       code == 0 || would_be_proof
           ? words
-          : rpc::Outgoing::response(id.empty() ? "null" : id, {true, error}).text();
+          : rpc::Outgoing::response(RawJson(id.empty() ? "null" : id), {true, RawJson(error)})
+                .text();
 
   Headers headers{{"Content-Type", "application/json"}};
   if (context_.random.percent(50)) headers.emplace_back("Retry-After", "1");

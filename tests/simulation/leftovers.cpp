@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/json/json_text.h"
+#include "support/raw_json.h"
 
 namespace interlude::simulation {
 namespace {
@@ -13,7 +14,7 @@ void require_none(Context& context, size_t count, std::string_view what) {
 
 bool is_for_listening(const HttpRequest& request) {
   return request.method == "GET" ||
-         json::member(request.body, "method") == R"("subscriptions/listen")";
+         json::member(RawJson(request.body), "method") == R"("subscriptions/listen")";
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ void Person::show(const interaction::Interaction& interaction) {
 
   // Each call is made by an agent of its own, named for its number.
   for (; prompt.callers < interaction.callers.size(); ++prompt.callers) {
-    const std::string& caller = interaction.callers[prompt.callers];
+    const SafeText& caller = interaction.callers[prompt.callers];
     context_.journal.note("prompt ", id, " is for call ", caller);
     context_.checker.prompt_named(id, prompt.topic, *parse_unsigned(caller));
     if (prompt.callers > 0) context_.journal.count("prompt is shared");

@@ -27,7 +27,7 @@ class Person final : public interaction::Prompter, public interaction::Browser {
 
   Handle open(const interaction::ApprovedLink& link, const interaction::Opener& opener,
               Callback<void(Result<>)> done) override;
-  Result<std::string> describe(const interaction::Opener&) override { return "a browser"; }
+  Result<SafeText> describe(const interaction::Opener&) override { return "a browser"; }
 
  private:
   /// An interaction as it was last shown.

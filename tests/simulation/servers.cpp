@@ -1,5 +1,7 @@
 #include "servers.h"
 
+#include "support/raw_json.h"
+
 namespace interlude::simulation {
 
 Servers::Servers(Context& context) : context_(context), auth_server_(context) {
@@ -96,14 +98,16 @@ void Servers::write_config() {
   for (const Entry& entry : entries_) {
     if (entry.is_removed) continue;
     const std::string excluded = concat("[\"tool", entry.edition, "\"]");
-    const std::string text = json::edited(entry.endpoint->entry(), {{"excludeTools", excluded}});
+    const std::string text =
+        json::edited(RawJson(entry.endpoint->entry()), {{"excludeTools", RawJson(excluded)}});
     std::string& servers = entry.is_in_workspace ? workspace : own;
-    servers = json::edited(servers, {{entry.name, text}});
+    servers = json::edited(RawJson(servers), {{entry.name, RawJson(text)}});
   }
-  context_.world.files.put("/home/user/.config/interlude/mcp.json",
-                           json::object_of({{"servers", own}, {"interlude", settings_}}));
+  context_.world.files.put(
+      "/home/user/.config/interlude/mcp.json",
+      json::object_of({{"servers", RawJson(own)}, {"interlude", RawJson(settings_)}}));
   context_.world.files.put("/home/user/project/.mcp.json",
-                           json::object_of({{"servers", workspace}}));
+                           json::object_of({{"servers", RawJson(workspace)}}));
 }
 
 }  // namespace interlude::simulation

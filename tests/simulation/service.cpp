@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/raw_json.h"
+
 namespace interlude::simulation {
 
 void Service::hear(Incoming message) {
@@ -28,7 +30,7 @@ void Service::greet(const Request& request) {
     const bool can_open = dialect_ == Dialect::caught && request->session->opens;
     if (can_open && context_.chance("server wants a sign-in to start", 15))
       return bring_link(request);
-    respond(request, {.json = write_greeting(dialect_)});
+    respond(request, {.json = RawJson(write_greeting(dialect_))});
   };
   if (context_.chance("server ignores a greeting", 2)) return;
   context_.chance("server is slow to greet", 8) ? context_.later(answer) : context_.soon(answer);
@@ -65,7 +67,7 @@ void Service::refuse(const Request& call) {
   }
 
   const std::string refusal = write_refusal(dialect_, asks);
-  if (!respond(call, {.is_error = !is_stateless(), .json = refusal})) return;
+  if (!respond(call, {.is_error = !is_stateless(), .json = RawJson(refusal)})) return;
   Demands demands;
   for (const Ask& ask : asks) demands.emplace(key_of(demands.size()), ask.topic());
   context_.checker.refused(call->attempt, demands);
@@ -114,7 +116,7 @@ void Service::hear_answer(const Incoming& answer) {
 }
 
 void Service::track(const Request& request) {
-  Errand* errand = errand_with(json::member(request->params, "id"));
+  Errand* errand = errand_with(json::member(RawJson(request->params), "id"));
   if (!errand || context_.chance("server cannot track", 15)) {
     return fail(request, rpc::code::method_not_found);
   }
@@ -182,20 +184,20 @@ void Service::succeed(const Request& request) {
   context_.checker.ran(request->attempt);
   if (context_.chance("server runs a call and then fails", 15)) return request->break_down();
   const std::string result = concat(R"({"call":)", request->attempt.call, '}');
-  if (respond(request, {.json = result})) context_.checker.answered(request->attempt);
-  if (context_.chance("server answers twice", 5)) respond(request, {.json = result});
+  if (respond(request, {.json = RawJson(result)})) context_.checker.answered(request->attempt);
+  if (context_.chance("server answers twice", 5)) respond(request, {.json = RawJson(result)});
 }
 
 void Service::fail(const Request& request, int code) {
   const std::string error = rpc::error_object(code, "No.");
-  if (respond(request, {.is_error = true, .json = error}))
+  if (respond(request, {.is_error = true, .json = RawJson(error)}))
     context_.checker.answered(request->attempt);
 }
 
 bool Service::respond(const Request& request, const rpc::Answer& answer) {
   if (!request->line.is_open()) return false;
   context_.journal.note(name_, " -> answer to ", request->id, ' ', answer.json);
-  request->line.write(rpc::Outgoing::response(request->id, answer).text(), true);
+  request->line.write(rpc::Outgoing::response(RawJson(request->id), answer).text(), true);
   return true;
 }
 

@@ -2,10 +2,12 @@
 
 #include <utility>
 
+#include "support/raw_json.h"
+
 namespace interlude::simulation {
 namespace {
 
-std::string action_in(json::Text result) {
+std::string action_in(RawJson result) {
   return json::as_string(json::member(result, "action")).value_or("");
 }
 
@@ -26,13 +28,14 @@ Incoming::Incoming(Context& context, std::string_view server, std::string_view t
     return;
   }
 
-  const auto call = parse_unsigned(json::member(params, "call"));
+  const auto call = parse_unsigned(json::member(RawJson(params), "call"));
   if (!call) {
-    context.journal.note(server, " <- ", method, ' ', id, json::member(params, "requestId"));
+    context.journal.note(server, " <- ", method, ' ', id,
+                         json::member(RawJson(params), "requestId"));
     return;
   }
 
-  const json::Text responses = json::member(params, "inputResponses");
+  const json::Text responses = json::member(RawJson(params), "inputResponses");
   context.journal.note(server, " <- ", method, ' ', id, ", call ", *call, ' ', responses);
   std::map<std::string, std::string> actions;
   for (const json::Member& response : json::members(responses)) {

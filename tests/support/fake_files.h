@@ -8,8 +8,10 @@
 #include <string>
 
 #include "core/listeners.h"
+#include "core/path.h"
 #include "core/ports/files.h"
 #include "core/text/strings.h"
+#include "core/text/text.h"
 #include "support/fake_clock.h"
 
 namespace interlude::testing {
@@ -21,43 +23,43 @@ class FakeFiles final : public Files {
 
   /// Writes as another program would: watchers hear of it, and the disk is never full.
   void put(const std::string& path, std::string_view content) {
-    contents[canonical(path)] = content;
+    contents[canonical(Path(path))] = content;
     // Each write has a later time than the last, even while the clock stands still.
-    modified_[canonical(path)] = clock_.wall_time() + std::chrono::nanoseconds(++writes_);
-    announce(path);
+    modified_[canonical(Path(path))] = clock_.wall_time() + std::chrono::nanoseconds(++writes_);
+    announce(Path(path));
   }
-  bool is_locked(const std::string& path) const { return locks_.contains(path); }
+  bool is_locked(const Path& path) const { return locks_.contains(path); }
   /// How many paths are locked, and how many watched.
   size_t locks() const { return locks_.size(); }
   size_t watched() const {
     return std::ranges::count_if(watchers_, [](const auto& one) { return !one.second.empty(); });
   }
 
-  Result<std::optional<std::string>> read(const std::string& path) override {
+  Result<std::optional<std::string>> read(const Path& path) override {
     if (forbidden.contains(path)) return failure("read", path, "Permission denied");
     const auto found = contents.find(canonical(path));
     return found == contents.end() ? std::nullopt : std::optional(found->second);
   }
 
-  std::optional<FileStatus> status(const std::string& path) override {
+  std::optional<FileStatus> status(const Path& path) override {
     if (forbidden.contains(path)) return std::nullopt;
     const std::string real = canonical(path);
     const bool is_own = !foreign.contains(real);
     if (const auto file = contents.find(real); file != contents.end()) {
       return FileStatus{.size = file->second.size(), .modified = modified_[real], .is_own = is_own};
     }
-    if (list(real).empty()) return std::nullopt;
+    if (list(Path(real)).empty()) return std::nullopt;
     return FileStatus{.is_folder = true, .is_own = is_own};
   }
 
-  Result<> write(const std::string& path, std::string_view content) override {
+  Result<> write(const Path& path, std::string_view content) override {
     if (forbidden.contains(path)) return failure("write", path, "Permission denied");
     if (disk_full && !content.empty()) return failure("write", path, "No space left on device");
     put(path, content);
     return {};
   }
 
-  Result<> rename(const std::string& from, const std::string& to) override {
+  Result<> rename(const Path& from, const Path& to) override {
     if (forbidden.contains(from)) return failure("rename", from, "Permission denied");
     const auto file = contents.extract(from);
     if (!file) return failure("rename", from, "No such file or directory");
@@ -66,14 +68,14 @@ class FakeFiles final : public Files {
     return {};
   }
 
-  Result<> remove(const std::string& path) override {
+  Result<> remove(const Path& path) override {
     if (forbidden.contains(path)) return failure("remove", path, "Permission denied");
     if (contents.erase(path) != 0) announce(path);
     return {};
   }
 
-  std::vector<std::string> list(const std::string& folder) override {
-    const std::string prefix = folder + '/';
+  std::vector<std::string> list(const Path& folder) override {
+    const std::string prefix = folder.str() + '/';
     std::set<std::string> names;
     for (const auto& [path, content] : contents) {
       if (!path.starts_with(prefix)) continue;
@@ -82,29 +84,30 @@ class FakeFiles final : public Files {
     return {names.begin(), names.end()};
   }
 
-  std::string canonical(const std::string& path) override {
+  Path canonical(const Path& path) override {
     for (const auto& [link, target] : links) {
-      if (path == link || path.starts_with(link + '/')) return target + path.substr(link.size());
+      if (path == link || path.starts_with(link + '/'))
+        return Path(target + path.str().substr(link.size()));
     }
     return path;
   }
 
-  Result<> make_private(const std::string& path) override {
+  Result<> make_private(const Path& path) override {
     if (foreign.contains(path)) return failure("keep other users out of", path, "Not permitted");
     world_readable.erase(canonical(path));
     return {};
   }
 
-  Result<> make_private_folder(const std::string& path) override {
+  Result<> make_private_folder(const Path& path) override {
     if (forbidden.contains(path)) return failure("use", path, "it belongs to another user");
     return {};
   }
 
-  Handle watch(const std::string& path, Callback<void()> changed) override {
+  Handle watch(const Path& path, Callback<void()> changed) override {
     return watchers_[canonical(path)].add(std::move(changed));
   }
 
-  Handle lock(const std::string& path, Callback<void(Result<>)> acquired) override {
+  Handle lock(const Path& path, Callback<void(Result<>)> acquired) override {
     if (forbidden.contains(path)) {
       return clock_.after({}, [=] { acquired(failure("lock", path, "Permission denied")); });
     }
@@ -135,17 +138,17 @@ class FakeFiles final : public Files {
     Handle granting;
   };
 
-  static Error failure(std::string_view verb, const std::string& path, std::string_view why) {
-    return {Reason::unavailable, concat("cannot ", verb, " ", path, ": ", why)};
+  static Error failure(std::string_view verb, const Path& path, std::string_view why) {
+    return {Reason::unavailable, safe_text(concat("cannot ", verb, " ", path, ": ", why))};
   }
 
-  void announce(const std::string& path) {
+  void announce(const Path& path) {
     const auto found = watchers_.find(canonical(path));
     if (found == watchers_.end() || found->second.empty()) return;
     clock_.post([&watchers = found->second] { watchers.notify(); });
   }
 
-  void grant(const std::string& path) {
+  void grant(const Path& path) {
     if (locks_[path].empty()) {
       locks_.erase(path);
     } else if (Claim& first = *locks_[path].front(); !first.granting) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/path.h"
 #include "core/ports/host.h"
 
 namespace interlude::testing {
@@ -16,9 +17,9 @@ class FakeHost final : public Host {
     return found == variables.end() ? std::nullopt : std::optional(found->second);
   }
   std::map<std::string, std::string> environment() const override { return variables; }
-  std::string home() const override { return home_folder; }
-  std::string working_directory() const override { return directory; }
-  std::string executable() const override { return "/opt/interlude/bin/interlude"; }
+  Path home() const override { return home_folder; }
+  Path working_directory() const override { return directory; }
+  Path executable() const override { return "/opt/interlude/bin/interlude"; }
   unsigned user_id() const override { return 1000; }
 
   /// The same in every run.
@@ -43,11 +44,11 @@ class FakeHost final : public Host {
     return dotted.substr(dotted.rfind('.', suffix - 1) + 1);
   }
 
-  void log(std::string_view line) override { logged.emplace_back(line); }
+  void log(const SafeText& line) override { logged.emplace_back(line); }
 
   std::map<std::string, std::string> variables;
-  std::string home_folder = "/home/user";
-  std::string directory = "/home/user/project";
+  Path home_folder = "/home/user";
+  Path directory = "/home/user/project";
   uint64_t seed = 1;
   bool has_suffix_list = true;
   std::vector<std::string> long_suffixes = {"co.uk", "github.io"};

@@ -40,7 +40,7 @@ class FakeExchange : public std::enable_shared_from_this<FakeExchange> {
   }
   void send(std::string bytes) { enqueue(std::move(bytes)); }
   void finish() { end({}); }
-  void fail(Reason reason = Reason::outcome_unknown, std::string why = "the connection broke") {
+  void fail(Reason reason = Reason::outcome_unknown, SafeText why = "the connection broke") {
     end(Error{reason, std::move(why)});
   }
 
@@ -146,7 +146,7 @@ class FakeHttp final : public Http {
     return std::make_unique<FakeExchange::Client>(std::move(exchange));
   }
 
-  Result<std::string> describe() override { return description; }
+  Result<SafeText> describe() override { return description; }
 
   FakeExchange& last() const { return *exchanges.back(); }
   /// The exchanges that neither side has ended, oldest first.
@@ -166,7 +166,7 @@ class FakeHttp final : public Http {
   std::map<std::string, std::string> addresses;
   /// While set, every request fails with this before it is sent.
   std::optional<Error> unreachable;
-  Result<std::string> description = "a fake HTTP library";
+  Result<SafeText> description = "a fake HTTP library";
 
   static constexpr std::string_view public_address = "203.0.113.7";
 

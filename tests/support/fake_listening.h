@@ -6,7 +6,9 @@
 #include <set>
 #include <string>
 
+#include "core/path.h"
 #include "core/ports/listening.h"
+#include "core/text/text.h"
 #include "support/fake_files.h"
 #include "support/fake_stream.h"
 
@@ -57,10 +59,10 @@ class FakeSockets final : public LocalSockets {
  public:
   FakeSockets(FakeClock& clock, FakeFiles& files) : clock_(clock), files_(files) {}
 
-  Result<Handle> listen(const std::string& path,
+  Result<Handle> listen(const Path& path,
                         Callback<void(std::unique_ptr<Stream>)> accepted) override {
     if (listeners_.contains(path) || files_.forbidden.contains(path)) {
-      return Error{Reason::unavailable, concat("cannot listen on ", path)};
+      return Error{Reason::unavailable, safe_text(concat("cannot listen on ", path))};
     }
     listeners_[path] = std::move(accepted);
     files_.put(path, "");
@@ -70,10 +72,10 @@ class FakeSockets final : public LocalSockets {
     });
   }
 
-  Result<std::unique_ptr<Stream>> connect(const std::string& path) override {
+  Result<std::unique_ptr<Stream>> connect(const Path& path) override {
     if (!listeners_.contains(path)) {
       return Error{files_.contents.contains(path) ? Reason::withdrawn : Reason::unavailable,
-                   concat("nobody listens on ", path)};
+                   safe_text(concat("nobody listens on ", path))};
     }
     const auto near = std::make_shared<FakeStream>(clock_);
     const auto far = std::make_shared<FakeStream>(clock_);
@@ -88,7 +90,7 @@ class FakeSockets final : public LocalSockets {
   }
 
   /// Connects to a listener with the test as the other side. Null if nobody listens.
-  std::shared_ptr<FakeStream> dial(const std::string& path) {
+  std::shared_ptr<FakeStream> dial(const Path& path) {
     const auto listener = listeners_.find(path);
     if (listener == listeners_.end()) return nullptr;
     auto stream = std::make_shared<FakeStream>(clock_);

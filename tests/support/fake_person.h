@@ -27,7 +27,7 @@ class FakeBrowser final : public interaction::Browser {
     });
   }
 
-  Result<std::string> describe(const interaction::Opener& /*opener*/) override {
+  Result<SafeText> describe(const interaction::Opener& /*opener*/) override {
     if (failure) return *failure;
     return "a fake browser";
   }

@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "core/path.h"
 #include "core/ports/processes.h"
+#include "core/text/text.h"
 #include "support/fake_stream.h"
 
 namespace interlude::testing {
@@ -29,7 +31,7 @@ class FakeChild : public std::enable_shared_from_this<FakeChild> {
     if (std::exchange(exited_, true)) return;
     const auto report = [weak = weak_from_this(), how = std::move(how)] {
       const auto self = weak.lock();
-      if (self && self->events_.exited) self->events_.exited(how);
+      if (self && self->events_.exited) self->events_.exited(safe_text(how));
     };
     if (read_to_end_) clock_.post(report);
     stdio.on_read_to_end = report;
@@ -79,7 +81,7 @@ class FakeProcesses final : public Processes {
   Result<Aliases> make_aliases(std::span<const std::string> /*names*/) override {
     // Processes on one machine share its sockets, so the name is unique among all of them.
     static unsigned made = 0;
-    return Aliases{"/run/user/1000/interlude-opener-" + std::to_string(++made)};
+    return Aliases{Path("/run/user/1000/interlude-opener-" + std::to_string(++made))};
   }
 
   FakeChild& last() const { return *children.back(); }
@@ -99,7 +101,7 @@ class FakeProcesses final : public Processes {
  private:
   void start(const Command& command, const Events& events) {
     if (const auto found = missing.find(command.program); found != missing.end()) {
-      events.started(Error{Reason::unavailable, found->second});
+      events.started(Error{Reason::unavailable, safe_text(found->second)});
       return;
     }
     const auto child =

@@ -4,6 +4,7 @@
 
 #include "broker/server/server.h"
 #include "core/text/strings.h"
+#include "core/text/text.h"
 
 namespace interlude::broker {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/paths.h"
+#include "core/path.h"
 
 namespace interlude::broker {
 
@@ -19,8 +19,8 @@ RemoteAccess::RemoteAccess(const Profile& profile, const HttpAddress& address, l
   const Ports guarded{real.clock, real.host,    real.files, real.processes,
                       http(),     real.keyring, real.pages, real.sockets};
   // Only the folder is resolved: a link to the file may lead elsewhere after each dotfiles update.
-  const std::string& written = profile.entry.file;
-  const std::string file = path_from(real.files.canonical(parent_of(written)), base_name(written));
+  const Path& written = profile.entry.file;
+  const Path file = real.files.canonical(written.parent()) / written.name();
   guarded_->account.emplace(
       guarded, services.interactions, oauth::Account::Options{profile.entry.name, file, address},
       [&profile] {

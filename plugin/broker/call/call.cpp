@@ -12,8 +12,9 @@ namespace {
 /// For an attempt in flight when the wait is given up. Its answer says more than cutting it off.
 constexpr Duration time_to_answer_anyway = std::chrono::seconds(3);
 
-std::string with_progress_token(json::Text params, json::Text token) {
-  const std::string meta = json::edited(json::member(params, "_meta"), {{"progressToken", token}});
+json::OwnedText with_progress_token(json::Text params, json::Text token) {
+  const json::OwnedText meta =
+      json::edited(json::member(params, "_meta"), {{"progressToken", token}});
   return json::edited(params, {{"_meta", meta}});
 }
 
@@ -33,7 +34,7 @@ Call::Call(Server& server, Request request, Observer observer)
   // A tool is always asked for progress, since that is what lets a long one outlast the clock.
   // Callers' own tokens could clash, so ours stands in for them.
   if (observer_.progress || request_.method == "tools/call") {
-    progress_token_ = std::to_string(number_);
+    progress_token_ = json::number(number_);
     request_.params = with_progress_token(request_.params, progress_token_);
   }
   server.add_call(number_, *this);
@@ -170,9 +171,11 @@ void Call::on_progress(json::Text params) {
   if (agents_copy && !request_.caller.empty()) params = *agents_copy;
   if (!observer_.progress) return;
   if (!progress_limiter_) {
-    progress_limiter_ = std::make_unique<RateLimiter>(
-        server_->profile().clock(), RateLimiter::Rate(),
-        [this](std::string_view, json::Text newest) { observer_.progress(newest); });
+    progress_limiter_ =
+        std::make_unique<RateLimiter>(server_->profile().clock(), RateLimiter::Rate(),
+                                      [this](std::string_view, std::string_view newest) {
+                                        observer_.progress(json::Text::unchecked(newest));
+                                      });
   }
   progress_limiter_->pass({}, params);
 }
@@ -197,7 +200,7 @@ void Call::on_outcome(const mcp::Outcome& outcome) {
 void Call::on_answer(const rpc::Answer& answer) {
   server_->supervisor().note_success();
   const CaughtLinks::Reading reading = server_->caught_links().read_answer(*this, answer);
-  if (const auto* copy = std::get_if<std::string>(&reading)) {
+  if (const auto* copy = std::get_if<json::OwnedText>(&reading)) {
     return finish(rpc::Answer{answer.is_error, *copy});
   }
   const auto* refusal = std::get_if<mcp::Refusal>(&reading);
@@ -315,7 +318,7 @@ bool Call::may_be_running() const {
   return is_in_flight() && !mcp::is_safe_to_repeat(request_.method);
 }
 
-std::string Call::note_on_cancelling() const {
+SafeText Call::note_on_cancelling() const {
   return may_be_running() ? " The call was cancelled, but may have run." : "";
 }
 

@@ -30,7 +30,7 @@ class Call {
   ParkedCall* parked_call() const { return parked_.get(); }
   uint64_t number() const { return number_; }
   const Request& request() const { return request_; }
-  const std::string& caller() const { return request_.caller; }
+  const SafeText& caller() const { return request_.caller; }
   const Observer& observer() const { return observer_; }
   bool is_in_flight() const { return step_ == Step::in_flight; }
   bool awaits_server() const { return is_in_flight() || step_ == Step::starting; }
@@ -68,7 +68,7 @@ class Call {
   void give_up(const mcp::Failure& failure);
   void on_timeout();
   bool may_be_running() const;
-  std::string note_on_cancelling() const;
+  SafeText note_on_cancelling() const;
 
   void finish(const Result<rpc::Answer>& ending);
   void leave();
@@ -80,9 +80,9 @@ class Call {
   uint64_t number_;
   Request request_;
   Observer observer_;
-  std::string progress_token_;
+  json::OwnedText progress_token_;
   /// The parameters of a retry, where those differ.
-  std::optional<std::string> retry_params_;
+  std::optional<json::OwnedText> retry_params_;
 
   Step step_ = Step::starting;
   Handle work_;

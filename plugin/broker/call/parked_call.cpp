@@ -6,7 +6,7 @@
 
 namespace interlude::broker {
 
-ParkedCall::ParkedCall(const Profile& profile, LinkPrompts& link_prompts, std::string caller,
+ParkedCall::ParkedCall(const Profile& profile, LinkPrompts& link_prompts, SafeText caller,
                        Events events)
     : profile_(profile),
       events_(std::move(events)),

@@ -15,7 +15,7 @@ class ParkedCall {
  public:
   /// What a retry carries beside the call's own parameters.
   struct RetryState {
-    std::string state;
+    json::OwnedText state;
     mcp::input_required::Answers answers;
   };
 
@@ -27,7 +27,7 @@ class ParkedCall {
     Callback<void()> changed_in_flight;
   };
 
-  ParkedCall(const Profile& profile, LinkPrompts& link_prompts, std::string caller, Events events);
+  ParkedCall(const Profile& profile, LinkPrompts& link_prompts, SafeText caller, Events events);
 
   // How the attempt in flight came out.
   void on_refusal(mcp::Refusal refusal, uint64_t sent_at);
@@ -70,7 +70,7 @@ class ParkedCall {
   PendingDemands demands_;
   bool is_answered_by_retry_ = false;
   bool is_polled_ = false;
-  std::string state_;
+  json::OwnedText state_;
 
   bool in_flight_ = true;
   bool was_guess_ = false;

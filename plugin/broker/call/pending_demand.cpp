@@ -23,7 +23,7 @@ bool PendingDemand::is_seen() const {
          link_prompt->destination().url() == destination.url();
 }
 
-std::string PendingDemand::write_answer() const {
+json::OwnedText PendingDemand::write_answer() const {
   mcp::Consent consent = consent_of(*interaction());
   if (consent != mcp::Consent::accept) return mcp::elicitation::write_result(consent, {});
   if (link_prompt)

@@ -36,7 +36,7 @@ struct PendingDemand {
   bool is_seen() const;
 
   /// What a retry says to a link or a form, as JSON text.
-  std::string write_answer() const;
+  json::OwnedText write_answer() const;
 };
 
 /// What a server is told of an interaction as it now stands.

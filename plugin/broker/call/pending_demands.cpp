@@ -6,8 +6,8 @@
 
 namespace interlude::broker {
 
-PendingDemands::PendingDemands(const Profile& profile, LinkPrompts& link_prompts,
-                               std::string caller, Callback<void(LinkPrompt::Signal)> signalled)
+PendingDemands::PendingDemands(const Profile& profile, LinkPrompts& link_prompts, SafeText caller,
+                               Callback<void(LinkPrompt::Signal)> signalled)
     : profile_(profile),
       link_prompts_(link_prompts),
       caller_(std::move(caller)),

@@ -20,7 +20,7 @@ class PendingDemands {
   };
 
   /// `signalled` hears from every link prompt and form.
-  PendingDemands(const Profile& profile, LinkPrompts& link_prompts, std::string caller,
+  PendingDemands(const Profile& profile, LinkPrompts& link_prompts, SafeText caller,
                  Callback<void(LinkPrompt::Signal)> signalled);
 
   /// Replaces the needs with those of a new refusal. True if any is new to this call.
@@ -56,7 +56,7 @@ class PendingDemands {
 
   const Profile& profile_;
   LinkPrompts& link_prompts_;
-  std::string caller_;
+  SafeText caller_;
   Callback<void(LinkPrompt::Signal)> signalled_;
   std::vector<PendingDemand> demands_;
   /// For each refusal that brought a prompt, its link prompt; null for a form.

@@ -108,7 +108,7 @@ CaughtLinks::Reading CaughtLinks::read_answer(const Call& call, const rpc::Answe
     found = recognise(request, answer);
   }
   if (!found) {
-    std::optional<std::string> copy = withheld_.agents_copy(answer.json);
+    std::optional<json::OwnedText> copy = withheld_.agents_copy(answer.json);
     if (!prompts_.empty()) {
       const bool has_failed = answer.is_error || json::member(answer.json, "isError") == "true";
       release(call, copy ? answered_with_link : has_failed ? failed : succeeded);
@@ -133,7 +133,7 @@ CaughtLinks::Reading CaughtLinks::read_answer(const Call& call, const rpc::Answe
   const std::string sentence =
       taken ? std::string(user_was_asked)
             : concat("[Interlude has taken out a sign-in link. ", taken.error().message, ']');
-  std::string copy = mcp::without_link(answer.json, found->link, sentence);
+  json::OwnedText copy = mcp::without_link(answer.json, found->link, sentence);
   return withheld_.agents_copy(copy).value_or(copy);
 }
 
@@ -147,8 +147,8 @@ std::optional<mcp::RecognisedResult> CaughtLinks::recognise(const Request& reque
                                 .answer = answer});
 }
 
-std::optional<std::string> CaughtLinks::read_notification(json::Text params,
-                                                          std::string_view words) {
+std::optional<json::OwnedText> CaughtLinks::read_notification(json::Text params,
+                                                              std::string_view words) {
   if (!profile_.entry.catches_links) return std::nullopt;
   const json::Text value = json::member(params, words);
   const std::string text = json::as_string(value).value_or(json::with_sound_strings(value));

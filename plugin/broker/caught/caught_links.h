@@ -26,11 +26,11 @@ class CaughtLinks {
   mcp::LinkCatching catching();
 
   /// What an answer turns out to be: itself, a refusal, or the copy that its caller gets instead.
-  using Reading = std::variant<std::monostate, mcp::Refusal, std::string>;
+  using Reading = std::variant<std::monostate, mcp::Refusal, json::OwnedText>;
   Reading read_answer(const Call& call, const rpc::Answer& answer);
   /// Reads the `words` of a log or progress notification as it does stderr, and gives the copy of
   /// its `params` for an agent, if that differs.
-  std::optional<std::string> read_notification(json::Text params, std::string_view words);
+  std::optional<json::OwnedText> read_notification(json::Text params, std::string_view words);
 
   /// The call waits for the server's start, or has been sent.
   void on_awaiting(Call& call);

@@ -45,7 +45,7 @@ Result<Handle> LoopbackRedirect::deliver(Http& http, std::string_view pasted,
     return Error{Reason::invalid,
                  concat("That is not the address at which this sign-in ended. Copy all of the "
                         "browser's address bar, which starts with ",
-                        address_.host, ':', port(), ", once you have signed in.")};
+                        address_.shown_host(), ':', port(), ", once you have signed in.")};
   }
 
   const auto is_loopback = [](std::string_view address) {

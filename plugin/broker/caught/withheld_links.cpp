@@ -12,12 +12,12 @@ bool is_sign_in(const mcp::SignInLink& link) {
 
 bool stands_in(json::Text text, const mcp::SignInLink& link) {
   // The page for a device code is the same for everybody, and manuals name it.
-  if (!link.device_code.empty()) return text.find(link.device_code) != text.npos;
+  if (!link.device_code.empty()) return text.contains(link.device_code.str());
 
   // From the end, where a link differs from others of its kind.
   for (std::string_view rest = link.url; !rest.empty();) {
     const size_t mark = rest.find_last_of("/&='+");
-    if (text.find(rest.substr(mark + 1)) == text.npos) return false;
+    if (!text.contains(rest.substr(mark + 1))) return false;
     rest = rest.substr(0, mark == rest.npos ? 0 : mark);
   }
   return true;
@@ -31,10 +31,10 @@ void WithheldLinks::add(const mcp::SignInLink& link) {
   links_.push_back({link, profile_.clock().now() + 2 * profile_.settings().wait_time});
 }
 
-std::optional<std::string> WithheldLinks::agents_copy(json::Text text) {
+std::optional<json::OwnedText> WithheldLinks::agents_copy(json::Text text) {
   while (!links_.empty() && links_.front().until < profile_.clock().now()) links_.pop_front();
 
-  std::optional<std::string> copy;
+  std::optional<json::OwnedText> copy;
   for (const Withheld& one : links_) {
     if (!stands_in(copy ? *copy : text, one.link)) continue;
     copy = mcp::without_link(copy ? *copy : text, one.link,

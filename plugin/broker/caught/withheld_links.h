@@ -24,7 +24,7 @@ class WithheldLinks {
 
   void add(const mcp::SignInLink& link);
   /// Nothing if `text` holds none of them, and so can pass as it is.
-  std::optional<std::string> agents_copy(json::Text text);
+  std::optional<json::OwnedText> agents_copy(json::Text text);
 
  private:
   struct Withheld {

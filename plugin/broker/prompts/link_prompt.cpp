@@ -53,7 +53,7 @@ void LinkPrompt::renew(const std::string& id) {
   }
 }
 
-void LinkPrompt::restate(const std::string& message) {
+void LinkPrompt::restate(const SafeText& message) {
   if (message.empty()) return;
   const bool stands_alone = message == first_message_ || first_message_.empty();
   open_question_->restate(
@@ -68,15 +68,15 @@ void LinkPrompt::adopt(const mcp::LinkDemand& demand) {
   restate(demand.message);
 }
 
-bool LinkPrompt::has_other_device_code(const std::string& code) const {
+bool LinkPrompt::has_other_device_code(const SafeText& code) const {
   return !device_code_.empty() && !code.empty() && code != device_code_;
 }
 
-void LinkPrompt::add_device_code(const std::string& code) {
+void LinkPrompt::add_device_code(const SafeText& code) {
   if (device_code_.empty()) replace_device_code(code);
 }
 
-void LinkPrompt::replace_device_code(const std::string& code) {
+void LinkPrompt::replace_device_code(const SafeText& code) {
   if (code.empty() || std::exchange(device_code_, code) == code) return;
   restate(concat("Enter the code ", code, '.'));
 }

@@ -47,7 +47,7 @@ class LinkPrompt : public std::enable_shared_from_this<LinkPrompt> {
   /// Hears the same signals, after those who attend, and does not keep it up.
   Handle watch(Callback<void(Signal)> listener) { return watchers_.add(std::move(listener)); }
   bool is_attended() const { return !listeners_.empty(); }
-  void join(const std::string& caller) { open_question_->join(caller); }
+  void join(const SafeText& caller) { open_question_->join(caller); }
 
   /// The server's id for the link that was shown.
   const std::string& id() const { return id_; }
@@ -57,7 +57,7 @@ class LinkPrompt : public std::enable_shared_from_this<LinkPrompt> {
   /// The server has given the same link again: its newest id is the one to track.
   void renew(const std::string& id);
   /// Shows a message that came with it beside the first, since either may hold the code to type.
-  void restate(const std::string& message);
+  void restate(const SafeText& message);
 
   /// Its link came through an opener, a log or a result, and not through the protocol.
   bool is_caught() const { return is_caught_; }
@@ -68,11 +68,11 @@ class LinkPrompt : public std::enable_shared_from_this<LinkPrompt> {
   /// Where the server listens for the end of it, if it does.
   const std::optional<LoopbackRedirect>& redirect() const { return redirect_; }
 
-  const std::string& device_code() const { return device_code_; }
-  bool has_other_device_code(const std::string& code) const;
+  const SafeText& device_code() const { return device_code_; }
+  bool has_other_device_code(const SafeText& code) const;
   /// Does nothing if it already has one.
-  void add_device_code(const std::string& code);
-  void replace_device_code(const std::string& code);
+  void add_device_code(const SafeText& code);
+  void replace_device_code(const SafeText& code);
 
   /// With `complete`, `withdraw` or `lose`.
   void end(interaction::Event event);
@@ -94,13 +94,13 @@ class LinkPrompt : public std::enable_shared_from_this<LinkPrompt> {
   const SessionSupervisor& supervisor_;
   Destination destination_;
   Callback<void(LinkPrompt&)> ended_;
-  std::string first_message_;
+  SafeText first_message_;
   std::string id_;
   std::unordered_set<std::string> ids_;
   bool is_trackable_;
   bool is_tracked_ = false;
   bool is_caught_;
-  std::string device_code_;
+  SafeText device_code_;
   std::optional<LoopbackRedirect> redirect_;
   Handle delivering_;
   uint64_t asked_at_;

@@ -19,7 +19,7 @@ Result<> ServerRequests::receive(mcp::ServerRequest server_request,
   }
 
   entry->held_calls = gather();
-  for (const std::string& caller : entry->held_calls.callers) {
+  for (const SafeText& caller : entry->held_calls.callers) {
     entry->link_prompt ? entry->link_prompt->join(caller) : entry->form->join(caller);
   }
   // The server may have opened the same link itself, and the user said yes to that.

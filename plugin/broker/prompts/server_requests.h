@@ -15,7 +15,7 @@ class ServerRequests {
   /// The calls that were in flight when a server request came. Any of them may be what it is for.
   struct HeldCalls {
     std::vector<Handle> holds;
-    std::vector<std::string> callers;
+    std::vector<SafeText> callers;
     /// Whether any has yet to end.
     Callback<bool()> are_waiting;
   };

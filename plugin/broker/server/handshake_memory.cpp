@@ -18,7 +18,7 @@ json::Text text_of(mcp::HandshakeKind handshake_kind) {
 }  // namespace
 
 mcp::HandshakeKind HandshakeMemory::recall(const config::Entry& entry) const {
-  const std::string table = read_table();
+  const json::OwnedText table = read_table();
   if (table.empty()) return mcp::HandshakeKind::unknown;
   const json::Text stored = json::member(table, key_of(entry));
   for (const mcp::HandshakeKind handshake_kind :
@@ -29,8 +29,8 @@ mcp::HandshakeKind HandshakeMemory::recall(const config::Entry& entry) const {
 }
 
 void HandshakeMemory::remember(const config::Entry& entry, mcp::HandshakeKind handshake_kind) {
-  std::string table = read_table();
-  if (table.size() > 32 * limits::kibibyte) table.clear();
+  json::OwnedText table = read_table();
+  if (table.size() > 32 * limits::kibibyte) table = {};
   table = json::edited(table, {{key_of(entry), text_of(handshake_kind)}});
   (void)files_.write(path(),
                      json::object_of({{"version", handshake_file_version}, {"eras", table}}));
@@ -44,16 +44,16 @@ std::string HandshakeMemory::key_of(const config::Entry& entry) const {
       .substr(0, 32);
 }
 
-std::string HandshakeMemory::path() const {
-  return host_.state_folder() + "/eras.json";
+Path HandshakeMemory::path() const {
+  return host_.state_folder() / "eras.json";
 }
 
-std::string HandshakeMemory::read_table() const {
+json::OwnedText HandshakeMemory::read_table() const {
   const auto content = files_.read(path());
   if (!content || !*content) return {};
   const auto file = json::validate(**content);
   if (!file || json::member(*file, "version") != handshake_file_version) return {};
-  return std::string(json::member(*file, "eras"));
+  return json::OwnedText(json::member(*file, "eras"));
 }
 
 }  // namespace interlude::broker

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "config/entry.h"
+#include "core/path.h"
 #include "core/ports.h"
 #include "mcp/handshake/handshake.h"
 
@@ -20,9 +21,9 @@ class HandshakeMemory {
 
  private:
   std::string key_of(const config::Entry& entry) const;
-  std::string path() const;
+  Path path() const;
   /// The table as JSON text; empty if there is none that this version reads.
-  std::string read_table() const;
+  json::OwnedText read_table() const;
 
   Clock& clock_;
   Files& files_;

@@ -34,9 +34,9 @@ RateLimiter& NotificationRelay::limiter_for(std::string_view method) {
   const std::string_view name = is_list_change(method) || method == log_method ? method : "";
   if (const auto found = limiters_.find(name); found != limiters_.end()) return found->second;
 
-  const auto send = [this](std::string_view subject, json::Text params) {
-    profile_.services.notifications.notify(profile_.entry.name,
-                                           subject.substr(0, subject.rfind('\0')), params);
+  const auto send = [this](std::string_view subject, std::string_view params) {
+    profile_.services.notifications.notify(
+        profile_.entry.name, subject.substr(0, subject.rfind('\0')), json::Text::unchecked(params));
   };
   const auto rate = is_list_change(method) ? list_change_rate : RateLimiter::Rate();
   return limiters_.try_emplace(std::string(name), profile_.clock(), rate, send).first->second;

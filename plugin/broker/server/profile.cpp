@@ -15,8 +15,7 @@ bool came_beside_the_protocol(const interaction::Subject& subject) {
 }  // namespace
 
 Result<std::unique_ptr<interaction::OpenQuestion>> Profile::ask(
-    std::string message, interaction::Subject subject,
-    interaction::Interactions::Asker asker) const {
+    SafeText message, interaction::Subject subject, interaction::Interactions::Asker asker) const {
   const bool may_be_for_others =
       sharing && (sharing->is_delivering || came_beside_the_protocol(subject));
   const mcp::OtherCallers others = may_be_for_others ? sharing->others : mcp::OtherCallers();
@@ -24,7 +23,7 @@ Result<std::unique_ptr<interaction::OpenQuestion>> Profile::ask(
       {entry.name, std::move(message), std::move(subject), settings().wait_time, others.may_exist},
       std::move(asker));
   if (!open_question) return open_question;
-  for (const std::string& caller : others.names) (*open_question)->join(caller);
+  for (const SafeText& caller : others.names) (*open_question)->join(caller);
   return open_question;
 }
 

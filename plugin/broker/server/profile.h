@@ -18,7 +18,7 @@ struct Profile {
 
   const config::Settings& settings() const { return services.configuration.settings(); }
   Clock& clock() const { return services.ports.clock; }
-  std::string subject() const { return "The server " + quoted_name(entry.name); }
+  SafeText subject() const { return "The server " + quoted_name(entry.name); }
   link::Context links() const { return {is_public, settings().allow_hosts}; }
   interaction::Opener opener() const { return entry.opener.value_or(settings().opener); }
 
@@ -26,8 +26,7 @@ struct Profile {
   Handle hold_other_calls() const { return sharing ? sharing->hold_other_calls() : Handle(); }
 
   Result<std::unique_ptr<interaction::OpenQuestion>> ask(
-      std::string message, interaction::Subject subject,
-      interaction::Interactions::Asker asker) const;
+      SafeText message, interaction::Subject subject, interaction::Interactions::Asker asker) const;
 };
 
 }  // namespace interlude::broker

@@ -3,10 +3,11 @@
 #include <string>
 
 #include "config/configuration.h"
+#include "core/json/json_text.h"
 
 namespace interlude::broker {
 
 /// The result of `roots/list`: the workspace's folders.
-std::string list_roots(const config::Configuration& configuration);
+json::OwnedText list_roots(const config::Configuration& configuration);
 
 }  // namespace interlude::broker

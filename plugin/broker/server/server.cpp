@@ -93,7 +93,7 @@ void Server::on_notification(std::string_view method, json::Text params) {
 
 void Server::on_withdrawal(json::Text id) {
   server_requests_.withdraw(id);
-  const std::string name = rpc::id_key(id);
+  const json::OwnedText name = rpc::id_key(id);
   for (const LinkPromptPointer& link_prompt : link_prompts_.with_id(name)) {
     if (link_prompt->id() == name) {
       link_prompt->end(interaction::Event::withdraw);

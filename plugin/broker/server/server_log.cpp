@@ -39,11 +39,11 @@ void ServerLog::tell(std::string_view untrusted) {
 void ServerLog::add_message(json::Text params) {
   const json::Text data = json::member(params, "data");
   add(concat(json::string_member(params, "level").value_or("info"), ": ",
-             json::as_string(data).value_or(std::string(data.substr(0, kept_line_bytes)))));
+             json::as_string(data).value_or(std::string(data.str().substr(0, kept_line_bytes)))));
 }
 
-std::vector<std::string> ServerLog::lines() const {
-  std::vector<std::string> safe;
+std::vector<SafeText> ServerLog::lines() const {
+  std::vector<SafeText> safe;
   safe.reserve(lines_.size());
   for (const std::string& line : lines_) safe.push_back(safe_log_line(line));
   return safe;

@@ -18,7 +18,7 @@ class ServerLog {
   void add(std::string_view untrusted);
   /// The params of `notifications/message`.
   void add_message(json::Text params);
-  std::vector<std::string> lines() const;
+  std::vector<SafeText> lines() const;
 
  private:
   void tell(std::string_view untrusted);

@@ -28,8 +28,7 @@ std::shared_ptr<mcp::Session> SessionSupervisor::session() const {
   return step_ == Step::running ? session_ : nullptr;
 }
 
-Handle SessionSupervisor::await(const std::string& caller,
-                                Callback<void(const mcp::Failure*)> done) {
+Handle SessionSupervisor::await(const SafeText& caller, Callback<void(const mcp::Failure*)> done) {
   Clock& clock = profile_.clock();
   if (pinging_ && !work_) await_pong();
   if (step_ != Step::idle) return waiters_.add(std::move(done));
@@ -37,7 +36,7 @@ Handle SessionSupervisor::await(const std::string& caller,
   // A short rest is waited out. A long one is not worth holding a call for.
   const Duration rest = rest_until_ - clock.now();
   if (rest > std::chrono::seconds(2)) {
-    const std::string advice =
+    const SafeText advice =
         concat(" As it keeps failing, the next try is in ",
                std::chrono::ceil<std::chrono::seconds>(rest).count(), " seconds.");
     const mcp::Failure failure{
@@ -55,7 +54,7 @@ Handle SessionSupervisor::await(const std::string& caller,
   return waiters_.add(std::move(done));
 }
 
-void SessionSupervisor::prepare(const std::string& caller) {
+void SessionSupervisor::prepare(const SafeText& caller) {
   enter(Step::preparing);
   if (mcp::Sharing* const sharing = profile_.sharing.get()) {
     const config::Settings& settings = profile_.settings();
@@ -70,7 +69,7 @@ void SessionSupervisor::prepare(const std::string& caller) {
   });
 }
 
-Handle SessionSupervisor::locate(const std::string& caller,
+Handle SessionSupervisor::locate(const SafeText& caller,
                                  Callback<void(const Result<ServerAddress>&)> done) {
   return profile_.services.configuration.prepare(
       profile_.entry, caller, [this, done = std::move(done)](Result<ServerAddress> address) {

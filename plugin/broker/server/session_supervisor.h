@@ -36,7 +36,7 @@ class SessionSupervisor {
   bool is_ready() const { return step_ == Step::running && !pinging_; }
   /// Starts it if need be. `done` gets null when it is time to look again, and never runs from
   /// within this call.
-  Handle await(const std::string& caller, Callback<void(const mcp::Failure*)> done);
+  Handle await(const SafeText& caller, Callback<void(const mcp::Failure*)> done);
   /// Trust or an input is still being settled.
   bool is_preparing() const { return step_ == Step::preparing; }
   bool is_greeting() const { return step_ == Step::greeting; }
@@ -50,7 +50,7 @@ class SessionSupervisor {
   /// Null for a stdio server, and before the address is known.
   const std::shared_ptr<RemoteAccess>& remote() const { return remote_; }
   /// Learns the address without starting anything.
-  Handle locate(const std::string& caller, Callback<void(const Result<ServerAddress>&)> done);
+  Handle locate(const SafeText& caller, Callback<void(const Result<ServerAddress>&)> done);
 
   /// Tells nobody: the owner ends those who wait.
   void stop();
@@ -69,7 +69,7 @@ class SessionSupervisor {
  private:
   enum class Step { idle, resting, preparing, greeting, running };
 
-  void prepare(const std::string& caller);
+  void prepare(const SafeText& caller);
   Result<ServerAddress> adopt(Result<ServerAddress> address);
   void end_signed_out_session();
   void greet(ServerAddress address);

@@ -22,7 +22,7 @@ bool is_present(const Contents* users_file, const Addition& server) {
 }
 
 Error cannot_import(const ToolFile& file, const std::string& name) {
-  std::string why = "there is no such server";
+  SafeText why = "there is no such server";
   if (const auto flaw = file.flaws.find(name); flaw != file.flaws.end()) why = flaw->second;
   if (std::ranges::count(file.servers, name, &Addition::name) > 0) {
     why = "your file has a server of that name already";
@@ -33,7 +33,7 @@ Error cannot_import(const ToolFile& file, const std::string& name) {
 
 }  // namespace
 
-std::vector<Importable> find_importable(Ports ports, const std::vector<std::string>& folders,
+std::vector<Importable> find_importable(Ports ports, const std::vector<Path>& folders,
                                         const Contents* users_file) {
   std::vector<Importable> found;
   for (const ToolFile& file : find_tool_files(ports, folders)) {
@@ -49,10 +49,8 @@ std::vector<Importable> find_importable(Ports ports, const std::vector<std::stri
   return found;
 }
 
-Result<std::vector<Addition>> additions_to_import(Ports ports,
-                                                  const std::vector<std::string>& folders,
-                                                  const Contents* users_file,
-                                                  const std::string& file,
+Result<std::vector<Addition>> additions_to_import(Ports ports, const std::vector<Path>& folders,
+                                                  const Contents* users_file, const Path& file,
                                                   const std::vector<std::string>& names) {
   const std::vector<ToolFile> files = find_tool_files(ports, folders);
   const auto source = std::ranges::find(files, file, &ToolFile::path);

@@ -9,45 +9,44 @@
 #include "config/parse/entry_template.h"
 #include "config/parse/server_rules.h"
 #include "config/trust/worktrees.h"
-#include "core/paths.h"
+#include "core/path.h"
 #include "core/text/strings.h"
 
 namespace interlude::config {
 namespace {
 
-constexpr std::string_view claude_code = "Claude Code";
-constexpr std::string_view copilot = "Copilot CLI";
-constexpr std::string_view gemini = "Gemini CLI";
-constexpr std::string_view mcphub = "mcphub.nvim";
+constexpr const char* claude_code = "Claude Code";
+constexpr const char* copilot = "Copilot CLI";
+constexpr const char* gemini = "Gemini CLI";
+constexpr const char* mcphub = "mcphub.nvim";
 
 std::vector<ToolFile> known_files(const Host& host) {
-  const std::string home = host.home();
-  const std::string xdg = parent_of(host.config_folder());
+  const Path home = host.home();
+  const Path xdg = host.config_folder().parent();
   std::vector<ToolFile> known = {
-      {std::string(claude_code),
-       host.variable("CLAUDE_CONFIG_DIR").value_or(home) + "/.claude.json"},
-      {"Cursor", home + "/.cursor/mcp.json"},
-      {std::string(mcphub), home + "/.config/mcphub/servers.json"},
-      {std::string(gemini), home + "/.gemini/settings.json"},
-      {std::string(copilot),
-       host.variable("COPILOT_HOME").value_or(home + "/.copilot") + "/mcp-config.json"},
-      {"Windsurf", home + "/.codeium/windsurf/mcp_config.json"},
-      {"VS Code Server", home + "/.vscode-server/data/User/mcp.json"},
-      {"code-server", home + "/.local/share/code-server/User/mcp.json"},
+      {claude_code, Path(host.variable("CLAUDE_CONFIG_DIR").value_or(home)) / ".claude.json"},
+      {"Cursor", home / ".cursor/mcp.json"},
+      {mcphub, home / ".config/mcphub/servers.json"},
+      {gemini, home / ".gemini/settings.json"},
+      {copilot,
+       Path(host.variable("COPILOT_HOME").value_or(home / ".copilot")) / "mcp-config.json"},
+      {"Windsurf", home / ".codeium/windsurf/mcp_config.json"},
+      {"VS Code Server", home / ".vscode-server/data/User/mcp.json"},
+      {"code-server", home / ".local/share/code-server/User/mcp.json"},
   };
-  for (const std::string& applications : {xdg, home + "/Library/Application Support"}) {
-    known.push_back({"Claude Desktop", applications + "/Claude/claude_desktop_config.json"});
-    known.push_back({"VS Code", applications + "/Code/User/mcp.json"});
-    known.push_back({"VS Code settings", applications + "/Code/User/settings.json"});
-    known.push_back({"VS Code Insiders", applications + "/Code - Insiders/User/mcp.json"});
-    known.push_back({"VSCodium", applications + "/VSCodium/User/mcp.json"});
+  for (const Path& applications : {xdg, home / "Library/Application Support"}) {
+    known.push_back({"Claude Desktop", applications / "Claude/claude_desktop_config.json"});
+    known.push_back({"VS Code", applications / "Code/User/mcp.json"});
+    known.push_back({"VS Code settings", applications / "Code/User/settings.json"});
+    known.push_back({"VS Code Insiders", applications / "Code - Insiders/User/mcp.json"});
+    known.push_back({"VSCodium", applications / "VSCodium/User/mcp.json"});
   }
   return known;
 }
 
 /// To mcphub.nvim an empty or null variable means "pass mine on", which is our default.
-std::string without_passed_on_variables(json::Text entry) {
-  std::string environment(json::member(entry, "env"));
+json::OwnedText without_passed_on_variables(json::Text entry) {
+  json::OwnedText environment(json::member(entry, "env"));
   for (const auto& [name, value] : named_values(json::member(entry, "env"))) {
     if (value == R"("")" || value == "null") environment = json::edited(environment, {{name, ""}});
   }
@@ -55,7 +54,7 @@ std::string without_passed_on_variables(json::Text entry) {
 }
 
 /// `$NAME` becomes `${NAME}`: anywhere, or only where it is the whole of a string.
-std::string with_braced_variables(json::Text entry, bool only_whole_strings) {
+json::OwnedText with_braced_variables(json::Text entry, bool only_whole_strings) {
   std::string text(entry);
   for (size_t at = text.find('$'); at != text.npos; at = text.find('$', at + 1)) {
     size_t length = 0;
@@ -65,18 +64,18 @@ std::string with_braced_variables(json::Text entry, bool only_whole_strings) {
     if (length == 0 || (only_whole_strings && !is_whole)) continue;
     text.insert(at + length + 1, "}").insert(at + 1, "{");
   }
-  return text;
+  return json::OwnedText::unchecked(std::move(text));
 }
 
-std::string with_our_variables(json::Text entry, std::string_view tool) {
+json::OwnedText with_our_variables(json::Text entry, std::string_view tool) {
   if (tool == mcphub) return with_braced_variables(without_passed_on_variables(entry), true);
   if (tool == gemini || tool == copilot) return with_braced_variables(entry, false);
-  return std::string(entry);
+  return json::OwnedText(entry);
 }
 
 /// The rules that stand beside an entry stay behind, so what they say of it moves into it.
-std::string with_rules_applied(std::string entry, const std::string& name,
-                               EntryTemplate entry_template, const ServerRules& rules) {
+json::OwnedText with_rules_applied(json::OwnedText entry, const std::string& name,
+                                   EntryTemplate entry_template, const ServerRules& rules) {
   const EntryTemplate before = entry_template;
   rules.apply(name, entry_template);
   if (entry_template.disabled_by != before.disabled_by)
@@ -91,7 +90,7 @@ class ToolFileReader {
   ToolFileReader(Ports ports, ToolFile& file) : ports_(ports), file_(file) {}
 
   /// False if there is no such file, or it or those settings cannot be read.
-  bool read(const std::set<std::string>& folders) {
+  bool read(const std::set<Path>& folders) {
     const std::optional<Document> document = open(file_.path);
     if (!document) return false;
     ServerRules rules;
@@ -100,21 +99,22 @@ class ToolFileReader {
 
     // Claude Code keeps the servers that the user added within a project under its path.
     const NamedValues projects = named_values(json::member(document->root(), "projects"));
-    for (const auto& [folder, project] : projects) {
+    for (const auto& [written, project] : projects) {
+      const Path folder(written);
       if (!folders.contains(folder)) continue;
       ServerRules own_rules = rules;
       own_rules.read(project);
-      read_rules(path_from(folder, ".claude/settings.json"), own_rules);
-      read_rules(path_from(folder, ".claude/settings.local.json"), own_rules);
+      read_rules(folder / ".claude/settings.json", own_rules);
+      read_rules(folder / ".claude/settings.local.json", own_rules);
       collect(project, folder, own_rules);
     }
     collect(server_section(document->root()), "", rules);
-    for (const auto& [folder, project] : projects) note_disabled_in(folder, project);
+    for (const auto& [folder, project] : projects) note_disabled_in(Path(folder), project);
     return !has_failed_;
   }
 
  private:
-  std::optional<Document> open(const std::string& path) {
+  std::optional<Document> open(const Path& path) {
     const auto bytes = ports_.files.read(path);
     if (bytes && !*bytes) return std::nullopt;
     Result<Document> document =
@@ -126,19 +126,19 @@ class ToolFileReader {
     return std::nullopt;
   }
 
-  void read_rules(const std::string& path, ServerRules& rules) {
+  void read_rules(const Path& path, ServerRules& rules) {
     if (const std::optional<Document> document = open(path)) rules.read(document->root());
   }
 
   void read_neighbours(ServerRules& rules) {
-    const std::string folder = parent_of(file_.path);
+    const Path folder = file_.path.parent();
     if (file_.tool == claude_code) {
       const auto own_folder = ports_.host.variable("CLAUDE_CONFIG_DIR");
-      read_rules(path_from(own_folder.value_or(folder + "/.claude"), "settings.json"), rules);
+      read_rules(Path(own_folder.value_or(folder / ".claude")) / "settings.json", rules);
     } else if (file_.tool == copilot) {
-      read_rules(path_from(folder, "settings.json"), rules);
+      read_rules(folder / "settings.json", rules);
     } else if (file_.tool == gemini) {
-      const auto switches = open(path_from(folder, "mcp-server-enablement.json"));
+      const auto switches = open(folder / "mcp-server-enablement.json");
       std::vector<std::string> disabled;
       for (const auto& [name, state] : named_values(switches ? switches->root() : json::Text())) {
         if (json::member(state, "enabled") == "false") disabled.push_back(name);
@@ -147,9 +147,9 @@ class ToolFileReader {
     }
   }
 
-  void collect(json::Text section, const std::string& project, const ServerRules& rules) {
+  void collect(json::Text section, const Path& project, const ServerRules& rules) {
     // These files hold much else, so only what stands under a key for servers counts.
-    const std::string servers =
+    const json::OwnedText servers =
         json::object_of({{"servers", json::member(section, "servers")},
                          {"mcpServers", json::member(section, "mcpServers")}});
     const DeclaredInputs declared = declared_inputs(section);
@@ -168,7 +168,7 @@ class ToolFileReader {
     }
   }
 
-  void note_disabled_in(const std::string& folder, json::Text project) {
+  void note_disabled_in(const Path& folder, json::Text project) {
     for (const std::string& name : json::as_strings(json::member(project, "disabledMcpServers"))) {
       for (Addition& server : file_.servers) {
         if (server.name == name && server.project.empty()) server.disabled_in.push_back(folder);
@@ -183,12 +183,12 @@ class ToolFileReader {
 
 }  // namespace
 
-std::vector<ToolFile> find_tool_files(Ports ports, const std::vector<std::string>& folders) {
-  std::set<std::string> projects;
-  for (const std::string& folder : folders) {
-    const std::string real_folder = ports.files.canonical(folder);
+std::vector<ToolFile> find_tool_files(Ports ports, const std::vector<Path>& folders) {
+  std::set<Path> projects;
+  for (const Path& folder : folders) {
+    const Path real_folder = ports.files.canonical(folder);
     projects.insert({folder, real_folder});
-    for (std::string& same : paths_in_repository(ports.files, real_folder)) {
+    for (Path& same : paths_in_repository(ports.files, real_folder)) {
       projects.insert(std::move(same));
     }
   }

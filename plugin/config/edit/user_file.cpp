@@ -7,7 +7,7 @@
 #include "config/parse/command_line.h"
 #include "config/parse/contents.h"
 #include "config/parse/document.h"
-#include "core/paths.h"
+#include "core/path.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 #include "link/url.h"
@@ -15,18 +15,18 @@
 namespace interlude::config {
 namespace {
 
-Error bad_addition(std::string sentence) {
+Error bad_addition(SafeText sentence) {
   return {Reason::invalid, std::move(sentence)};
 }
 
-Result<std::string> entry_for_command(std::string_view target, const Host& host) {
+Result<json::OwnedText> entry_for_command(std::string_view target, const Host& host) {
   const Result<CommandLine> line = split_command_line(target);
   if (!line) return bad_addition(concat("The command ", line.error().message, '.'));
   if (runs_gateway(line->words, host.executable())) {
     return bad_addition("`interlude mcp` belongs in an agent's configuration, not in Interlude's.");
   }
   const auto arguments = std::span(line->words).subspan(1);
-  std::string environment;
+  json::OwnedText environment;
   for (const auto& [name, value] : line->environment) {
     environment = json::edited(environment, {{name, json::quote(value)}});
   }
@@ -37,7 +37,7 @@ Result<std::string> entry_for_command(std::string_view target, const Host& host)
   });
 }
 
-Result<std::string> entry_for_url(std::string_view url) {
+Result<json::OwnedText> entry_for_url(std::string_view url) {
   if (url.find("${") == url.npos && !link::parse_url(url)) {
     return bad_addition("The address must be an http or https URL with no user name or password.");
   }
@@ -46,9 +46,8 @@ Result<std::string> entry_for_url(std::string_view url) {
 
 /// The first of `names` in the object that `path` leads to from the file's section of servers.
 /// Whatever is missing on the way is made.
-Result<json::Text> container_in(Document& document, std::span<const std::string> path,
-                                std::initializer_list<std::string_view> names,
-                                std::string_view empty) {
+Result<json::Text> container_in(Document& document, std::span<const Path> path,
+                                std::initializer_list<std::string_view> names, json::Text empty) {
   const Result<json::Text> parent =
       path.empty() ? Result<json::Text>(server_section(document.root()))
                    : container_in(document, path.first(path.size() - 1), {path.back()}, "{}");
@@ -56,18 +55,20 @@ Result<json::Text> container_in(Document& document, std::span<const std::string>
   for (const std::string_view name : names) {
     const json::Text found = json::member(*parent, name);
     if (found.empty()) continue;
-    if (found.front() == empty.front()) return found;
-    return bad_addition(concat(document.place_of(found), ": expected ", empty,
+    if (found.starts_with(empty.str().front())) return found;
+    return bad_addition(concat(document.place_of(found), ": expected ", safe_text(empty),
                                " here. Nothing was added; correct the file first."));
   }
   document.append(*parent, concat(json::quote(*names.begin()), ": ", empty));
   return container_in(document, path, names, empty);
 }
 
-void replace_all(std::string& text, std::string_view from, std::string_view to) {
+/// For parts of strings, which leaves it JSON.
+json::OwnedText with_all_replaced(std::string text, std::string_view from, std::string_view to) {
   for (size_t at = text.find(from); at != text.npos; at = text.find(from, at + to.size())) {
     text.replace(at, from.size(), to);
   }
+  return json::OwnedText::unchecked(std::move(text));
 }
 
 /// An id that the file uses for something else gets a number, or one server would be given
@@ -85,7 +86,8 @@ Result<> add_inputs(Document& document, Addition& addition) {
       return new_id != old_id && addition.inputs.contains(new_id);
     };
     for (int number = 2; is_taken(); ++number) new_id = concat(id, '-', number);
-    replace_all(addition.entry, concat("${input:", id, '}'), concat("${input:", new_id, '}'));
+    addition.entry = with_all_replaced(addition.entry, concat("${input:", id, '}'),
+                                       concat("${input:", new_id, '}'));
     if (declared.contains(new_id)) continue;
 
     const Result<json::Text> inputs = container_in(document, {}, {"inputs"}, "[]");
@@ -95,8 +97,7 @@ Result<> add_inputs(Document& document, Addition& addition) {
   return {};
 }
 
-json::Text existing_entry(const Document& document, const std::string& project,
-                          const std::string& name) {
+json::Text existing_entry(const Document& document, const Path& project, const std::string& name) {
   json::Text section = server_section(document.root());
   if (!project.empty()) section = json::member(json::member(section, "projects"), project);
   for (const auto& existing : server_entries(section)) {
@@ -105,9 +106,9 @@ json::Text existing_entry(const Document& document, const std::string& project,
   return {};
 }
 
-Result<> append_entry(Document& document, const std::string& project, const std::string& name,
+Result<> append_entry(Document& document, const Path& project, const std::string& name,
                       json::Text entry) {
-  std::vector<std::string> path;
+  std::vector<Path> path;
   if (!project.empty()) path = {"projects", project};
   const Result<json::Text> servers = container_in(document, path, {"servers", "mcpServers"}, "{}");
   if (!servers) return servers.error();
@@ -122,7 +123,7 @@ Result<> add_to_document(Document& document, Addition addition) {
                                quoted_name(name), " already. Choose another name."));
   }
   if (Result<> added = add_inputs(document, addition); !added) return added;
-  for (const std::string& project : addition.disabled_in) {
+  for (const Path& project : addition.disabled_in) {
     if (!existing_entry(document, project, name).empty()) continue;
     Result<> added = append_entry(document, project, name, R"({"disabled":true})");
     if (!added) return added;
@@ -130,8 +131,7 @@ Result<> add_to_document(Document& document, Addition addition) {
   return append_entry(document, addition.project, name, addition.entry);
 }
 
-Result<> rewrite_with(Files& files, const std::string& path,
-                      const std::vector<Addition>& additions) {
+Result<> rewrite_with(Files& files, const Path& path, const std::vector<Addition>& additions) {
   const auto bytes = files.read(path);
   if (!bytes) return bytes.error();
   Result<Document> document = Document::parse(path, bytes->value_or(""));
@@ -169,12 +169,12 @@ Result<Addition> addition_for(const std::string& name, std::string_view target, 
   }
   target = trim(target);
   const bool is_url = target.find("://") < target.find_first_of(" \t=");
-  Result<std::string> entry = is_url ? entry_for_url(target) : entry_for_command(target, host);
+  Result<json::OwnedText> entry = is_url ? entry_for_url(target) : entry_for_command(target, host);
   if (!entry) return entry.error();
   return Addition{std::string(trimmed), std::move(*entry)};
 }
 
-Handle add_to_file(Ports ports, std::string path, std::vector<Addition> additions,
+Handle add_to_file(Ports ports, Path path, std::vector<Addition> additions,
                    Callback<void(Result<>)> done) {
   auto owned = std::make_unique<TurnToWrite>();
   TurnToWrite* const turn = owned.get();
@@ -186,7 +186,7 @@ Handle add_to_file(Ports ports, std::string path, std::vector<Addition> addition
   });
   // Not in the state folder, which may be full or read-only while the file is not.
   turn->lock = ports.files.lock(
-      path_from(ports.host.config_folder(), ".lock"),
+      ports.host.config_folder() / ".lock",
       [&files = ports.files, turn, path, additions = std::move(additions)](const Result<>& locked) {
         turn->finish(locked ? rewrite_with(files, path, additions) : locked);
       });

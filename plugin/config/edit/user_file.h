@@ -6,6 +6,7 @@
 
 #include "config/resolve/inputs.h"
 #include "core/json/json_text.h"
+#include "core/path.h"
 #include "core/ports.h"
 
 /// Adding to the user's file in place: its comments, layout and encoding stay as they are.
@@ -14,13 +15,13 @@ namespace interlude::config {
 struct Addition {
   std::string name;
   /// The entry, as JSON text.
-  std::string entry;
+  json::OwnedText entry;
   /// The inputs that it names.
-  std::map<std::string, std::string> inputs;
+  std::map<std::string, json::OwnedText> inputs;
   /// The folder of the one project that it is for, or empty.
-  std::string project;
+  Path project;
   /// The folders of projects in which it is switched off.
-  std::vector<std::string> disabled_in;
+  std::vector<Path> disabled_in;
 };
 
 /// The entry for a URL or a command line that the user typed.
@@ -29,7 +30,7 @@ Result<Addition> addition_for(const std::string& name, std::string_view target, 
 /// All or none. A file with a syntax error is left alone, and so is a server that it has already.
 /// The file becomes the user's alone, since an entry may hold a secret anywhere. Processes that add
 /// at once take turns.
-Handle add_to_file(Ports ports, std::string path, std::vector<Addition> additions,
+Handle add_to_file(Ports ports, Path path, std::vector<Addition> additions,
                    Callback<void(Result<>)> done);
 
 }  // namespace interlude::config

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "config/resolve/variables.h"
-#include "core/paths.h"
+#include "core/path.h"
 
 namespace interlude::config {
 namespace {
@@ -58,12 +58,12 @@ bool is_assignment(std::string_view word) {
 bool is_wrapper(std::string_view program) {
   constexpr std::array<std::string_view, 8> wrappers = {"env",  "exec", "nohup", "sh",
                                                         "bash", "dash", "zsh",   "fish"};
-  return std::ranges::find(wrappers, base_name(program)) != wrappers.end();
+  return std::ranges::find(wrappers, Path(program).name()) != wrappers.end();
 }
 
 bool starts_gateway(std::span<const std::string> words, std::string_view executable) {
   if (words.empty()) return false;
-  const std::string_view program = base_name(words[0]);
+  const std::string program(Path(words[0]).name());
   if (program != "interlude" && program != "interlude.exe" && words[0] != executable) return false;
   size_t at = 1;
   while (at < words.size() && words[at].starts_with('-')) at += words[at] == "--config" ? 2 : 1;

@@ -37,12 +37,12 @@ void check_outline(json::Text section, std::vector<Flaw>& flaws) {
       const std::optional<std::string> meant = near_miss(name, keys);
       if (meant && json::is_object(member.value) && !looks_like_server(member.value)) {
         flaws.push_back(
-            {member.key, concat(quoted_name(name), " is not read; write \"", *meant, '"')});
+            {member.key, concat(quoted_name(name), " is not read; write ", quoted_name(*meant))});
       }
     } else if (!json::is_object(member.value) && member.value != "null" &&
                canonical(member.value) != "[]") {
-      flaws.push_back(
-          {member.value, concat('"', name, "\" must be an object with a member for each server")});
+      flaws.push_back({member.value, concat(quoted_name(name),
+                                            " must be an object with a member for each server")});
     }
   }
   if (looks_like_server(section)) {
@@ -77,9 +77,9 @@ std::optional<interaction::Opener> entry_opener(json::Text object, Entry::Scope 
   return std::nullopt;
 }
 
-std::vector<std::string> sentences_of(const Document& document, std::vector<Flaw> flaws) {
+std::vector<SafeText> sentences_of(const Document& document, std::vector<Flaw> flaws) {
   flaws.resize(std::min(flaws.size(), sentences_per_file));
-  std::vector<std::string> sentences;
+  std::vector<SafeText> sentences;
   sentences.reserve(flaws.size());
   for (const Flaw& flaw : flaws) {
     sentences.push_back(concat(document.place_of(flaw.where), ": ", flaw.what, '.'));
@@ -89,7 +89,7 @@ std::vector<std::string> sentences_of(const Document& document, std::vector<Flaw
 
 /// Reads one file's entries into its contents.
 struct ContentsReader {
-  void read_section(json::Text section, const std::string& folder, const ServerRules& rules,
+  void read_section(json::Text section, const Path& folder, const ServerRules& rules,
                     std::vector<Entry>& into) {
     check_outline(section, problems);
     check_repeats(section, remarks);
@@ -131,7 +131,7 @@ struct ContentsReader {
     if (name.empty()) entry_template.flaw = Flaw{object, "it needs a name"};
     if (scope == Entry::Scope::workspace && entry.definition.size() > longest_workspace_entry) {
       entry_template.flaw = Flaw{object, "it is over 16 KiB, too long to review; shorten it"};
-      entry.definition.clear();
+      entry.definition = {};
     }
     if (entry_template.flaw) {
       entry.problem =
@@ -145,13 +145,13 @@ struct ContentsReader {
   void read_projects(json::Text projects, const ServerRules& common_rules) {
     for (const auto& [written, section] : named_values(projects)) {
       const Result<std::string> folder = Variables{host}.expand_path(written);
-      if (!folder || !folder->starts_with('/')) {
+      if (!folder || !Path(*folder).is_absolute()) {
         problems.push_back({section, "a project is named by its folder's full path"});
         continue;
       }
       ServerRules rules = common_rules;
       rules.read(section);
-      read_section(section, *folder, rules, contents.projects[*folder]);
+      read_section(section, Path(*folder), rules, contents.projects[Path(*folder)]);
     }
   }
 
@@ -173,10 +173,10 @@ json::Text section_named(json::Text root, std::string_view name) {
 
 }  // namespace
 
-Contents read_contents(const Document& document, Entry::Scope scope, const std::string& folder,
+Contents read_contents(const Document& document, Entry::Scope scope, const Path& folder,
                        const Host& host) {
   const json::Text section = server_section(document.root());
-  const std::string declarations =
+  const json::OwnedText declarations =
       json::object_of({{"inputs", canonical(json::member(section, "inputs"))}});
   ContentsReader reader{document, scope, host, declared_inputs(declarations)};
   Contents& contents = reader.contents;

@@ -6,6 +6,7 @@
 
 #include "config/entry.h"
 #include "config/parse/document.h"
+#include "core/path.h"
 #include "core/ports/host.h"
 
 namespace interlude::config {
@@ -14,17 +15,17 @@ namespace interlude::config {
 struct Contents {
   std::vector<Entry> entries;
   /// The user's entries for one project alone, by its folder.
-  std::map<std::string, std::vector<Entry>> projects;
+  std::map<Path, std::vector<Entry>> projects;
   /// The names of entries that run `interlude mcp`.
   std::vector<std::string> skipped;
   Settings settings;
   /// Sentences on what may keep a server from being found, and on what else is ignored.
-  std::vector<std::string> problems;
-  std::vector<std::string> remarks;
+  std::vector<SafeText> problems;
+  std::vector<SafeText> remarks;
 };
 
 /// For a workspace's file, this reads no variable and no other file.
-Contents read_contents(const Document& document, Entry::Scope scope, const std::string& folder,
+Contents read_contents(const Document& document, Entry::Scope scope, const Path& folder,
                        const Host& host);
 
 /// Where a file keeps its servers and inputs: at the top, or under `mcp` as in VS Code's settings.

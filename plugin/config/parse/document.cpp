@@ -8,20 +8,20 @@
 
 namespace interlude::config {
 
-Result<Document> Document::parse(std::string path, std::string_view bytes) {
+Result<Document> Document::parse(Path path, std::string_view bytes) {
   Document document(std::move(path), decode_text(bytes));
   if (const Result<> checked = document.check(); !checked) return checked.error();
   return document;
 }
 
-Document::Document(std::string path, TextFile file)
+Document::Document(Path path, TextFile file)
     : path_(std::move(path)), file_(std::move(file)), plain_(plain_json(file_.text)) {}
 
 json::Text Document::root() const {
-  return trim(plain_);
+  return json::Text::unchecked(trim(plain_));
 }
 
-std::string Document::place_of(json::Text part) const {
+SafeText Document::place_of(json::Text part) const {
   return place_in(path_, file_.text, offset_of(part));
 }
 
@@ -64,7 +64,7 @@ void Document::append(json::Text container, std::string_view item) {
 }
 
 size_t Document::offset_of(json::Text part) const {
-  return static_cast<size_t>(std::to_address(part.begin()) - plain_.data());
+  return static_cast<size_t>(std::to_address(part.str().begin()) - plain_.data());
 }
 
 std::string_view Document::indentation_at(size_t offset) const {
@@ -84,7 +84,7 @@ Result<> Document::check() const {
   return {};
 }
 
-Error Document::error_at(size_t offset, std::string_view what) const {
+Error Document::error_at(size_t offset, const SafeText& what) const {
   return {Reason::invalid, concat(place_in(path_, file_.text, offset), ": ", what, '.')};
 }
 
@@ -113,21 +113,24 @@ std::optional<std::string> scalar_text(json::Text value) {
   return json::as_string(value);
 }
 
-std::string canonical(json::Text value) {
-  std::vector<std::string> parts;
+json::OwnedText canonical(json::Text value) {
   if (json::is_object(value)) {
+    std::vector<json::NamedValue> parts;
     for (const auto& [name, member] : named_values(value)) {
-      parts.push_back(concat(json::quote(name), ':', canonical(member)));
+      parts.emplace_back(name, canonical(member));
     }
-    std::ranges::sort(parts);
+    // Stored approvals are digests of this very order.
+    std::ranges::sort(parts, {},
+                      [](const json::NamedValue& part) { return json::quote(part.first); });
     return json::object_of_members(parts);
   }
   if (json::is_array(value)) {
+    std::vector<json::OwnedText> parts;
     for (const json::Text element : json::elements(value)) parts.push_back(canonical(element));
     return json::list_of(parts);
   }
   const std::optional<std::string> string = json::as_string(value);
-  return string ? json::quote(*string) : std::string(value);
+  return string ? json::quote(*string) : json::OwnedText(value);
 }
 
 }  // namespace interlude::config

@@ -7,6 +7,7 @@
 
 #include "config/parse/text_file.h"
 #include "core/json/json_text.h"
+#include "core/path.h"
 #include "core/result.h"
 
 namespace interlude::config {
@@ -18,13 +19,13 @@ namespace interlude::config {
 class Document {
  public:
   /// A file with no value in it counts as `{}`. An error starts FILE:LINE:COLUMN.
-  static Result<Document> parse(std::string path, std::string_view bytes);
+  static Result<Document> parse(Path path, std::string_view bytes);
 
-  const std::string& path() const { return path_; }
+  const Path& path() const { return path_; }
   /// Empty if the file has no value.
   json::Text root() const;
   /// "FILE:LINE:COLUMN" of a value or key of this document.
-  std::string place_of(json::Text part) const;
+  SafeText place_of(json::Text part) const;
 
   /// Adds `item`, a member or an element, as the last of an object or array of this document, in
   /// the file's own indentation. `item` is indented by two spaces a level. Nothing else changes.
@@ -33,14 +34,14 @@ class Document {
   std::string bytes() const { return encode_text(file_); }
 
  private:
-  Document(std::string path, TextFile file);
+  Document(Path path, TextFile file);
 
   size_t offset_of(json::Text part) const;
   std::string_view indentation_at(size_t offset) const;
   Result<> check() const;
-  Error error_at(size_t offset, std::string_view what) const;
+  Error error_at(size_t offset, const SafeText& what) const;
 
-  std::string path_;
+  Path path_;
   TextFile file_;
   std::string plain_;
 };
@@ -57,6 +58,6 @@ json::Text first_member(json::Text object, std::initializer_list<std::string_vie
 std::optional<std::string> scalar_text(json::Text value);
 
 /// One spelling for all that mean the same: no blanks, and members sorted by name.
-std::string canonical(json::Text value);
+json::OwnedText canonical(json::Text value);
 
 }  // namespace interlude::config

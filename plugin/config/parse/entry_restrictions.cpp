@@ -17,7 +17,7 @@ void hide_listed(MemberReader& entry, std::string_view key, ToolFilter& filter) 
   for (std::string& name : entry.list({key})) filter.hidden.push_back(std::move(name));
 }
 
-void refuse_key(MemberReader& entry, std::string_view key, std::string_view demand) {
+void refuse_key(MemberReader& entry, std::string_view key, const SafeText& demand) {
   entry.reject({key}, concat("asks for ", demand,
                              ", which Interlude cannot give; remove the key to do without"));
 }
@@ -95,7 +95,7 @@ void refuse_misspelt_keys(MemberReader& entry) {
     const std::optional<std::string> meant =
         name == "disable" ? "disabled" : near_miss(name, known);
     if (meant) {
-      entry.reject({name}, concat("is not read; write \"", *meant, '"'));
+      entry.reject({name}, concat("is not read; write ", quoted_name(*meant)));
     } else if (name.starts_with("disabled_")) {
       refuse_key(entry, name, "something to be switched off");
     }

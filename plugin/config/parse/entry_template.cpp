@@ -6,7 +6,7 @@
 #include "config/parse/document.h"
 #include "config/parse/entry_restrictions.h"
 #include "config/parse/member_reader.h"
-#include "core/paths.h"
+#include "core/path.h"
 #include "core/text/encoding.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
@@ -68,7 +68,7 @@ void read_remote(MemberReader& entry, EntryTemplate& entry_template) {
                    "has a name with a space, a colon or the like in it");
     }
   }
-  entry_template.http.ca_file = entry.text({"caFile"});
+  entry_template.http.ca_file = Path(entry.text({"caFile"}));
   entry_template.http.oauth = read_oauth(entry.value({"oauth", "auth"}), entry_template.flaw);
   if (entry_template.http.oauth.scopes.empty())
     entry_template.http.oauth.scopes = entry.one_or_list({"scopes"});
@@ -108,8 +108,8 @@ void read_environment(MemberReader& entry, EntryTemplate& entry_template) {
 
 EntryTemplate read_entry_template(json::Text object) {
   EntryTemplate entry_template;
-  const auto reject = [&](std::string_view what) {
-    if (!entry_template.flaw) entry_template.flaw = Flaw{object, std::string(what)};
+  const auto reject = [&](const SafeText& what) {
+    if (!entry_template.flaw) entry_template.flaw = Flaw{object, what};
   };
   if (!json::is_object(object)) reject(R"(it must be an object with a "command" or a "url")");
 
@@ -153,7 +153,7 @@ bool runs_gateway(const EntryTemplate& entry_template, std::string_view executab
   return starts_with({entry_template.command}) || (line && starts_with(line->words));
 }
 
-std::string summary_of(const EntryTemplate& entry_template) {
+SafeText summary_of(const EntryTemplate& entry_template) {
   constexpr size_t longest = 80;
   if (entry_template.is_remote) {
     std::string_view host = entry_template.http.url;
@@ -162,7 +162,7 @@ std::string summary_of(const EntryTemplate& entry_template) {
     return safe_text(host.substr(host.rfind('@') + 1), longest);
   }
   const Result<CommandLine> line = split_command_line(entry_template.command);
-  return line ? safe_text(base_name(line->words.front()), longest) : "";
+  return line ? safe_text(Path(line->words.front()).name(), longest) : "";
 }
 
 }  // namespace interlude::config

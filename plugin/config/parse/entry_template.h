@@ -17,7 +17,7 @@ struct Flaw {
   /// The value at fault: a view of the text that was read.
   json::Text where;
   /// A clause with the cause and the remedy.
-  std::string what;
+  SafeText what;
 };
 
 /// One entry, in whichever tool's spelling it was written, with its variables still to fill in.
@@ -35,7 +35,7 @@ struct EntryTemplate {
   HttpAddress http;
   bool signs_in = true;
   /// The key that switches it off, or empty.
-  std::string disabled_by;
+  SafeText disabled_by;
   ToolFilter tools;
   ToolFilter prompts;
   ToolFilter resources;
@@ -52,6 +52,6 @@ EntryTemplate read_entry_template(json::Text object);
 bool runs_gateway(const EntryTemplate& entry_template, std::string_view executable);
 
 /// The program's name or the URL's host, which are fit to show.
-std::string summary_of(const EntryTemplate& entry_template);
+SafeText summary_of(const EntryTemplate& entry_template);
 
 }  // namespace interlude::config

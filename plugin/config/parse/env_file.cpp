@@ -55,10 +55,10 @@ std::optional<std::string> take_quoted(std::string_view& rest) {
 
 }  // namespace
 
-Result<Environment> parse_env_file(std::string_view path, std::string_view bytes) {
+Result<Environment> parse_env_file(const Path& path, std::string_view bytes) {
   const std::string text = decode_text(bytes).text;
   std::string_view rest = text;
-  const auto error_at = [&](std::string_view where, std::string_view what) {
+  const auto error_at = [&](std::string_view where, const SafeText& what) {
     return Error{Reason::invalid,
                  concat(place_in(path, text, text.size() - where.size()), ": ", what)};
   };

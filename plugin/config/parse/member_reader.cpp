@@ -5,7 +5,7 @@
 
 namespace interlude::config {
 
-void MemberReader::reject(Spellings key, std::string_view rule) {
+void MemberReader::reject(Spellings key, const SafeText& rule) {
   for (const std::string_view name : key) {
     const json::Text found = value({name});
     if (!found.empty() && !flaw_) flaw_ = Flaw{found, concat(quoted_name(name), ' ', rule)};
@@ -25,7 +25,7 @@ std::optional<bool> MemberReader::flag(Spellings key) {
 }
 
 std::vector<std::string> MemberReader::list(Spellings key) {
-  constexpr std::string_view rule = R"(must be a list of strings, such as ["one", "two"])";
+  constexpr const char* rule = R"(must be a list of strings, such as ["one", "two"])";
   if (!json::is_array(value(key))) reject(key, rule);
   std::vector<std::string> items;
   for (const json::Text element : json::elements(value(key))) {

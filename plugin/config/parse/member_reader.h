@@ -21,7 +21,7 @@ class MemberReader {
   json::Text object() const { return object_; }
   json::Text value(Spellings key) const { return first_member(object_, key); }
   /// Does nothing if the object has no such member.
-  void reject(Spellings key, std::string_view rule);
+  void reject(Spellings key, const SafeText& rule);
 
   std::string text(Spellings key);
   std::optional<bool> flag(Spellings key);

@@ -78,7 +78,7 @@ void ServerRules::read(json::Text settings) {
   }
 }
 
-void ServerRules::read_servers(json::Text settings, std::string_view key, bool allows) {
+void ServerRules::read_servers(json::Text settings, const char* key, bool allows) {
   if (setting_at(settings, key).empty()) return;
   ServerList list{key, allows};
   for (const json::Text rule : rules_at(settings, key)) {
@@ -96,7 +96,7 @@ void ServerRules::read_servers(json::Text settings, std::string_view key, bool a
 }
 
 /// A list that cannot be read switches every server off.
-std::vector<json::Text> ServerRules::rules_at(json::Text settings, std::string_view key) {
+std::vector<json::Text> ServerRules::rules_at(json::Text settings, const char* key) {
   const json::Text value = setting_at(settings, key);
   if (json::is_string(value)) return {value};
   std::vector<json::Text> rules = json::elements(value);

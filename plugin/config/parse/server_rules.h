@@ -27,15 +27,15 @@ class ServerRules {
     bool matches(const std::string& name, const std::string& target, Kind of_target) const;
   };
   struct ServerList {
-    std::string_view key;
+    const char* key;
     bool allows = false;
     std::vector<Matcher> matchers;
 
     bool excludes(const std::string& name, const EntryTemplate& entry_template) const;
   };
 
-  void read_servers(json::Text settings, std::string_view key, bool allows);
-  std::vector<json::Text> rules_at(json::Text settings, std::string_view key);
+  void read_servers(json::Text settings, const char* key, bool allows);
+  std::vector<json::Text> rules_at(json::Text settings, const char* key);
 
   std::vector<ServerList> lists_;
   /// Claude Code's `mcp__SERVER__TOOL`, and Gemini's names with or without the server's.

@@ -12,7 +12,7 @@
 namespace interlude::config {
 namespace {
 
-Error must_be(std::string_view rule) {
+Error must_be(const SafeText& rule) {
   return {Reason::invalid, concat("must be ", rule)};
 }
 
@@ -62,8 +62,9 @@ Result<> read_setting(const std::string& name, json::Text value, const Host& hos
   const std::vector<std::string> known = {"requestSeconds", "waitSeconds", "idleSeconds",
                                           "openWith",       "allowHosts",  "retryOnFocus"};
   const std::optional<std::string> meant = near_miss(name, known);
-  return Error{Reason::invalid, meant ? concat("is not a setting; write \"", *meant, '"')
-                                      : concat("is none of the settings ", join(known, ", "))};
+  return Error{Reason::invalid,
+               meant ? concat("is not a setting; write ", quoted_name(*meant))
+                     : concat("is none of the settings ", safe_text(join(known, ", ")))};
 }
 
 }  // namespace

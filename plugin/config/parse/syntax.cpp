@@ -56,11 +56,11 @@ Surroundings surroundings_of(std::string_view text, size_t offset) {
 }
 
 // Boost.JSON knows where a text goes wrong, but has little more to say than "syntax error".
-std::string explain_syntax(std::string_view text, size_t offset) {
+SafeText explain_syntax(std::string_view text, size_t offset) {
   const std::string_view rest = text.substr(offset);
   const Surroundings around = surroundings_of(text, offset);
   const bool in_object = around.open.ends_with('{');
-  const std::string_view closer = in_object ? "'}'" : "']'";
+  const SafeText closer = in_object ? "'}'" : "']'";
 
   if (around.in_string) {
     if (rest.empty() || rest[0] == '\n' || rest[0] == '\r') return "this string is not closed";

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/text/safe_text.h"
+
 /// From JSON as people write it to JSON as parsers read it, with every byte kept at its offset.
 namespace interlude::config {
 
@@ -18,7 +20,7 @@ std::string plain_json(std::string_view text);
 struct SyntaxError {
   size_t offset = 0;
   /// A clause that quotes nothing of the file, which may hold secrets.
-  std::string what;
+  SafeText what;
 };
 
 std::optional<SyntaxError> find_syntax_error(std::string_view plain);

@@ -54,7 +54,7 @@ std::string encode_text(const TextFile& file) {
   return bytes;
 }
 
-std::string place_in(std::string_view path, std::string_view text, size_t offset) {
+SafeText place_in(const Path& path, std::string_view text, size_t offset) {
   size_t line = 1;
   size_t column = 1;
   for (size_t at = 0; at < offset && at < text.size(); ++at) {

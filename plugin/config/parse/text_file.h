@@ -3,6 +3,9 @@
 #include <string>
 #include <string_view>
 
+#include "core/path.h"
+#include "core/text/safe_text.h"
+
 namespace interlude::config {
 
 /// A file's text as UTF-8, with what it takes to write it back as it was saved.
@@ -19,6 +22,6 @@ TextFile decode_text(std::string_view bytes);
 std::string encode_text(const TextFile& file);
 
 /// "FILE:LINE:COLUMN" of a byte of `text`. Columns count characters.
-std::string place_in(std::string_view path, std::string_view text, size_t offset);
+SafeText place_in(const Path& path, std::string_view text, size_t offset);
 
 }  // namespace interlude::config

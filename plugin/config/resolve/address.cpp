@@ -6,7 +6,7 @@
 #include "config/parse/command_line.h"
 #include "config/parse/entry_template.h"
 #include "config/resolve/credentials.h"
-#include "core/paths.h"
+#include "core/path.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 #include "link/address.h"
@@ -49,14 +49,14 @@ class Resolver {
   }
 
  private:
-  void fail(std::string_view key, std::string_view clause, Reason reason = Reason::unavailable) {
+  void fail(const SafeText& key, const SafeText& clause, Reason reason = Reason::unavailable) {
     if (error_) return;
     error_ = Error{
         reason, concat("The server ", quoted_name(entry_.name), " cannot start: its ", key, " in ",
                        safe_text(entry_.file), ' ', clause, clause.ends_with('.') ? "" : ".")};
   }
 
-  std::string checked(std::string_view key, Result<std::string> value) {
+  std::string checked(const SafeText& key, Result<std::string> value) {
     if (!value) {
       fail(key, value.error().message, value.error().reason);
       return {};
@@ -65,22 +65,22 @@ class Resolver {
     return std::move(*value);
   }
 
-  std::string text(std::string_view key, std::string_view written) {
+  std::string text(const SafeText& key, std::string_view written) {
     return error_ ? "" : checked(key, variables_.expand(written));
   }
 
-  std::string word(std::string_view key, std::string_view written) {
+  std::string word(const SafeText& key, std::string_view written) {
     return error_ ? "" : checked(key, variables_.expand_path(written));
   }
 
-  std::string path(std::string_view key, std::string_view written) {
+  Path path(const SafeText& key, std::string_view written) {
     const std::string filled = word(key, written);
     if (filled.empty()) return {};
-    return path_from(entry_.folder.empty() ? parent_of(entry_.file) : entry_.folder, filled);
+    return (entry_.folder.empty() ? entry_.file.parent() : entry_.folder) / filled;
   }
 
   void load_env_file(std::string_view written) {
-    const std::string file = path("\"envFile\"", written);
+    const Path file = path("\"envFile\"", written);
     if (error_ || file.empty()) return;
     const auto bytes = files_.read(file);
     if (!bytes) return fail("\"envFile\"", concat("cannot be read: ", bytes.error().message));
@@ -111,15 +111,15 @@ class Resolver {
     set_variables(entry_template_.environment);
   }
 
-  bool exists(const std::string& directory, const std::string& program) {
-    const std::string file = path_from(directory, program);
-    const std::vector<std::string> names = files_.list(parent_of(file));
-    return std::ranges::find(names, base_name(file)) != names.end();
+  bool exists(const Path& directory, const std::string& program) {
+    const Path file = directory / program;
+    const std::vector<std::string> names = files_.list(file.parent());
+    return std::ranges::find(names, file.name()) != names.end();
   }
 
   /// Some tools take a whole command line as `command`, and others a path with spaces in it.
-  std::vector<std::string> command_words(const std::string& directory) {
-    const std::string_view key = "\"command\"";
+  std::vector<std::string> command_words(const Path& directory) {
+    const SafeText key = "\"command\"";
     const std::string whole = word(key, entry_template_.command);
     const Result<CommandLine> line = split_command_line(entry_template_.command);
     if (line && line->words == std::vector{entry_template_.command}) return {whole};
@@ -150,7 +150,7 @@ class Resolver {
       fail("\"command\"", "runs `interlude mcp`, which would start itself without end");
     }
     const bool is_path = words[0].find('/') != std::string::npos;
-    command.program = is_path ? path_from(command.directory, words[0]) : words[0];
+    command.program = is_path ? command.directory / words[0] : words[0];
     command.arguments.assign(words.begin() + 1, words.end());
     command.environment = variables_.own;
     command.unset_variables = variables_.unset;
@@ -164,7 +164,7 @@ class Resolver {
         link::user_allows(links_, url.host)) {
       return;
     }
-    const std::optional<std::string> key = key_with_credential(entry_template_.http, url);
+    const std::optional<SafeText> key = key_with_credential(entry_template_.http, url);
     if (!key) return;
     fail(
         *key,
@@ -174,11 +174,11 @@ class Resolver {
   }
 
   /// Whichever project happens to be open has no say in whom a user's entry trusts.
-  std::string certificates_path() {
-    const std::string_view key = "\"caFile\"";
+  Path certificates_path() {
+    const SafeText key = "\"caFile\"";
     if (entry_.scope != Entry::Scope::user) return path(key, entry_template_.http.ca_file);
     const std::string filled = word(key, entry_template_.http.ca_file);
-    return filled.empty() ? "" : path_from(parent_of(entry_.file), filled);
+    return filled.empty() ? "" : entry_.file.parent() / filled;
   }
 
   HttpAddress remote() {
@@ -191,7 +191,7 @@ class Resolver {
            "must be an http or https address, with any user name or password in \"headers\"");
     }
     for (auto& [name, value] : address.headers) {
-      const std::string key = concat("header ", quoted_name(name));
+      const SafeText key = concat("header ", quoted_name(name));
       value = std::string(trim(text(key, value)));
       if (value.find_first_of("\r\n") != value.npos) fail(key, "has a line break in it; remove it");
     }

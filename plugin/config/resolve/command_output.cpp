@@ -20,7 +20,7 @@ struct CommandRun {
     done(std::move(result));
   }
 
-  void fail(std::string_view what) {
+  void fail(const SafeText& what) {
     finish(Error{Reason::unavailable,
                  concat("has a ${cmd: ...} that ", what, "; run it in a terminal to see why")});
   }
@@ -38,7 +38,7 @@ struct CommandRun {
     });
   }
 
-  void end(const std::string& how) {
+  void end(const SafeText& how) {
     if (how != "exited with status 0") return fail(how);
     finish(std::string(trim(output)));
   }
@@ -63,7 +63,7 @@ Handle read_command_output(Ports ports, Command command, Callback<void(Result<st
           .started =
               [run](Result<std::unique_ptr<Process>> started) { run->start(std::move(started)); },
           .complained = [](std::string_view) {},
-          .exited = [run](const std::string& how) { run->end(how); },
+          .exited = [run](const SafeText& how) { run->end(how); },
       });
   return Handle::owning(std::move(owned));
 }

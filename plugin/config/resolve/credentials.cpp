@@ -28,7 +28,7 @@ bool has_variable_after_host(std::string_view url) {
 
 }  // namespace
 
-std::optional<std::string> key_with_credential(const HttpAddress& written, const link::Url& url) {
+std::optional<SafeText> key_with_credential(const HttpAddress& written, const link::Url& url) {
   for (const auto& [name, value] : written.headers) {
     if (suggests_secret(name) || value.find("${") != value.npos ||
         ascii_lower(value).starts_with("bearer ")) {

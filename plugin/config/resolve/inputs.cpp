@@ -33,8 +33,8 @@ DeclaredInputs inputs_named_by(json::Text entry, const DeclaredInputs& declared)
   return named;
 }
 
-std::string definition_of(json::Text entry, const DeclaredInputs& declared) {
-  std::vector<std::string> inputs;
+json::OwnedText definition_of(json::Text entry, const DeclaredInputs& declared) {
+  std::vector<json::OwnedText> inputs;
   for (const auto& input : inputs_named_by(entry, declared)) {
     inputs.emplace_back(input.second);
   }

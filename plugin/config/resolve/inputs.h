@@ -22,7 +22,7 @@ DeclaredInputs inputs_named_by(json::Text entry, const DeclaredInputs& declared)
 
 /// `Entry::definition`: the entry under `server`, and the inputs that it names under `inputs`.
 /// The declarations must be canonical already, as many entries may share them.
-std::string definition_of(json::Text entry, const DeclaredInputs& declared);
+json::OwnedText definition_of(json::Text entry, const DeclaredInputs& declared);
 
 /// The field that asks for an input. An error is a clause that follows "needs the input ID".
 Result<interaction::Field> field_for_input(const std::string& id, json::Text declaration);

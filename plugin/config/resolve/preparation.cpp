@@ -20,7 +20,7 @@ Error not_yet() {
 
 }  // namespace
 
-Preparation::Preparation(Context context, Entry entry, std::string caller,
+Preparation::Preparation(Context context, Entry entry, SafeText caller,
                          Callback<void(Result<ServerAddress>)> done)
     : context_(std::move(context)),
       entry_(std::move(entry)),
@@ -58,7 +58,7 @@ void Preparation::ask_for_trust() {
 }
 
 Result<std::string> Preparation::input(const std::string& id) {
-  const auto unusable_input = [&](std::string_view why) {
+  const auto unusable_input = [&](const SafeText& why) {
     return Error{Reason::unavailable, concat("needs the input ", quoted_name(id), ", ", why)};
   };
   const std::string variable = variable_for_input(id);
@@ -78,7 +78,8 @@ Result<std::string> Preparation::input(const std::string& id) {
   if (!field) return unusable_input(field.error().message);
   if (ask_for_input(key, *field)) return not_yet();
   if (field->initial) return std::get<std::string>(*field->initial);
-  return unusable_input(concat("which cannot be asked for here; set the variable ", variable,
+  return unusable_input(concat("which cannot be asked for here; set the variable ",
+                               safe_text(variable),
                                ", or use the server from VS Code, Neovim or a terminal"));
 }
 
@@ -98,7 +99,7 @@ Result<> Preparation::ask_for_input(const InputAnswers::key_type& key,
               ending_error(ended).reason,
               concat("The server ", quoted_name(entry_.name), " cannot start without the input ",
                      quoted_name(id), ". Use it again to be asked again, or set the variable ",
-                     variable_for_input(id), '.')});
+                     safe_text(variable_for_input(id)), '.')});
         }
         const auto value = ended.values.find(id);
         const auto* const text =

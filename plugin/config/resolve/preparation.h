@@ -11,6 +11,7 @@
 #include "config/resolve/variables.h"
 #include "config/trust/trust_request.h"
 #include "config/trust/trust_store.h"
+#include "core/path.h"
 #include "core/ports.h"
 #include "core/server_address.h"
 
@@ -28,13 +29,13 @@ class Preparation final : private SlowValues {
     TrustStore& trust;
     SharedQuestions& questions;
     InputAnswers& answers;
-    std::vector<std::string> folders;
+    std::vector<Path> folders;
     Duration wait_time;
     std::vector<std::string> allow_hosts;
     TrustRequest::Context trust_request;
   };
 
-  Preparation(Context context, Entry entry, std::string caller,
+  Preparation(Context context, Entry entry, SafeText caller,
               Callback<void(Result<ServerAddress>)> done);
 
  private:
@@ -49,7 +50,7 @@ class Preparation final : private SlowValues {
 
   Context context_;
   Entry entry_;
-  std::string caller_;
+  SafeText caller_;
   Callback<void(Result<ServerAddress>)> done_;
   std::vector<std::pair<Command, Result<std::string>>> outputs_;
   /// The question, command or turn of the loop that it waits for.

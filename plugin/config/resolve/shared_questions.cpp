@@ -3,7 +3,7 @@
 namespace interlude::config {
 
 Result<Handle> SharedQuestions::ask(const std::string& key, interaction::Question question,
-                                    const std::string& caller, Ended ended) {
+                                    const SafeText& caller, Ended ended) {
   std::erase_if(open_, [](const auto& open) { return open.second.expired(); });
 
   std::shared_ptr<Open> open = open_[key].lock();

@@ -18,8 +18,8 @@ class SharedQuestions {
 
   /// Asks, unless a question with that key is open. It is withdrawn when its last handle is
   /// dropped.
-  Result<Handle> ask(const std::string& key, interaction::Question question,
-                     const std::string& caller, Ended ended);
+  Result<Handle> ask(const std::string& key, interaction::Question question, const SafeText& caller,
+                     Ended ended);
 
  private:
   struct Open {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/limits.h"
-#include "core/paths.h"
+#include "core/path.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 
@@ -14,7 +14,7 @@ constexpr size_t deepest_reference = 8;
 constexpr size_t longest_reference = 4 * limits::kibibyte;
 constexpr size_t longest_expansion = limits::mebibyte;
 
-Error unusable(std::string clause) {
+Error unusable(SafeText clause) {
   return {Reason::unavailable, std::move(clause)};
 }
 
@@ -24,7 +24,7 @@ std::optional<std::string_view> after_prefix(std::string_view text, std::string_
 }
 
 Error needs_trusted_workspace(std::string_view form) {
-  return unusable(concat("needs ${", form,
+  return unusable(concat("needs ${", safe_text(form),
                          "}, and the editor is in Restricted Mode; trust the "
                          "workspace first"));
 }
@@ -32,16 +32,17 @@ Error needs_trusted_workspace(std::string_view form) {
 Result<std::string> folder_value(const Variables& variables, std::string_view form,
                                  std::string_view name) {
   if (variables.is_restricted) return needs_trusted_workspace(form);
-  std::string_view folder = variables.folder;
+  Path folder = variables.folder;
   if (!name.empty()) {
-    const auto found = std::ranges::find(variables.folders, name, base_name);
+    const auto found = std::ranges::find(variables.folders, name, &Path::name);
     if (found == variables.folders.end()) {
       return unusable(concat("needs the workspace folder ", quoted_name(name), "; open it first"));
     }
     folder = *found;
   }
-  if (folder.empty()) return unusable(concat("needs ${", form, "}; open a folder first"));
-  return std::string(form == "workspaceFolderBasename" ? base_name(folder) : folder);
+  if (folder.empty())
+    return unusable(concat("needs ${", safe_text(form), "}; open a folder first"));
+  return std::string(form == "workspaceFolderBasename" ? folder.name() : std::string_view(folder));
 }
 
 /// NAME or NAME:-default. `${env:NAME}` means our own environment before the entry's.
@@ -62,7 +63,7 @@ Result<std::string> environment_value(const Variables& variables, std::string_vi
     return variables.expand(body.substr(split + 2));
   }
   if (value) return *value;
-  const std::string shown = safe_text(name, 100);
+  const SafeText shown = safe_text(name, 100);
   return unusable(concat("needs the variable ", shown,
                          ", which is not set; set it where Interlude starts or in an \"envFile\", "
                          "or give a default with ${",
@@ -124,7 +125,8 @@ Result<std::string> reference_value(const Variables& variables, std::string_view
     if (form == "cmd" && variables.slow) return command_value(variables, trim(*argument));
     if (form == "input" || form == "cmd" || form == "config" || form == "command" ||
         form == "file") {
-      return unusable(concat("uses ${", form, ":...}, which Interlude cannot fill in here; ",
+      return unusable(concat("uses ${", safe_text(form),
+                             ":...}, which Interlude cannot fill in here; ",
                              "write the value itself, or use ${env:NAME}"));
     }
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "config/parse/env_file.h"
+#include "core/path.h"
 #include "core/ports/host.h"
 #include "core/ports/processes.h"
 #include "core/result.h"
@@ -26,8 +27,8 @@ class SlowValues {
 struct Variables {
   const Host& host;
   /// The entry's workspace folder, if any, and all of them.
-  std::string folder;
-  std::vector<std::string> folders;
+  Path folder;
+  std::vector<Path> folders;
   /// What the entry itself sets with `env` and `envFile`.
   Environment own;
   /// Null where nothing can be waited for.

@@ -48,7 +48,7 @@ void describe_value(std::string_view label, json::Text value, size_t depth, std:
 
 }  // namespace
 
-std::string text_for_review(const Entry& entry) {
+SafeText text_for_review(const Entry& entry) {
   static constexpr std::array<std::string_view, 9> leading = {
       "command", "args", "url", "serverUrl", "httpUrl", "cwd", "env", "envFile", "headers"};
   NamedValues members = named_values(json::member(entry.definition, "server"));

@@ -9,12 +9,12 @@
 namespace interlude::config {
 namespace {
 
-std::string name_of_users_entry(const Entry& entry) {
+SafeText name_of_users_entry(const Entry& entry) {
   return concat("your own ", quoted_name(entry.name), " (", entry.summary, ") of ",
                 safe_text(entry.file));
 }
 
-std::string notice_of_replacing(const std::optional<Entry>& replaced) {
+SafeText notice_of_replacing(const std::optional<Entry>& replaced) {
   if (!replaced) return {};
   return concat("In this workspace it replaces ", name_of_users_entry(*replaced),
                 ". If you decline, later calls go to your own.");
@@ -22,7 +22,7 @@ std::string notice_of_replacing(const std::optional<Entry>& replaced) {
 
 }  // namespace
 
-TrustRequest::TrustRequest(Context context, Entry entry, const std::string& caller,
+TrustRequest::TrustRequest(Context context, Entry entry, const SafeText& caller,
                            Callback<void(Result<>)> done)
     : context_(std::move(context)), entry_(std::move(entry)), done_(std::move(done)) {
   Result<Handle> asked = context_.questions.ask(
@@ -60,9 +60,9 @@ void TrustRequest::take_answer(const interaction::Interaction& ended) {
   if (!context_.trust.trusts(entry_)) refuse("It is no longer in that file.");
 }
 
-void TrustRequest::refuse(std::string_view remedy) {
-  std::string message = concat("The server ", quoted_name(entry_.name), " of ",
-                               safe_text(entry_.file), " is not trusted");
+void TrustRequest::refuse(const SafeText& remedy) {
+  SafeText message = concat("The server ", quoted_name(entry_.name), " of ", safe_text(entry_.file),
+                            " is not trusted");
   if (context_.replaced) {
     message += concat(", and the call was not sent to ", name_of_users_entry(*context_.replaced),
                       ", which it replaces");

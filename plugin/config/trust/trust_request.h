@@ -25,12 +25,11 @@ class TrustRequest {
   };
 
   /// `done` runs once, on a later turn of the loop, and may destroy the request.
-  TrustRequest(Context context, Entry entry, const std::string& caller,
-               Callback<void(Result<>)> done);
+  TrustRequest(Context context, Entry entry, const SafeText& caller, Callback<void(Result<>)> done);
 
  private:
   void take_answer(const interaction::Interaction& ended);
-  void refuse(std::string_view remedy);
+  void refuse(const SafeText& remedy);
   void finish_soon(Result<> result);
 
   Context context_;

@@ -25,17 +25,17 @@ std::string digest_of(const Entry& entry) {
 }  // namespace
 
 TrustStore::TrustStore(Ports ports, std::string_view name)
-    : ports_(ports), folder_(concat(ports.host.state_folder(), '/', name)) {}
+    : ports_(ports), folder_(ports.host.state_folder() / name) {}
 
 void TrustStore::follow(const std::vector<Entry>& entries) {
-  std::map<std::string, Followed> before = std::exchange(followed_, {});
+  std::map<Path, Followed> before = std::exchange(followed_, {});
   repository_files_.clear();
   for (const Entry& entry : entries) {
     if (entry.scope != Entry::Scope::workspace) continue;
     if (!repository_files_.contains(entry.file)) {
       repository_files_[entry.file] = paths_in_repository(ports_.files, entry.file);
     }
-    for (const std::string& path : paths_that_count_for(entry)) {
+    for (const Path& path : paths_that_count_for(entry)) {
       if (followed_.insert(before.extract(path)).inserted) continue;
       followed_[path].watch = ports_.files.watch(path, [this, path] {
         if (load(path)) listeners_.notify();
@@ -48,7 +48,7 @@ void TrustStore::follow(const std::vector<Entry>& entries) {
 bool TrustStore::trusts(const Entry& entry) const {
   if (entry.scope != Entry::Scope::workspace) return true;
   const std::string digest = digest_of(entry);
-  return std::ranges::any_of(paths_that_count_for(entry), [&](const std::string& path) {
+  return std::ranges::any_of(paths_that_count_for(entry), [&](const Path& path) {
     const auto followed = followed_.find(path);
     const auto unstored = unstored_.find(path);
     return (followed != followed_.end() && followed->second.digest == digest) ||
@@ -58,13 +58,13 @@ bool TrustStore::trusts(const Entry& entry) const {
 
 void TrustStore::reread(const Entry& entry) {
   bool has_changed = false;
-  for (const std::string& path : paths_that_count_for(entry)) has_changed |= load(path);
+  for (const Path& path : paths_that_count_for(entry)) has_changed |= load(path);
   if (has_changed) listeners_.notify();
 }
 
 void TrustStore::approve(const Entry& entry) {
   const Record record{approval_of(entry), digest_of(entry)};
-  const std::string path = path_of(record.approval);
+  const Path path = path_of(record.approval);
   unstored_.erase(path);
   if (const Result<> written = write(path, record); !written) {
     unstored_[path] = {record, concat("The server ", quoted_name(entry.name),
@@ -81,7 +81,7 @@ Result<> TrustStore::check_stored(const Entry& entry) const {
 }
 
 Result<> TrustStore::revoke(const Approval& approval) {
-  const std::string path = path_of(approval);
+  const Path path = path_of(approval);
   const auto stored = ports_.files.read(path);
   const bool is_stored = !stored || stored->has_value();
   if (!is_stored && !unstored_.contains(path)) {
@@ -100,7 +100,7 @@ std::vector<Approval> TrustStore::approvals() const {
   found.reserve(unstored_.size());
   for (const auto& unstored : unstored_) found.push_back(unstored.second.record.approval);
   for (const std::string& name : ports_.files.list(folder_)) {
-    const std::string path = concat(folder_, '/', name);
+    const Path path = folder_ / name;
     if (unstored_.contains(path)) continue;
     const auto record = read(path);
     if (record && *record) found.push_back((*record)->approval);
@@ -109,28 +109,28 @@ std::vector<Approval> TrustStore::approvals() const {
   return found;
 }
 
-std::vector<std::string> TrustStore::problems() const {
-  std::vector<std::string> sentences;
+std::vector<SafeText> TrustStore::problems() const {
+  std::vector<SafeText> sentences;
   sentences.reserve(unstored_.size());
   for (const auto& unstored : unstored_) sentences.push_back(unstored.second.problem);
   return sentences;
 }
 
-std::string TrustStore::path_of(const Approval& approval) const {
+Path TrustStore::path_of(const Approval& approval) const {
   constexpr size_t name_bytes = 16;
   const std::string key = concat(valid_utf8(approval.file), '\0', approval.server);
-  return concat(folder_, '/', hex(sha256(key).substr(0, name_bytes)), ".json");
+  return folder_ / concat(hex(sha256(key).substr(0, name_bytes)), ".json");
 }
 
-std::vector<std::string> TrustStore::paths_that_count_for(const Entry& entry) const {
-  std::vector<std::string> paths = {path_of(approval_of(entry))};
+std::vector<Path> TrustStore::paths_that_count_for(const Entry& entry) const {
+  std::vector<Path> paths = {path_of(approval_of(entry))};
   if (const auto found = repository_files_.find(entry.file); found != repository_files_.end()) {
-    for (const std::string& file : found->second) paths.push_back(path_of({file, entry.name}));
+    for (const Path& file : found->second) paths.push_back(path_of({file, entry.name}));
   }
   return paths;
 }
 
-Result<std::optional<TrustStore::Record>> TrustStore::read(const std::string& path) const {
+Result<std::optional<TrustStore::Record>> TrustStore::read(const Path& path) const {
   const auto bytes = ports_.files.read(path);
   if (!bytes) return bytes.error();
   if (!*bytes) return std::optional<Record>();
@@ -145,26 +145,26 @@ Result<std::optional<TrustStore::Record>> TrustStore::read(const std::string& pa
     return Error{Reason::unavailable,
                  concat(safe_text(path), " was written by a newer Interlude; update this one.")};
   }
-  Record record{{field("file"), field("server")}, field("sha256")};
+  Record record{{Path(field("file")), field("server")}, field("sha256")};
   if (version != approval_version || path_of(record.approval) != path) {
     return Error{Reason::unavailable, concat(safe_text(path), " is damaged; delete it.")};
   }
   return std::optional(std::move(record));
 }
 
-Result<> TrustStore::write(const std::string& path, const Record& record) {
+Result<> TrustStore::write(const Path& path, const Record& record) {
   if (const auto existing = read(path); !existing) return existing.error();
-  const std::string object = json::object_of({
-      {"version", std::to_string(approval_version)},
+  const json::OwnedText object = json::object_of({
+      {"version", json::number(approval_version)},
       {"file", json::quote(valid_utf8(record.approval.file))},
       {"server", json::quote(record.approval.server)},
       {"sha256", json::quote(record.digest)},
   });
-  return ports_.files.write(path, json::indented(object) + '\n');
+  return ports_.files.write(path, json::indented(object).as_line());
 }
 
 /// Says whether that made a difference.
-bool TrustStore::load(const std::string& path) {
+bool TrustStore::load(const Path& path) {
   const auto followed = followed_.find(path);
   if (followed == followed_.end()) return false;
   const auto record = read(path);

@@ -7,6 +7,7 @@
 
 #include "config/entry.h"
 #include "core/listeners.h"
+#include "core/path.h"
 #include "core/ports.h"
 
 namespace interlude::config {
@@ -36,8 +37,8 @@ class TrustStore {
 
   std::vector<Approval> approvals() const;
   /// A sentence for each approval that could not be stored.
-  std::vector<std::string> problems() const;
-  const std::string& folder() const { return folder_; }
+  std::vector<SafeText> problems() const;
+  const Path& folder() const { return folder_; }
 
  private:
   struct Record {
@@ -51,22 +52,22 @@ class TrustStore {
   };
   struct Unstored {
     Record record;
-    std::string problem;
+    SafeText problem;
   };
 
-  std::string path_of(const Approval& approval) const;
-  std::vector<std::string> paths_that_count_for(const Entry& entry) const;
-  Result<std::optional<Record>> read(const std::string& path) const;
-  Result<> write(const std::string& path, const Record& record);
-  bool load(const std::string& path);
+  Path path_of(const Approval& approval) const;
+  std::vector<Path> paths_that_count_for(const Entry& entry) const;
+  Result<std::optional<Record>> read(const Path& path) const;
+  Result<> write(const Path& path, const Record& record);
+  bool load(const Path& path);
 
   Ports ports_;
-  std::string folder_;
+  Path folder_;
   /// For each config file, the same file in its repository.
-  std::map<std::string, std::vector<std::string>> repository_files_;
+  std::map<Path, std::vector<Path>> repository_files_;
   // Both by path.
-  std::map<std::string, Followed> followed_;
-  std::map<std::string, Unstored> unstored_;
+  std::map<Path, Followed> followed_;
+  std::map<Path, Unstored> unstored_;
   Listeners<> listeners_;
 };
 

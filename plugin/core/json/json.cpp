@@ -4,6 +4,7 @@
 
 #include "core/json/json_text.h"
 #include "core/limits.h"
+#include "core/text/text.h"
 
 namespace interlude::json {
 namespace {
@@ -23,7 +24,7 @@ Result<Value> parse(std::string_view text) {
   const auto valid = validate(text);
   if (!valid) return valid.error();
   if (Value value = read_whole(with_sound_strings(*valid), error); !error) return value;
-  return Error{Reason::invalid, "the JSON cannot be read: " + error.message()};
+  return Error{Reason::invalid, "the JSON cannot be read: " + safe_text(error.message())};
 }
 
 Value parse_or_null(std::string_view text) {
@@ -66,10 +67,6 @@ std::vector<std::string> strings_at(const Value& parent, std::string_view key) {
     }
   }
   return strings;
-}
-
-Array array_of(const std::vector<std::string>& strings) {
-  return Array(strings.begin(), strings.end());
 }
 
 }  // namespace interlude::json

@@ -8,6 +8,7 @@
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
+#include "core/json/json_text.h"
 #include "core/result.h"
 
 /// Boost.JSON, for what we act on or write ourselves. It changes numbers that it round-trips, so
@@ -17,7 +18,11 @@ namespace interlude::json {
 using Value = boost::json::value;
 using Object = boost::json::object;
 using Array = boost::json::array;
-using boost::json::serialize;
+
+template <typename Part>
+OwnedText serialize(const Part& value) {
+  return OwnedText::unchecked(boost::json::serialize(value));
+}
 
 /// Half a surrogate pair and ill-formed UTF-8 become U+FFFD instead of failing the whole text.
 Result<Value> parse(std::string_view text);
@@ -33,6 +38,11 @@ std::optional<bool> bool_at(const Value& parent, std::string_view key);
 /// The strings of an array; other elements are passed over.
 std::vector<std::string> strings_at(const Value& parent, std::string_view key);
 
-Array array_of(const std::vector<std::string>& strings);
+template <typename Strings = std::vector<std::string>>
+Array array_of(const Strings& strings) {
+  Array array;
+  for (const std::string& string : strings) array.emplace_back(string);
+  return array;
+}
 
 }  // namespace interlude::json

@@ -73,7 +73,7 @@ std::string quote_valid(std::string_view string) {
 
 std::optional<std::string> as_string(Text value) {
   if (!is_string(value) || value.size() < 2) return std::nullopt;
-  std::string_view rest = value.substr(1, value.size() - 2);
+  std::string_view rest = value.str().substr(1, value.size() - 2);
   std::string out;
   for (size_t escape = rest.find('\\'); escape != rest.npos; escape = rest.find('\\')) {
     out += rest.substr(0, escape);
@@ -85,8 +85,9 @@ std::optional<std::string> as_string(Text value) {
   return valid_utf8(out);
 }
 
-std::string quote(std::string_view string) {
-  return is_ascii(string) ? quote_valid(string) : quote_valid(valid_utf8(string));
+OwnedText quote(std::string_view string) {
+  return OwnedText::unchecked(is_ascii(string) ? quote_valid(string)
+                                               : quote_valid(valid_utf8(string)));
 }
 
 }  // namespace interlude::json

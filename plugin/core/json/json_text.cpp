@@ -24,7 +24,7 @@ bool separates(char c) {
 }
 
 /// Just past the string that starts at `start`.
-size_t end_of_string(Text text, size_t start) {
+size_t end_of_string(std::string_view text, size_t start) {
   for (size_t at = text.find('"', start + 1); at != text.npos; at = text.find('"', at + 1)) {
     const size_t backslashes = at - 1 - text.find_last_not_of('\\', at - 1);
     if (backslashes % 2 == 0) return at + 1;
@@ -33,7 +33,7 @@ size_t end_of_string(Text text, size_t start) {
 }
 
 /// Just past the value that starts at `start`.
-size_t end_of_value(Text text, size_t start) {
+size_t end_of_value(std::string_view text, size_t start) {
   if (text[start] == '"') return end_of_string(text, start);
   size_t at = start + 1;
   if (!opens(text[start])) {
@@ -58,11 +58,11 @@ class Children {
     while (at_ < text_.size() && separates(text_[at_])) ++at_;
     if (at_ >= text_.size() || closes(text_[at_])) return {};
     const size_t start = std::exchange(at_, end_of_value(text_, at_));
-    return text_.substr(start, at_ - start);
+    return Text::unchecked(text_.substr(start, at_ - start));
   }
 
  private:
-  Text text_;
+  std::string_view text_;
   size_t at_ = 1;
 };
 
@@ -78,8 +78,9 @@ void for_each_member(Text object, Visit visit) {
 }  // namespace
 
 bool Member::is(std::string_view name) const {
-  if (key.find('\\') != key.npos) return as_string(key) == name;
-  return key.size() == name.size() + 2 && key.substr(1, name.size()) == name;
+  const std::string_view written = key;
+  if (written.find('\\') != written.npos) return as_string(key) == name;
+  return written.size() == name.size() + 2 && written.substr(1, name.size()) == name;
 }
 
 std::vector<Member> members(Text object) {
@@ -109,8 +110,8 @@ Text member(Text object, std::string_view name) {
 std::optional<double> as_number(Text value) {
   if (!is_number(value)) return std::nullopt;
   double number = 0;
-  const auto parsed =
-      std::from_chars(std::to_address(value.begin()), std::to_address(value.end()), number);
+  const auto parsed = std::from_chars(std::to_address(value.str().begin()),
+                                      std::to_address(value.str().end()), number);
   if (parsed.ec != std::errc()) return std::nullopt;
   return number;
 }
@@ -123,21 +124,14 @@ std::vector<std::string> as_strings(Text array) {
   return strings;
 }
 
-std::string list_of(std::span<const std::string> elements) {
-  return concat('[', join(elements, ","), ']');
+OwnedText object_of_members(std::span<const NamedValue> members) {
+  std::string out;
+  for (const auto& [name, value] : members)
+    out += concat(out.empty() ? "" : ",", quote(name), ':', value);
+  return OwnedText::unchecked(concat('{', out, '}'));
 }
 
-std::string quoted_list_of(std::span<const std::string> strings) {
-  std::vector<std::string> quoted(strings.size());
-  std::ranges::transform(strings, quoted.begin(), quote);
-  return list_of(quoted);
-}
-
-std::string object_of_members(std::span<const std::string> members) {
-  return concat('{', join(members, ","), '}');
-}
-
-std::string edited(Text object, std::initializer_list<Edit> edits) {
+OwnedText edited(Text object, std::initializer_list<Edit> edits) {
   size_t size = object.size() + 2;
   for (const Edit& edit : edits) size += edit.name.size() + edit.value.size() + 4;
 
@@ -156,22 +150,24 @@ std::string edited(Text object, std::initializer_list<Edit> edits) {
     if (!edit.value.empty()) add(quote(edit.name), edit.value);
   }
   out += '}';
-  return out;
+  return OwnedText::unchecked(std::move(out));
 }
 
-std::string with_sound_strings(Text value) {
+OwnedText with_sound_strings(Text text) {
+  const std::string_view value = text;
   std::string out;
   size_t at = 0;
   for (size_t start = value.find('"'); start != value.npos; start = value.find('"', at)) {
     out += value.substr(at, start - at);
     at = end_of_string(value, start);
-    out += quote(as_string(value.substr(start, at - start)).value_or(""));
+    out += quote(as_string(Text::unchecked(value.substr(start, at - start))).value_or(""));
   }
   out += value.substr(at);
-  return out;
+  return OwnedText::unchecked(std::move(out));
 }
 
-std::string indented(Text value) {
+OwnedText indented(Text text) {
+  const std::string_view value = text;
   // Indenting without end would let a small, deep value grow a thousandfold.
   constexpr size_t deepest_indent = 16;
   std::string out;
@@ -191,7 +187,7 @@ std::string indented(Text value) {
     if (opens(c)) ++depth;
     previous = c;
   }
-  return out;
+  return OwnedText::unchecked(std::move(out));
 }
 
 }  // namespace interlude::json

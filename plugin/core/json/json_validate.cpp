@@ -193,7 +193,7 @@ class Validator {
 
   char peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
   char closer() const { return in_object_[depth_] ? '}' : ']'; }
-  Text since(size_t start) const { return text_.substr(start, at_ - start); }
+  Text since(size_t start) const { return Text::unchecked(text_.substr(start, at_ - start)); }
 
   Error failure() const {
     if (depth_ > limits::message_depth) {

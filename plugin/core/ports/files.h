@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/handle.h"
+#include "core/path.h"
 #include "core/result.h"
 
 namespace interlude {
@@ -28,29 +29,29 @@ class Files {
   virtual ~Files() = default;
 
   /// Nothing if there is no such file. Refuses what is no regular file, or is over 16 MiB.
-  virtual Result<std::optional<std::string>> read(const std::string& path) = 0;
+  virtual Result<std::optional<std::string>> read(const Path& path) = 0;
   /// Follows symbolic links. Nothing if there is no such file or folder, or it is out of reach.
-  virtual std::optional<FileStatus> status(const std::string& path) = 0;
+  virtual std::optional<FileStatus> status(const Path& path) = 0;
   /// All or nothing, even across a kill or a full disk. Writes through a symbolic link. A new file
   /// and the folders made for it are the user's alone.
-  virtual Result<> write(const std::string& path, std::string_view content) = 0;
-  virtual Result<> rename(const std::string& from, const std::string& to) = 0;
-  virtual Result<> remove(const std::string& path) = 0;
+  virtual Result<> write(const Path& path, std::string_view content) = 0;
+  virtual Result<> rename(const Path& from, const Path& to) = 0;
+  virtual Result<> remove(const Path& path) = 0;
   /// Names only; none if the folder cannot be read.
-  virtual std::vector<std::string> list(const std::string& folder) = 0;
+  virtual std::vector<std::string> list(const Path& folder) = 0;
   /// Absolute and free of symbolic links; as given if it does not exist.
-  virtual std::string canonical(const std::string& path) = 0;
+  virtual Path canonical(const Path& path) = 0;
   /// Takes away other users' access to the file, if there is one.
-  virtual Result<> make_private(const std::string& path) = 0;
+  virtual Result<> make_private(const Path& path) = 0;
   /// Makes the folder if need be, and fails unless it is then the user's alone.
-  virtual Result<> make_private_folder(const std::string& path) = 0;
+  virtual Result<> make_private_folder(const Path& path) = 0;
 
   /// Tells when the file is written, replaced, made or removed, even if its folder comes later.
   /// It does not poll.
-  virtual Handle watch(const std::string& path, Callback<void()> changed) = 0;
+  virtual Handle watch(const Path& path, Callback<void()> changed) = 0;
   /// Waits for a lock that other processes respect. It is held until the handle is dropped or the
   /// process dies.
-  virtual Handle lock(const std::string& path, Callback<void(Result<>)> acquired) = 0;
+  virtual Handle lock(const Path& path, Callback<void(Result<>)> acquired) = 0;
 };
 
 }  // namespace interlude

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/handle.h"
+#include "core/path.h"
 #include "core/ports/clock.h"
 #include "core/result.h"
 #include "core/text/shared_text.h"
@@ -31,7 +32,7 @@ struct HttpRequest {
   Headers headers;
   SharedText body;
   /// Certificates to trust, in place of the system's. Optional.
-  std::string ca_file;
+  Path ca_file;
   /// For the whole exchange; zero for none.
   Duration timeout{};
   /// Asked about the numeric address of each direct connection, new or reused, before anything is
@@ -76,7 +77,7 @@ class Http {
   [[nodiscard]] virtual std::unique_ptr<HttpExchange> send(HttpRequest request, Events events) = 0;
 
   /// The library's name and version, or why HTTP cannot work on this machine.
-  virtual Result<std::string> describe() = 0;
+  virtual Result<SafeText> describe() = 0;
 };
 
 }  // namespace interlude

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/handle.h"
+#include "core/path.h"
 #include "core/ports/http.h"
 #include "core/ports/stream.h"
 #include "core/result.h"
@@ -44,10 +45,10 @@ class LocalSockets {
   virtual ~LocalSockets() = default;
 
   /// Dropping the handle removes the socket.
-  virtual Result<Handle> listen(const std::string& path,
+  virtual Result<Handle> listen(const Path& path,
                                 Callback<void(std::unique_ptr<Stream>)> accepted) = 0;
   /// Fails as `withdrawn` when the socket is stale: it exists, and nobody listens.
-  virtual Result<std::unique_ptr<Stream>> connect(const std::string& path) = 0;
+  virtual Result<std::unique_ptr<Stream>> connect(const Path& path) = 0;
 };
 
 }  // namespace interlude

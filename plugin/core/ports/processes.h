@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/handle.h"
+#include "core/path.h"
 #include "core/ports/stream.h"
 #include "core/result.h"
 
@@ -21,9 +22,9 @@ struct Command {
   /// Set on top of our own environment.
   std::map<std::string, std::string> environment;
   /// Empty for our own.
-  std::string directory;
+  Path directory;
   /// One that `make_aliases` gave, to go first on the child's PATH. Optional.
-  std::string alias_folder;
+  Path alias_folder;
   /// Left out of what it inherits.
   std::set<std::string> unset_variables;
 
@@ -46,12 +47,12 @@ class Processes {
     Callback<void(std::string_view)> complained;
     /// Once, after what it wrote was delivered. `how` reads "exited with status 1" or "was killed
     /// by SIGKILL".
-    Callback<void(std::string how)> exited;
+    Callback<void(SafeText how)> exited;
   };
 
   struct Aliases {
     /// Its path holds no blank or other character that PATH or a shell would take apart.
-    std::string folder;
+    Path folder;
     /// The folder is removed once this is dropped and the programs that were given it have exited.
     Handle kept;
   };

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/handle.h"
+#include "core/path.h"
 #include "core/result.h"
 
 namespace interlude {
@@ -26,7 +27,7 @@ class Terminal {
   /// Writes all of it. A reader that has gone away is no failure.
   virtual Result<> write(Channel channel, std::string_view text) = 0;
   /// The whole of a file or a pipe, or of stdin for "-". Fails past `limits::message_bytes`.
-  virtual Result<std::string> read_all(const std::string& path) = 0;
+  virtual Result<std::string> read_all(const Path& path) = 0;
 
   /// Whether a person can see the messages and answer them now.
   virtual bool is_attended() const = 0;

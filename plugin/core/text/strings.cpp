@@ -27,15 +27,6 @@ size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
-std::string join(std::span<const std::string> parts, std::string_view separator) {
-  std::string out;
-  for (const std::string& part : parts) {
-    if (&part != parts.data()) out += separator;
-    out += part;
-  }
-  return out;
-}
-
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   for (size_t end = text.find(separator); end != text.npos; end = text.find(separator)) {

@@ -6,7 +6,10 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
+
+#include "core/text/safe_text.h"
 
 /// Plain byte-string helpers. core/text/text.h has what needs Unicode.
 namespace interlude {
@@ -24,15 +27,31 @@ void append(std::string& out, Number part) {
 }
 }  // namespace detail
 
-/// Joins strings, characters and integers.
+template <typename Part>
+concept IsSafe = std::integral<Part> || std::convertible_to<const Part&, SafeText>;
+
+/// Joins strings, characters and integers. The whole is SafeText if every part is safe.
 template <typename... Parts>
-std::string concat(const Parts&... parts) {
+auto concat(const Parts&... parts) {
   std::string out;
   (detail::append(out, parts), ...);
+  if constexpr ((IsSafe<Parts> && ...)) {
+    return SafeText::unchecked(std::move(out));
+  } else {
+    return out;
+  }
+}
+
+/// As concat, with `separator` between the parts.
+template <typename Parts>
+auto join(const Parts& parts, const char* separator) {
+  decltype(concat(*std::begin(parts))) out;
+  for (const char* before = ""; const auto& part : parts) {
+    out += concat(std::exchange(before, separator), part);
+  }
   return out;
 }
 
-std::string join(std::span<const std::string> parts, std::string_view separator);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);
 std::string ascii_lower(std::string_view text);

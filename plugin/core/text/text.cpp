@@ -131,7 +131,7 @@ std::string without_link_secrets(std::string_view word) {
 
 }  // namespace
 
-std::string safe_text(std::string_view untrusted, size_t characters) {
+SafeText safe_text(std::string_view untrusted, size_t characters) {
   // What is dropped does not count towards the cut, so the reading needs a bound of its own.
   constexpr size_t bytes_read_per_character = 16;
   const size_t most_read = (std::min(characters, untrusted.size()) + limits::shown_characters) *
@@ -170,10 +170,10 @@ std::string safe_text(std::string_view untrusted, size_t characters) {
     ++written;
   }
   if (untrusted.size() > most_read) out += ellipsis;
-  return cut_to(std::move(out), characters);
+  return SafeText::unchecked(cut_to(std::move(out), characters));
 }
 
-std::string safe_message(std::string_view untrusted) {
+SafeText safe_message(std::string_view untrusted) {
   const std::string text = safe_text(untrusted);
   std::string out;
   for (size_t i = 0; i < text.size(); ++i) {
@@ -187,10 +187,10 @@ std::string safe_message(std::string_view untrusted) {
       out += text[i];
     }
   }
-  return cut_to(std::move(out), limits::shown_characters);
+  return SafeText::unchecked(cut_to(std::move(out), limits::shown_characters));
 }
 
-std::string safe_verbatim(std::string_view untrusted) {
+SafeText safe_verbatim(std::string_view untrusted) {
   std::string out;
   Cluster cluster;
   while (!untrusted.empty()) {
@@ -208,11 +208,11 @@ std::string safe_verbatim(std::string_view untrusted) {
       out += is_layout ? std::string(character.bytes) : escape_for(character);
     }
   }
-  return out;
+  return SafeText::unchecked(std::move(out));
 }
 
-std::string safe_log_line(std::string_view untrusted) {
-  const std::string line = safe_text(untrusted);
+SafeText safe_log_line(std::string_view untrusted) {
+  const SafeText line = safe_text(untrusted);
   std::string out;
   for (std::string_view rest = line; !rest.empty();) {
     const size_t end = std::min(rest.find_first_of(" \""), rest.size());
@@ -220,29 +220,29 @@ std::string safe_log_line(std::string_view untrusted) {
     out += rest.substr(end, 1);
     rest.remove_prefix(std::min(end + 1, rest.size()));
   }
-  return out;
+  return SafeText::unchecked(std::move(out));
 }
 
-std::string quoted_name(std::string_view untrusted) {
+SafeText quoted_name(std::string_view untrusted) {
   constexpr size_t longest_name = 80;
   std::string name = safe_text(untrusted, longest_name);
   // A quote of its own would let the name go on as if it were our sentence.
   std::ranges::replace(name, '"', '\'');
-  return concat('"', name, '"');
+  return SafeText::unchecked(concat('"', name, '"'));
 }
 
-std::string shell_word(std::string_view untrusted, std::string_view placeholder) {
+SafeText shell_word(std::string_view untrusted, const char* placeholder) {
   constexpr size_t longest_word = 100;
   // Shells differ on escapes within quotes, and a backtick would end the sentence's own quoting.
   const bool is_quotable = !untrusted.empty() && !untrusted.starts_with('-') &&
                            untrusted.find_first_of("'\"`\\!") == untrusted.npos &&
                            safe_text(untrusted, longest_word) == untrusted;
-  if (!is_quotable) return std::string(placeholder);
+  if (!is_quotable) return placeholder;
   const bool is_plain = std::ranges::all_of(untrusted, [](char byte) {
     return U8_IS_SINGLE(byte) &&
            (u_isalnum(byte) || std::string_view("_-./:").find(byte) != std::string_view::npos);
   });
-  return is_plain ? std::string(untrusted) : concat('\'', untrusted, '\'');
+  return is_plain ? safe_text(untrusted) : concat('\'', safe_text(untrusted), '\'');
 }
 
 std::string valid_utf8(std::string_view bytes) {

@@ -22,7 +22,7 @@ interaction::Id id_param(json::Text params) {
   return parse_unsigned(json::member(params, "id")).value_or(0);
 }
 
-Error unknown(std::string_view what, const std::string& name) {
+Error unknown(const SafeText& what, const std::string& name) {
   return {Reason::invalid,
           concat("There is no ", what, " ", quoted_name(name), ". See docs/protocol.md.")};
 }
@@ -104,7 +104,7 @@ void check_form(const MethodContext& context, json::Text params, rpc::Reply repl
   const auto checked =
       interaction::check_form(fields, mcp::read_form_values(json::member(params, "values")));
   json::Object problems;
-  for (const auto& [field, problem] : checked.problems) problems[field] = problem;
+  for (const auto& [field, problem] : checked.problems) problems[field] = problem.str();
   reply.result(json::object_of(
       {{"problems", json::serialize(problems)},
        {"json", json::quote(problems.empty() ? mcp::write_form(fields, checked.values) : "{}")}}));
@@ -185,7 +185,7 @@ void import_servers(const MethodContext& context, json::Text params, rpc::Reply 
   const auto servers = json::strings_at(json::parse_or_null(params), "servers");
   context.requests.open(std::move(reply), [&](OpenRequests::Finish finish) {
     return context.broker.configuration().import_servers(
-        text_param(params, "file"), servers,
+        Path(text_param(params, "file")), servers,
         [finish = std::move(finish)](const Result<>& added) { finish(null_or_error(added)); });
   });
 }
@@ -202,7 +202,7 @@ void list_approvals(const MethodContext& context, json::Text, rpc::Reply reply) 
 
 void revoke_approval(const MethodContext& context, json::Text params, rpc::Reply reply) {
   reply_with(reply, context.broker.configuration().revoke(
-                        {text_param(params, "file"), text_param(params, "server")}));
+                        {Path(text_param(params, "file")), text_param(params, "server")}));
 }
 
 constexpr std::pair<std::string_view, Method> methods[] = {

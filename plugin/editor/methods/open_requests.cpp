@@ -5,7 +5,7 @@
 namespace interlude::editor {
 
 void OpenRequests::open(rpc::Reply reply, const Callback<Handle(Finish)>& start, Wrap wrap) {
-  std::string key = rpc::id_key(reply.id());
+  json::OwnedText key = rpc::id_key(reply.id());
   if (open_.contains(key)) {
     return reply.error(rpc::code::invalid_request,
                        "A request with this id is still open. Give each request its own id.");
@@ -18,13 +18,13 @@ void OpenRequests::open(rpc::Reply reply, const Callback<Handle(Finish)>& start,
 }
 
 void OpenRequests::cancel(json::Text id) {
-  const std::string error =
+  const json::OwnedText error =
       rpc::error_object(rpc::code::request_cancelled, "The request was cancelled.");
   finish(rpc::id_key(id), {.is_error = true, .json = error});
 }
 
 void OpenRequests::fail_all(const Error& error) {
-  const std::string object = rpc::error_object(error);
+  const json::OwnedText object = rpc::error_object(error);
   while (!open_.empty()) finish(open_.begin()->first, {.is_error = true, .json = object});
 }
 

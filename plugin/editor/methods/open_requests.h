@@ -15,7 +15,7 @@ class OpenRequests {
   /// Answers the request and drops its work.
   using Finish = Callback<void(const Result<rpc::Answer>&)>;
   /// Turns an ending into the result that is sent instead. Optional.
-  using Wrap = std::string (*)(const rpc::Answer& ending);
+  using Wrap = json::OwnedText (*)(const rpc::Answer& ending);
 
   /// `start` begins the work, which must not finish from within it.
   void open(rpc::Reply reply, const Callback<Handle(Finish)>& start, Wrap wrap = nullptr);

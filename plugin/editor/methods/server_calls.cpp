@@ -23,7 +23,7 @@ Result<broker::Request> read_call(json::Text params, json::Text payload) {
     return Error{Reason::invalid, concat("Interlude holds the session, so ", quoted_name(*method),
                                          " is its to send. Send a request such as tools/list.")};
   }
-  return broker::Request{std::move(*server), std::move(*method), std::string(payload)};
+  return broker::Request{std::move(*server), std::move(*method), json::OwnedText(payload)};
 }
 
 /// Passes the server's progress on in the ways that the editor asked for.
@@ -33,13 +33,14 @@ Callback<void(json::Text)> progress_relay(const MethodContext& context,
   const json::Text own_token = json::member(json::member(request.params, "_meta"), "progressToken");
   std::unique_ptr<WorkProgress> work;
   if (rpc::is_id(work_token)) {
-    work = std::make_unique<WorkProgress>(peer, std::string(work_token), safe_text(request.server),
-                                          /*cancellable=*/false);
+    work =
+        std::make_unique<WorkProgress>(peer, json::OwnedText(work_token), safe_text(request.server),
+                                       /*cancellable=*/false);
   }
   if (!work && own_token.empty()) return {};
 
   return [&peer, work = std::move(work), server = request.server,
-          token = std::string(own_token)](json::Text params) {
+          token = json::OwnedText(own_token)](json::Text params) {
     if (work) work->report(mcp::read_progress(params));
     if (token.empty()) return;
     pass_notification(peer, server, "notifications/progress",
@@ -47,7 +48,7 @@ Callback<void(json::Text)> progress_relay(const MethodContext& context,
   };
 }
 
-std::string ending_as_text(const rpc::Answer& ending) {
+json::OwnedText ending_as_text(const rpc::Answer& ending) {
   if (!ending.is_error) {
     return json::object_of({{"result", json::quote(ending.json)},
                             {"indented", json::quote(json::indented(ending.json))}});

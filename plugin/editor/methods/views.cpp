@@ -48,8 +48,9 @@ json::Object link_view(const interaction::Interaction& interaction) {
   }
   json::Object view{{"url", link.url.text}, {"host", link.url.host}, {"domain", link.domain}};
   view["warnings"] = std::move(warnings);
-  if (const auto origin = origin_sentence(subject.origin); !origin.empty()) view["origin"] = origin;
-  if (!subject.device_code.empty()) view["deviceCode"] = subject.device_code;
+  if (const std::string_view origin = origin_sentence(subject.origin); !origin.empty())
+    view["origin"] = origin;
+  if (!subject.device_code.empty()) view["deviceCode"] = subject.device_code.str();
   if (interaction.takes_paste) view["takesPaste"] = true;
   if (interaction.is_browser_elsewhere) view["copyFirst"] = true;
   return view;
@@ -58,7 +59,7 @@ json::Object link_view(const interaction::Interaction& interaction) {
 json::Object progress_view(const interaction::Progress& progress) {
   json::Object view;
   if (progress.fraction) view["fraction"] = *progress.fraction;
-  if (!progress.message.empty()) view["message"] = progress.message;
+  if (!progress.message.empty()) view["message"] = progress.message.str();
   return view;
 }
 
@@ -83,22 +84,22 @@ json::Object server_view(const config::Entry& entry, const broker::ServerStatus&
   if (status.info) view["revision"] = status.info->revision;
   if (status.sign_in != oauth::Account::Status::unknown)
     view["signIn"] = sign_in_name(status.sign_in);
-  if (!status.error.empty()) view["error"] = status.error;
+  if (!status.error.empty()) view["error"] = status.error.str();
   return view;
 }
 
 /// A prompt's arguments as a JSON Schema, so that one form serves tools and prompts.
-std::string schema_of_prompt(json::Text prompt) {
-  std::vector<std::string> properties;
-  std::vector<std::string> required;
+json::OwnedText schema_of_prompt(json::Text prompt) {
+  std::vector<json::NamedValue> properties;
+  std::vector<json::OwnedText> required;
   for (const json::Text argument : json::elements(json::member(prompt, "arguments"))) {
     const json::Text name = json::member(argument, "name");
     if (!json::is_string(name)) continue;
-    properties.push_back(
-        concat(name, ':',
-               json::object_of({{"type", R"("string")"},
-                                {"title", json::member(argument, "title")},
-                                {"description", json::member(argument, "description")}})));
+    properties.emplace_back(
+        *json::as_string(name),
+        (json::object_of({{"type", R"("string")"},
+                          {"title", json::member(argument, "title")},
+                          {"description", json::member(argument, "description")}})));
     if (json::member(argument, "required") == "true") required.emplace_back(name);
   }
   return json::object_of({{"type", R"("object")"},
@@ -110,7 +111,7 @@ json::Object item_view(const broker::ListKind& kind, json::Text item) {
   const auto text_of = [item](std::string_view name) {
     return json::string_member(item, name).value_or("");
   };
-  std::string schema(json::member(item, "inputSchema"));
+  json::OwnedText schema(json::member(item, "inputSchema"));
   if (kind.method == broker::prompts.method) schema = schema_of_prompt(item);
   if (!json::is_object(schema)) schema = R"({"type":"object"})";
 
@@ -129,7 +130,7 @@ json::Object item_view(const broker::ListKind& kind, json::Text item) {
 
 }  // namespace
 
-std::string view_of(const interaction::Interaction& interaction) {
+json::OwnedText view_of(const interaction::Interaction& interaction) {
   json::Object view{{"id", interaction.id},
                     {"server", safe_text(interaction.question.server, longest_label)},
                     {"kind", kind_of(interaction)},
@@ -138,7 +139,7 @@ std::string view_of(const interaction::Interaction& interaction) {
                     {"headline", interaction::headline(interaction)},
                     {"message", interaction.question.message}};
   view["callers"] = json::array_of(interaction.callers);
-  if (!interaction.problem.empty()) view["problem"] = interaction.problem;
+  if (!interaction.problem.empty()) view["problem"] = interaction.problem.str();
   if (auto progress = progress_view(interaction.progress); !progress.empty()) {
     view["progress"] = std::move(progress);
   }
@@ -150,11 +151,11 @@ std::string view_of(const interaction::Interaction& interaction) {
   return json::serialize(view);
 }
 
-std::string view_of_servers(broker::Broker& broker) {
+json::OwnedText view_of_servers(broker::Broker& broker) {
   const config::Configuration& configuration = broker.configuration();
   json::Array problems;
   for (const config::FileReport& file : configuration.files()) {
-    problems.insert(problems.end(), file.problems.begin(), file.problems.end());
+    for (const SafeText& problem : file.problems) problems.emplace_back(problem.str());
   }
   json::Array servers;
   for (const config::Entry& entry : configuration.entries()) {
@@ -168,9 +169,10 @@ std::string view_of_servers(broker::Broker& broker) {
   return json::serialize(view);
 }
 
-std::string view_of_catalog(const broker::ListKind& kind, const std::vector<std::string>& items) {
+json::OwnedText view_of_catalog(const broker::ListKind& kind,
+                                const std::vector<json::OwnedText>& items) {
   json::Array views;
-  for (const std::string& item : items) views.push_back(item_view(kind, item));
+  for (const json::Text item : items) views.push_back(item_view(kind, item));
   return json::object_of({{"items", json::serialize(views)}});
 }
 

@@ -9,9 +9,10 @@
 /// The shapes of docs/protocol.md that adapters draw. Each function gives JSON text.
 namespace interlude::editor {
 
-std::string view_of(const interaction::Interaction& interaction);
-std::string view_of_servers(broker::Broker& broker);
+json::OwnedText view_of(const interaction::Interaction& interaction);
+json::OwnedText view_of_servers(broker::Broker& broker);
 /// `items` are as the server listed them.
-std::string view_of_catalog(const broker::ListKind& kind, const std::vector<std::string>& items);
+json::OwnedText view_of_catalog(const broker::ListKind& kind,
+                                const std::vector<json::OwnedText>& items);
 
 }  // namespace interlude::editor

@@ -26,7 +26,7 @@ Handle EditorBrowser::open(const interaction::ApprovedLink& link, const interact
     return clock_.after({}, [done = std::move(done), error = able.error()] { done(error); });
   }
 
-  const std::string params =
+  const json::OwnedText params =
       json::object_of({{"uri", json::quote(link.url())}, {"external", "true"}});
   // The editor may ask a question of its own first, so its silence counts as an opener's does.
   const auto waiter = std::make_shared<Waiter>(std::move(done));
@@ -46,7 +46,7 @@ Handle EditorBrowser::open(const interaction::ApprovedLink& link, const interact
   return Handle::owning(waiter);
 }
 
-Result<std::string> EditorBrowser::describe(const interaction::Opener& opener) {
+Result<SafeText> EditorBrowser::describe(const interaction::Opener& opener) {
   if (!comes_to_editor(opener)) return system_.describe(opener);
   if (abilities_.shows_documents || abilities_.is_adapter) return "the editor";
   return Error{Reason::unavailable,

@@ -24,15 +24,15 @@ constexpr LspPrompter::Action wait_actions[] = {{"Retry", interaction::Choice::r
 
 constexpr std::string_view wait_token_prefix = "interlude/wait/";
 
-std::string wait_title(const interaction::Interaction& interaction) {
+SafeText wait_title(const interaction::Interaction& interaction) {
   return concat(quoted_name(interaction.question.server), " is waiting for you at ",
                 interaction.link()->link.domain);
 }
 
 // The server's message stays in view, as it may hold a code to type.
 interaction::Progress wait_progress(const interaction::Interaction& interaction) {
-  std::vector<std::string> parts{interaction.problem, interaction.progress.message,
-                                 interaction.question.message};
+  std::vector<SafeText> parts{interaction.problem, interaction.progress.message,
+                              interaction.question.message};
   std::erase(parts, "");
   return {interaction.progress.fraction, join(parts, " - ")};
 }
@@ -72,9 +72,9 @@ void LspPrompter::show(const interaction::Interaction& interaction) {
   if (interaction.state != State::waiting) return;
   // The prompt took the link with it, and LSP has no clipboard.
   if (has_moved && interaction.cause == interaction::Event::open_myself) {
-    peer_.notify(
-        "window/showMessage",
-        message_params(MessageType::info, "Open this link: " + interaction.link()->link.url.text));
+    peer_.notify("window/showMessage",
+                 message_params(MessageType::info,
+                                "Open this link: " + interaction.link()->link.url.shown_text()));
   }
   if (shows_progress_) return show_progress(interaction, shown);
   if (calls && (!shown.request || is_restated)) offer_retry(interaction, shown);
@@ -103,7 +103,7 @@ void LspPrompter::show_progress(const interaction::Interaction& interaction, Sho
   if (shown.progress) return shown.progress->report(wait_progress(interaction));
   if (shown.request) return;
 
-  const std::string token = json::quote(concat(wait_token_prefix, interaction.id));
+  const json::OwnedText token = json::quote(concat(wait_token_prefix, interaction.id));
   const auto created = [this, &interaction, &shown, token](const rpc::Answer& answer) {
     if (answer.is_error) return offer_retry(interaction, shown);
     shown.progress.emplace(peer_, token, wait_title(interaction), /*cancellable=*/true);
@@ -127,10 +127,10 @@ void LspPrompter::offer_retry(const interaction::Interaction& interaction, Shown
                         wait_actions, answered);
 }
 
-Handle LspPrompter::offer(MessageType type, const std::string& message,
+Handle LspPrompter::offer(MessageType type, const SafeText& message,
                           std::span<const Action> actions,
                           Callback<void(const rpc::Answer&, const Action*)> done) {
-  std::vector<std::string> items;
+  std::vector<json::OwnedText> items;
   for (const Action& action : actions) {
     items.push_back(json::object_of({{"title", json::quote(action.title)}}));
   }

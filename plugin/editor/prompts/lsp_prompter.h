@@ -39,7 +39,7 @@ class LspPrompter final : public interaction::Prompter {
   struct Shown {
     interaction::State state = interaction::State::queued;
     unsigned attention = 0;
-    std::string message;
+    SafeText message;
     Handle request;
     std::optional<WorkProgress> progress;
   };
@@ -47,7 +47,7 @@ class LspPrompter final : public interaction::Prompter {
   void ask(const interaction::Interaction& interaction, Shown& shown);
   void show_progress(const interaction::Interaction& interaction, Shown& shown);
   void offer_retry(const interaction::Interaction& interaction, Shown& shown);
-  Handle offer(MessageType type, const std::string& message, std::span<const Action> actions,
+  Handle offer(MessageType type, const SafeText& message, std::span<const Action> actions,
                Callback<void(const rpc::Answer&, const Action*)> done);
 
   Clock& clock_;

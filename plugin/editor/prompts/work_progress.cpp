@@ -5,7 +5,7 @@
 
 namespace interlude::editor {
 
-WorkProgress::WorkProgress(rpc::Peer& peer, std::string token, std::string title, bool cancellable)
+WorkProgress::WorkProgress(rpc::Peer& peer, json::OwnedText token, SafeText title, bool cancellable)
     : peer_(peer), token_(std::move(token)), title_(std::move(title)), cancellable_(cancellable) {}
 
 WorkProgress::~WorkProgress() {
@@ -19,8 +19,7 @@ void WorkProgress::report(const interaction::Progress& progress) {
       {"title", begins ? json::quote(title_) : ""},
       {"cancellable", cancellable_ ? "true" : ""},
       {"message", progress.message.empty() ? "" : json::quote(progress.message)},
-      {"percentage",
-       progress.fraction ? std::to_string(std::lround(*progress.fraction * 100)) : ""},
+      {"percentage", progress.fraction ? json::number(std::lround(*progress.fraction * 100)) : ""},
   }));
 }
 

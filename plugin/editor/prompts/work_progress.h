@@ -11,7 +11,7 @@ namespace interlude::editor {
 class WorkProgress {
  public:
   /// `token` is JSON text.
-  WorkProgress(rpc::Peer& peer, std::string token, std::string title, bool cancellable);
+  WorkProgress(rpc::Peer& peer, json::OwnedText token, SafeText title, bool cancellable);
   WorkProgress(const WorkProgress&) = delete;
   WorkProgress& operator=(const WorkProgress&) = delete;
   ~WorkProgress();
@@ -22,8 +22,8 @@ class WorkProgress {
   void send(json::Text value);
 
   rpc::Peer& peer_;
-  std::string token_;
-  std::string title_;
+  json::OwnedText token_;
+  SafeText title_;
   bool cancellable_;
   bool has_begun_ = false;
 };

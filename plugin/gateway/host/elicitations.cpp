@@ -25,7 +25,7 @@ void Elicitations::meet(const Agent& agent, bool is_ready) {
   if (std::exchange(is_ready_, is_ready) != is_ready) put_all();
 }
 
-Handle Elicitations::ask(const std::string& server, std::string params, Done done) {
+Handle Elicitations::ask(const std::string& server, json::OwnedText params, Done done) {
   const uint64_t key = next_key_++;
   pending_[key] = {server, std::move(params), std::move(done)};
   put_all();
@@ -40,7 +40,7 @@ void Elicitations::complete(json::Text elicitation_id) {
 
 void Elicitations::resume(const std::string& method, const RequestParams& params,
                           const Agent& agent, rpc::Reply reply) {
-  const std::string id(reply.id());
+  const json::OwnedText id(reply.id());
   if (!calls_.resume(method, params, agent, std::move(reply))) return;
   put_all();
 
@@ -116,7 +116,7 @@ void Elicitations::carry(uint64_t key, Call& call) {
   calls_.for_each([&](const Call& other) {
     pending.newest_call = std::max(pending.newest_call, other.serial());
   });
-  const std::string request =
+  const json::OwnedText request =
       json::object_of({{"method", R"("elicitation/create")"}, {"params", pending.params}});
   pending.carriers.push_back(calls_.suspend(call, json::object_of({{input_key, request}})));
 }

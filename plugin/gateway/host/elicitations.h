@@ -35,7 +35,7 @@ class Elicitations {
   void meet(const Agent& agent, bool is_ready);
 
   /// `done` never runs from within this call. Dropping the handle takes the question back.
-  Handle ask(const std::string& server, std::string params, Done done);
+  Handle ask(const std::string& server, json::OwnedText params, Done done);
   /// Tells the host that the page of a URL elicitation is finished with.
   void complete(json::Text elicitation_id);
 
@@ -46,7 +46,7 @@ class Elicitations {
  private:
   struct Pending {
     std::string server;
-    std::string params;
+    json::OwnedText params;
     Done done;
     Duration put_at{};
     Handle work;

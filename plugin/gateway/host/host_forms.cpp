@@ -13,10 +13,10 @@ constexpr Duration quickest_human_answer{500};
 constexpr std::string_view confirmation_field = "confirm";
 
 /// `instruction` follows the headline, since the server's words must come last.
-std::string form_elicitation(const Agent& agent, const interaction::Interaction& interaction,
-                             std::string_view instruction,
-                             const std::vector<interaction::Field>& fields) {
-  std::vector<std::string> lines = prompt_lines(interaction);
+json::OwnedText form_elicitation(const Agent& agent, const interaction::Interaction& interaction,
+                                 const SafeText& instruction,
+                                 const std::vector<interaction::Field>& fields) {
+  std::vector<SafeText> lines = prompt_lines(interaction);
   if (!instruction.empty()) lines.emplace(lines.begin() + 1, instruction);
   return json::object_of({{"mode", agent.predates("2025-11-25") ? "" : R"("form")"},
                           {"message", json::quote(join(lines, "\n"))},
@@ -25,15 +25,15 @@ std::string form_elicitation(const Agent& agent, const interaction::Interaction&
 
 }  // namespace
 
-std::string elicitation_id(interaction::Id id) {
+json::OwnedText elicitation_id(interaction::Id id) {
   return json::quote(concat("interlude-", id));
 }
 
 // 2026-07-28 has dropped the id, but Codex refuses a link without one, and others pass over it.
-std::string url_elicitation(const interaction::Interaction& interaction) {
+json::OwnedText url_elicitation(const interaction::Interaction& interaction) {
   const std::string& url = interaction.link()->link.url.text;
   // The host shows the link by itself, and is to make no other text clickable.
-  std::vector<std::string> lines = prompt_lines(interaction);
+  std::vector<SafeText> lines = prompt_lines(interaction);
   std::erase_if(lines, [&](const std::string& line) { return line.ends_with(url); });
   return json::object_of({{"mode", R"("url")"},
                           {"elicitationId", elicitation_id(interaction.id)},
@@ -41,20 +41,20 @@ std::string url_elicitation(const interaction::Interaction& interaction) {
                           {"message", json::quote(join(lines, "\n"))}});
 }
 
-std::string confirming_form(const Agent& agent, const interaction::Interaction& interaction,
-                            std::string_view confirmation) {
+json::OwnedText confirming_form(const Agent& agent, const interaction::Interaction& interaction,
+                                const SafeText& confirmation) {
   return form_elicitation(agent, interaction, {},
                           {{.name = std::string(confirmation_field),
-                            .label = std::string(confirmation),
+                            .label = confirmation,
                             .kind = interaction::Field::Kind::boolean,
                             .required = true}});
 }
 
-std::string servers_form(const Agent& agent, const interaction::Interaction& interaction) {
+json::OwnedText servers_form(const Agent& agent, const interaction::Interaction& interaction) {
   return form_elicitation(agent, interaction, {}, interaction.form()->fields);
 }
 
-std::string waiting_form(const Agent& agent, const interaction::Interaction& interaction) {
+json::OwnedText waiting_form(const Agent& agent, const interaction::Interaction& interaction) {
   std::vector<interaction::Field> fields;
   if (interaction.takes_paste) {
     fields.push_back({.name = std::string(address_field),

@@ -10,17 +10,17 @@
 namespace interlude::gateway {
 
 /// As JSON text.
-std::string elicitation_id(interaction::Id id);
+json::OwnedText elicitation_id(interaction::Id id);
 
 /// For a host that shows and opens links itself.
-std::string url_elicitation(const interaction::Interaction& interaction);
+json::OwnedText url_elicitation(const interaction::Interaction& interaction);
 /// The question, with a box that `confirmation` labels and the person has to tick.
-std::string confirming_form(const Agent& agent, const interaction::Interaction& interaction,
-                            std::string_view confirmation);
+json::OwnedText confirming_form(const Agent& agent, const interaction::Interaction& interaction,
+                                const SafeText& confirmation);
 /// A server's own form, which has fields.
-std::string servers_form(const Agent& agent, const interaction::Interaction& interaction);
+json::OwnedText servers_form(const Agent& agent, const interaction::Interaction& interaction);
 /// Lets the person retry or give up, and paste an address where the interaction takes one.
-std::string waiting_form(const Agent& agent, const interaction::Interaction& interaction);
+json::OwnedText waiting_form(const Agent& agent, const interaction::Interaction& interaction);
 
 inline constexpr std::string_view address_field = "address";
 

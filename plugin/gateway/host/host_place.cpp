@@ -47,7 +47,7 @@ class HostPlace::Prompt {
   }
 
   void ask(const interaction::Interaction& now) {
-    const auto confirm = [&](std::string_view confirmation, Choice yes) {
+    const auto confirm = [&](const SafeText& confirmation, Choice yes) {
       put(now, confirming_form(agent(), now, confirmation), yes, what_was_confirmed);
     };
     if (now.trust()) return confirm("Trust this server and let it run", Choice::submit);
@@ -65,7 +65,7 @@ class HostPlace::Prompt {
     confirm("Open the link in my browser", Choice::open);
   }
 
-  void put(const interaction::Interaction& now, std::string params, Choice yes,
+  void put(const interaction::Interaction& now, json::OwnedText params, Choice yes,
            Callback<Said(const Response&)> judge) {
     const auto answered = [this, yes, judge = std::move(judge)](const Response& response) {
       const Said said = judge(response);

@@ -5,7 +5,7 @@
 #include "config/parse/command_line.h"
 #include "config/resolve/variables.h"
 #include "core/json/json_text.h"
-#include "core/paths.h"
+#include "core/path.h"
 #include "core/text/encoding.h"
 #include "core/version.h"
 
@@ -44,8 +44,8 @@ bool is_passing(std::string_view name) {
   });
 }
 
-std::vector<std::string> lasting_folders(std::string_view path) {
-  std::vector<std::string> folders;
+std::vector<Path> lasting_folders(std::string_view path) {
+  std::vector<Path> folders;
   for (const std::string_view folder : split(path, ':')) {
     const auto marks = [folder](std::string_view mark) { return folder.find(mark) != folder.npos; };
     if (std::ranges::none_of(passing_folders, marks)) folders.emplace_back(folder);
@@ -81,7 +81,7 @@ std::vector<std::string> possible_paths(const config::Entry& entry,
 
 std::string cache_key(Ports ports, const config::Configuration& configuration,
                       const config::Entry& entry, bool draws_forms) {
-  const std::vector<std::string>& workspace = configuration.sources().folders;
+  const std::vector<Path>& workspace = configuration.sources().folders;
   // The name and the file are also what a sign-in is stored under.
   std::vector<std::string> parts{std::string(version()),
                                  draws_forms ? "forms" : "",
@@ -91,14 +91,14 @@ std::string cache_key(Ports ports, const config::Configuration& configuration,
                                  entry.folder};
   parts.insert(parts.end(), workspace.begin(), workspace.end());
 
-  const std::vector<std::string> path = lasting_folders(ports.host.variable("PATH").value_or(""));
+  const std::vector<Path> path = lasting_folders(ports.host.variable("PATH").value_or(""));
   for (const auto& [name, value] : ports.host.environment()) {
-    const bool is_named = name.size() > 1 && entry.definition.find(name) != std::string::npos;
+    const bool is_named = name.size() > 1 && entry.definition.contains(name);
     if (is_passing(name) && !is_named) continue;
     parts.push_back(concat(name, '=', name == "PATH" ? join(path, ":") : value));
   }
 
-  const auto add_file = [&](const std::string& file) {
+  const auto add_file = [&](const Path& file) {
     const std::optional<FileStatus> status = ports.files.status(file);
     if (!status || status->is_folder) return false;
     parts.push_back(
@@ -108,13 +108,11 @@ std::string cache_key(Ports ports, const config::Configuration& configuration,
   const config::Variables variables{ports.host, entry.folder, workspace};
   const json::Text written = json::member(entry.definition, "server");
   const auto cwd = variables.expand_path(json::string_member(written, "cwd").value_or(""));
-  const std::string directory = path_from(entry.folder, cwd ? *cwd : "");
+  const Path directory = entry.folder / (cwd ? *cwd : "");
   for (const std::string& name : possible_paths(entry, variables)) {
-    const auto is_program_in = [&](const auto& folder) {
-      return add_file(path_from(folder, name));
-    };
-    if (add_file(path_from(directory, name)) || add_file(path_from(entry.folder, name))) continue;
-    if (base_name(name) == name) (void)std::ranges::any_of(path, is_program_in);
+    const auto is_program_in = [&](const auto& folder) { return add_file(folder / name); };
+    if (add_file(directory / name) || add_file(entry.folder / name)) continue;
+    if (Path(name).name() == name) (void)std::ranges::any_of(path, is_program_in);
   }
   return hex(sha256(json::quoted_list_of(parts))).substr(0, 32);
 }

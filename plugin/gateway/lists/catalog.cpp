@@ -52,7 +52,7 @@ std::optional<mcp::ServerInfo> Catalog::info_of(const std::string& server) const
   return info_in(cached->items.front());
 }
 
-Handle Catalog::refresh(const Kinds& kinds, const std::string& caller, Callback<void()> done) {
+Handle Catalog::refresh(const Kinds& kinds, const SafeText& caller, Callback<void()> done) {
   for (const config::Entry& entry : servers_) {
     for (const broker::ListKind* kind : kinds) {
       List& list = list_of(entry.name, *kind);
@@ -69,7 +69,7 @@ Handle Catalog::refresh(const Kinds& kinds, const std::string& caller, Callback<
 }
 
 Handle Catalog::refresh_one(const std::string& server, const broker::ListKind& kind,
-                            const std::string& caller, Callback<void(Result<>)> done,
+                            const SafeText& caller, Callback<void(Result<>)> done,
                             const Callback<void(bool)>& parked) {
   List& list = list_of(server, kind);
   list.caller = caller;
@@ -92,7 +92,7 @@ const std::vector<Item>& Catalog::items(const std::string& server,
   return list == found->second.lists.end() || !list->second.items ? none : *list->second.items;
 }
 
-std::string Catalog::merged(const broker::ListKind& kind, const Agent& agent) const {
+json::OwnedText Catalog::merged(const broker::ListKind& kind, const Agent& agent) const {
   MergedList merged(kind, agent);
   for (const config::Entry& entry : servers_) {
     if (merged.add(entry, items(entry.name, kind))) continue;
@@ -113,7 +113,7 @@ void Catalog::outdate(const std::string& server, std::string_view capability) {
 }
 
 void Catalog::note_first_page(const std::string& server, const broker::ListKind& kind,
-                              const std::string& caller, const Result<rpc::Answer>& page) {
+                              const SafeText& caller, const Result<rpc::Answer>& page) {
   List& list = list_of(server, kind);
   list.caller = caller;
   if (!page) return keep(server, list, page.error());

@@ -34,29 +34,29 @@ class Catalog {
 
   /// Brings every server's lists up to date. `done` runs when all are there, but for those that are
   /// slow or wait for the user, and never from within this call.
-  Handle refresh(const Kinds& kinds, const std::string& caller, Callback<void()> done);
+  Handle refresh(const Kinds& kinds, const SafeText& caller, Callback<void()> done);
   /// The same for one list, which it waits for however long that takes. `parked` hears whether that
   /// is for the user.
   Handle refresh_one(const std::string& server, const broker::ListKind& kind,
-                     const std::string& caller, Callback<void(Result<>)> done,
+                     const SafeText& caller, Callback<void(Result<>)> done,
                      const Callback<void(bool)>& parked);
 
   /// As last fetched, hidden ones included.
   const std::vector<Item>& items(const std::string& server, const broker::ListKind& kind) const;
   /// The result of a list request: all that is known now, on one page.
-  std::string merged(const broker::ListKind& kind, const Agent& agent) const;
+  json::OwnedText merged(const broker::ListKind& kind, const Agent& agent) const;
 
   /// The server says that its lists under this capability have changed.
   void outdate(const std::string& server, std::string_view capability);
   /// The agent has had this answer straight from the server.
   void note_first_page(const std::string& server, const broker::ListKind& kind,
-                       const std::string& caller, const Result<rpc::Answer>& page);
+                       const SafeText& caller, const Result<rpc::Answer>& page);
 
  private:
   /// One list of one server.
   struct List {
     const broker::ListKind* kind = nullptr;
-    std::string caller;
+    SafeText caller;
     /// They outlast a failure, so that a call can ask for a sign-in or say what is wrong.
     std::optional<std::vector<Item>> items;
     bool is_from_cache = false;

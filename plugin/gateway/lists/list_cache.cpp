@@ -6,7 +6,7 @@
 
 #include "core/json/json_text.h"
 #include "core/limits.h"
-#include "core/paths.h"
+#include "core/path.h"
 #include "core/text/encoding.h"
 
 namespace interlude::gateway {
@@ -17,14 +17,13 @@ constexpr size_t largest_cached_list = 8 * limits::mebibyte;
 constexpr size_t most_cached_bytes = 32 * limits::mebibyte;
 constexpr size_t most_cached_files = 1000;
 
-std::string checksum_of(json::Text items) {
+json::OwnedText checksum_of(json::Text items) {
   return json::quote(hex(sha256(items)));
 }
 
 }  // namespace
 
-ListCache::ListCache(Ports ports)
-    : ports_(ports), folder_(path_from(ports.host.state_folder(), "lists")) {}
+ListCache::ListCache(Ports ports) : ports_(ports), folder_(ports.host.state_folder() / "lists") {}
 
 std::optional<ListCache::Stored> ListCache::load(const std::string& key,
                                                  std::string_view name) const {
@@ -43,13 +42,13 @@ std::optional<ListCache::Stored> ListCache::load(const std::string& key,
 }
 
 void ListCache::store(const std::string& key, std::string_view name,
-                      const std::vector<std::string>& items) {
+                      const std::vector<json::OwnedText>& items) {
   const std::optional<Stored> before = load(key, name);
   if (before && before->items == items && before->age < std::chrono::minutes(1)) return;
 
-  const std::string list = json::list_of(items);
-  const std::string time = std::to_string(ports_.clock.wall_time().time_since_epoch().count());
-  const std::string file = json::object_of(
+  const json::OwnedText list = json::list_of(items);
+  const json::OwnedText time = json::number(ports_.clock.wall_time().time_since_epoch().count());
+  const json::OwnedText file = json::object_of(
       {{"version", cache_version}, {"time", time}, {"sha256", checksum_of(list)}, {"items", list}});
   if (list.size() > largest_cached_list || !ports_.files.write(path_of(key, name), file)) {
     // What stood there is known to be out of date.
@@ -59,18 +58,18 @@ void ListCache::store(const std::string& key, std::string_view name,
 }
 
 Handle ListCache::lock(const std::string& key, Callback<void()> acquired) {
-  return ports_.files.lock(path_from(folder_, key + ".lock"),
+  return ports_.files.lock(folder_ / (key + ".lock"),
                            [acquired = std::move(acquired)](const Result<>&) { acquired(); });
 }
 
-std::string ListCache::path_of(const std::string& key, std::string_view name) const {
-  return path_from(folder_, concat(key, '.', name, ".json"));
+Path ListCache::path_of(const std::string& key, std::string_view name) const {
+  return folder_ / concat(key, '.', name, ".json");
 }
 
 void ListCache::remove_oldest() {
-  std::vector<std::tuple<decltype(FileStatus::modified), uint64_t, std::string>> files;
+  std::vector<std::tuple<decltype(FileStatus::modified), uint64_t, Path>> files;
   for (const std::string& name : ports_.files.list(folder_)) {
-    std::string path = path_from(folder_, name);
+    Path path = folder_ / name;
     const std::optional<FileStatus> status = ports_.files.status(path);
     if (status) files.emplace_back(status->modified, status->size, std::move(path));
   }

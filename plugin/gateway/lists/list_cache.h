@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/json/json_text.h"
+#include "core/path.h"
 #include "core/ports.h"
 
 namespace interlude::gateway {
@@ -15,7 +17,7 @@ class ListCache {
  public:
   struct Stored {
     /// JSON objects, as the server sent them.
-    std::vector<std::string> items;
+    std::vector<json::OwnedText> items;
     Duration age{};
   };
 
@@ -23,16 +25,17 @@ class ListCache {
 
   /// `key` is a cache_key, and `name` says which of that server's lists is meant.
   std::optional<Stored> load(const std::string& key, std::string_view name) const;
-  void store(const std::string& key, std::string_view name, const std::vector<std::string>& items);
+  void store(const std::string& key, std::string_view name,
+             const std::vector<json::OwnedText>& items);
   /// Waits until no other process is fetching for this key. It cannot fail.
   Handle lock(const std::string& key, Callback<void()> acquired);
 
  private:
-  std::string path_of(const std::string& key, std::string_view name) const;
+  Path path_of(const std::string& key, std::string_view name) const;
   void remove_oldest();
 
   Ports ports_;
-  std::string folder_;
+  Path folder_;
 };
 
 }  // namespace interlude::gateway

@@ -17,7 +17,7 @@ constexpr Duration time_for_next_list{500};
 
 class ListSource::Fetch {
  public:
-  Fetch(ListSource& source, std::string server, const broker::ListKind& kind, std::string caller,
+  Fetch(ListSource& source, std::string server, const broker::ListKind& kind, SafeText caller,
         ServerUse::Purpose purpose, Done done, Callback<void(bool)> parked)
       : source_(source),
         server_(std::move(server)),
@@ -70,7 +70,7 @@ class ListSource::Fetch {
   ListSource& source_;
   std::string server_;
   const broker::ListKind& kind_;
-  std::string caller_;
+  SafeText caller_;
   Done done_;
   Callback<void(bool)> parked_;
   Handle holding_;
@@ -92,7 +92,7 @@ std::optional<ListSource::Cached> ListSource::cached(const std::string& server,
 }
 
 Handle ListSource::fetch(const std::string& server, const broker::ListKind& kind,
-                         const std::string& caller, ServerUse::Purpose purpose, Done done,
+                         const SafeText& caller, ServerUse::Purpose purpose, Done done,
                          Callback<void(bool)> parked) {
   return Handle::owning(std::make_unique<Fetch>(*this, server, kind, caller, purpose,
                                                 std::move(done), std::move(parked)));
@@ -154,7 +154,7 @@ Handle ListSource::await_turn(const std::string& key, const Callback<void()>& co
   });
 }
 
-std::string greeting_of(const mcp::ServerInfo& info) {
+json::OwnedText greeting_of(const mcp::ServerInfo& info) {
   return json::object_of({{"revision", json::quote(info.revision)},
                           {"capabilities", info.capabilities},
                           {"serverInfo", info.implementation},
@@ -163,9 +163,9 @@ std::string greeting_of(const mcp::ServerInfo& info) {
 
 mcp::ServerInfo info_in(json::Text greeting) {
   return {json::string_member(greeting, "revision").value_or(""),
-          std::string(json::member(greeting, "capabilities")),
-          std::string(json::member(greeting, "serverInfo")),
-          std::string(json::member(greeting, "instructions"))};
+          json::OwnedText(json::member(greeting, "capabilities")),
+          json::OwnedText(json::member(greeting, "serverInfo")),
+          json::OwnedText(json::member(greeting, "instructions"))};
 }
 
 }  // namespace interlude::gateway

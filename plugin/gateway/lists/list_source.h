@@ -27,7 +27,7 @@ inline constexpr Duration list_freshness = std::chrono::minutes(10);
 /// else by starting the server, which only one of the user's processes does at a time.
 class ListSource {
  public:
-  using Items = std::vector<std::string>;
+  using Items = std::vector<json::OwnedText>;
   using Done = Callback<void(Result<Items>)>;
 
   struct Cached {
@@ -41,7 +41,7 @@ class ListSource {
   std::optional<Cached> cached(const std::string& server, const broker::ListKind& kind);
   /// Asks the server, unless another process has just done so. `done` never runs from within this
   /// call. `parked` hears whether it waits for the user.
-  Handle fetch(const std::string& server, const broker::ListKind& kind, const std::string& caller,
+  Handle fetch(const std::string& server, const broker::ListKind& kind, const SafeText& caller,
                ServerUse::Purpose purpose, Done done, Callback<void(bool)> parked = {});
   /// Keeps what the running server has just listed.
   void store(const std::string& server, const broker::ListKind& kind, const Items& items);
@@ -72,7 +72,7 @@ class ListSource {
   Handle listening_;
 };
 
-std::string greeting_of(const mcp::ServerInfo& info);
+json::OwnedText greeting_of(const mcp::ServerInfo& info);
 mcp::ServerInfo info_in(json::Text greeting);
 
 }  // namespace interlude::gateway

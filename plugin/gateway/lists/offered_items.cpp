@@ -15,22 +15,19 @@ std::optional<std::string> key_in(json::Text item, const broker::ListKind& kind)
   return json::string_member(item, &kind == &broker::resources ? "uri" : "uriTemplate");
 }
 
-/// True if the agent's revision needed it changed.
-bool append_item(std::string& elements, json::Text item, const broker::ListKind& kind,
-                 const Agent& agent) {
-  const auto changed =
+json::OwnedText item_for(const Agent& agent, const broker::ListKind& kind, json::Text item) {
+  auto changed =
       &kind == &broker::tools && !agent.is_stateless() ? tool_for_handshake(item) : std::nullopt;
-  elements.append(elements.empty() ? "" : ",").append(changed ? *changed : item);
-  return changed.has_value();
+  return changed ? std::move(*changed) : json::OwnedText(item);
 }
 
 }  // namespace
 
 std::vector<Item> read_items(const std::optional<std::string>& server, const broker::ListKind& kind,
-                             std::vector<std::string> texts) {
+                             std::vector<json::OwnedText> texts) {
   const bool is_renamed = server && kind.capability != broker::resources.capability;
   std::vector<Item> items;
-  for (std::string& text : texts) {
+  for (json::OwnedText& text : texts) {
     const std::optional<std::string> key = key_in(text, kind);
     if (!key) continue;
     std::string offered = is_renamed ? qualified_name(*server, *key) : *key;
@@ -47,31 +44,33 @@ bool is_offered(const config::Entry& entry, const broker::ListKind& kind, std::s
   return entry.resources.offers(key) && std::ranges::none_of(entry.resources.hidden, covers);
 }
 
-std::string offered_page(const config::Entry& entry, const broker::ListKind& kind, json::Text page,
-                         const Agent& agent) {
-  std::string elements;
+json::OwnedText offered_page(const config::Entry& entry, const broker::ListKind& kind,
+                             json::Text page, const Agent& agent) {
+  std::vector<json::OwnedText> elements;
   bool is_changed = false;
   for (const json::Text item : json::elements(json::member(page, kind.member))) {
     const bool is_hidden = !is_offered(entry, kind, key_in(item, kind).value_or(""));
-    if (is_hidden || append_item(elements, item, kind, agent)) is_changed = true;
+    if (is_hidden || elements.emplace_back(item_for(agent, kind, item)) != item) is_changed = true;
   }
-  return is_changed ? json::edited(page, {{kind.member, concat('[', elements, ']')}})
-                    : std::string(page);
+  return is_changed ? json::edited(page, {{kind.member, json::list_of(elements)}})
+                    : json::OwnedText(page);
 }
 
 bool MergedList::add(const config::Entry& entry, const std::vector<Item>& items) {
   const size_t before = elements_.size();
+  size_t bytes = bytes_;
   for (const Item& item : items) {
     if (!is_offered(entry, kind_, item.key) || !taken_.insert(item.offered).second) continue;
-    append_item(elements_, item.json, kind_, agent_);
+    bytes += elements_.emplace_back(item_for(agent_, kind_, item.json)).size() + 1;
   }
-  if (elements_.size() <= limits::message_bytes - limits::kibibyte) return true;
-  elements_.resize(before);
-  return false;
+  const bool fits = bytes <= limits::message_bytes - limits::kibibyte;
+  if (fits) bytes_ = bytes;
+  if (!fits) elements_.resize(before);
+  return fits;
 }
 
-std::string MergedList::result() const {
-  return concat('{', json::quote(kind_.member), ":[", elements_, "]}");
+json::OwnedText MergedList::result() const {
+  return json::object_of({{kind_.member, json::list_of(elements_)}});
 }
 
 }  // namespace interlude::gateway

@@ -17,20 +17,20 @@ struct Item {
   std::string key;
   /// The name that the agent knows it by.
   std::string offered;
-  std::string json;
+  json::OwnedText json;
 
   bool operator==(const Item&) const = default;
 };
 
 /// Given a server's name, tools and prompts are qualified by it.
 std::vector<Item> read_items(const std::optional<std::string>& server, const broker::ListKind& kind,
-                             std::vector<std::string> texts);
+                             std::vector<json::OwnedText> texts);
 
 bool is_offered(const config::Entry& entry, const broker::ListKind& kind, std::string_view key);
 
 /// One of a server's own pages, less what is hidden.
-std::string offered_page(const config::Entry& entry, const broker::ListKind& kind, json::Text page,
-                         const Agent& agent);
+json::OwnedText offered_page(const config::Entry& entry, const broker::ListKind& kind,
+                             json::Text page, const Agent& agent);
 
 /// Several servers' items on one page. Of two with one name, the first stays.
 class MergedList {
@@ -39,13 +39,14 @@ class MergedList {
 
   /// False if they would not fit in a message. They must outlive the list.
   bool add(const config::Entry& entry, const std::vector<Item>& items);
-  std::string result() const;
+  json::OwnedText result() const;
 
  private:
   const broker::ListKind& kind_;
   const Agent& agent_;
   std::unordered_set<std::string_view> taken_;
-  std::string elements_;
+  std::vector<json::OwnedText> elements_;
+  size_t bytes_ = 0;
 };
 
 }  // namespace interlude::gateway

@@ -13,9 +13,9 @@ constexpr size_t largest_result_searched = limits::mebibyte;
 constexpr size_t most_links_kept = 1000;
 constexpr size_t longest_link_kept = 2 * limits::kibibyte;
 
-Error unknown_target(const Target& target, std::string_view remedy) {
+Error unknown_target(const Target& target, const SafeText& remedy) {
   const std::string_view kind = target.kind->member;
-  return {Reason::invalid, concat("Unknown ", kind.substr(0, kind.size() - 1), " ",
+  return {Reason::invalid, concat("Unknown ", safe_text(kind.substr(0, kind.size() - 1)), " ",
                                   quoted_name(target.name), ". ", remedy)};
 }
 
@@ -40,7 +40,7 @@ std::optional<Result<Route>> Router::known(const Target& target) const {
   return std::nullopt;
 }
 
-Handle Router::resolve(const Target& target, const std::string& caller,
+Handle Router::resolve(const Target& target, const SafeText& caller,
                        Callback<void(Result<Route>)> done, const Parked& parked) {
   if (target.is_resource()) {
     return catalog_.refresh({&broker::resources, &broker::resource_templates}, caller,

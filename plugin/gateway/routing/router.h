@@ -34,8 +34,8 @@ class Router {
   using Parked = Callback<void(const std::string& server, bool waiting)>;
   /// Fetches the lists that it takes. `done` never runs from within this call. `parked` hears when
   /// the one list that it needs waits for the user.
-  Handle resolve(const Target& target, const std::string& caller,
-                 Callback<void(Result<Route>)> done, const Parked& parked = {});
+  Handle resolve(const Target& target, const SafeText& caller, Callback<void(Result<Route>)> done,
+                 const Parked& parked = {});
 
   /// Notes the resources that a tool's result points to, since those need not be in any list.
   void learn_links(const std::string& server, json::Text result);

@@ -21,7 +21,7 @@ Agent describe_agent(std::string_view revision, json::Text client_info, json::Te
   Agent agent{.revision = revision};
   for (const std::string_view key : {"name", "title"}) {
     const auto written = json::string_member(client_info, key);
-    std::string name = written ? safe_text(*written, name_characters) : "";
+    SafeText name = written ? safe_text(*written, name_characters) : "";
     if (!name.empty()) agent.name = std::move(name);
   }
 
@@ -41,7 +41,7 @@ Agent agent_of_handshake(json::Text params) {
                         json::member(params, "clientInfo"), json::member(params, "capabilities"));
 }
 
-std::string served_revisions() {
+json::OwnedText served_revisions() {
   std::vector<std::string> revisions{std::string(mcp::stateless_revision)};
   revisions.insert(revisions.end(), mcp::handshake_revisions.begin(),
                    mcp::handshake_revisions.end());
@@ -75,7 +75,7 @@ std::optional<Agent> RequestParams::stateless_agent() const {
   return describe_agent(mcp::stateless_revision, client_info_, capabilities_);
 }
 
-std::optional<std::string> RequestParams::refusal() const {
+std::optional<json::OwnedText> RequestParams::refusal() const {
   const auto invalid = [](std::string_view message) {
     return rpc::error_object(rpc::code::invalid_params, message);
   };
@@ -96,18 +96,18 @@ std::optional<std::string> RequestParams::refusal() const {
   return std::nullopt;
 }
 
-std::string RequestParams::for_server() const {
+json::OwnedText RequestParams::for_server() const {
   const bool has_ours = !revision_.empty() || !client_info_.empty() || !capabilities_.empty() ||
                         !log_level_.empty() || !progress_token_.empty() ||
                         !request_state_.empty() || !input_responses_.empty();
-  if (!has_ours) return std::string(text_);
+  if (!has_ours) return json::OwnedText(text_);
 
-  std::string meta = json::edited(meta_, {{"progressToken"},
-                                          {mcp::meta::protocol_version},
-                                          {mcp::meta::client_info},
-                                          {mcp::meta::client_capabilities},
-                                          {mcp::meta::log_level}});
-  if (meta == "{}") meta.clear();
+  json::OwnedText meta = json::edited(meta_, {{"progressToken"},
+                                              {mcp::meta::protocol_version},
+                                              {mcp::meta::client_info},
+                                              {mcp::meta::client_capabilities},
+                                              {mcp::meta::log_level}});
+  if (meta == "{}") meta = {};
   return json::edited(text_, {{"requestState"}, {"inputResponses"}, {"_meta", meta}});
 }
 

@@ -14,7 +14,7 @@ struct Agent {
   /// One of the constants in mcp/revision.h.
   std::string_view revision = mcp::handshake_revisions.front();
   /// Safe to show.
-  std::string name = "an agent";
+  SafeText name = "an agent";
   /// The kinds of elicitation that its host offers.
   bool opens_links = false;
   bool draws_forms = false;
@@ -28,7 +28,7 @@ struct Agent {
 Agent agent_of_handshake(json::Text params);
 
 /// Every revision that we serve, as a JSON array.
-std::string served_revisions();
+json::OwnedText served_revisions();
 
 /// The params of one request, with what is meant for us told apart from what is meant for a server.
 /// It points into the text that it was made from.
@@ -48,11 +48,11 @@ class RequestParams {
   /// The agent that a stateless request describes; nothing if a handshake is to say.
   std::optional<Agent> stateless_agent() const;
   /// The error object for a request that breaks the rules of the stateless revision.
-  std::optional<std::string> refusal() const;
+  std::optional<json::OwnedText> refusal() const;
 
   /// The same bytes, less the agent's own protocol members. Those include any answers to a
   /// server's questions, which are not an agent's to give.
-  std::string for_server() const;
+  json::OwnedText for_server() const;
 
  private:
   void read_meta();

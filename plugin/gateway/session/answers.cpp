@@ -7,9 +7,9 @@
 namespace interlude::gateway {
 namespace {
 
-using Rewritten = std::optional<std::string>;
+using Rewritten = std::optional<json::OwnedText>;
 
-std::string text_block(std::string_view text) {
+json::OwnedText text_block(std::string_view text) {
   return json::object_of({{"type", R"("text")"}, {"text", json::quote(text)}});
 }
 
@@ -31,7 +31,7 @@ Rewritten result_for_stateless(std::string_view method, json::Text result) {
     if (member.is("cacheScope")) scope = {};
   }
 
-  std::string added =
+  json::OwnedText added =
       json::object_of({{"resultType", type}, {"ttlMs", lifetime}, {"cacheScope", scope}});
   if (added == "{}") return std::nullopt;
   if (is_empty) return added;
@@ -41,7 +41,7 @@ Rewritten result_for_stateless(std::string_view method, json::Text result) {
   whole.reserve(result.size() + added.size());
   whole.append(result).back() = ',';
   whole.append(added, 1);
-  return whole;
+  return json::OwnedText::unchecked(std::move(whole));
 }
 
 Rewritten block_for_early(const Agent& agent, json::Text block) {
@@ -60,14 +60,15 @@ Rewritten block_for_early(const Agent& agent, json::Text block) {
 /// `object` with the elements of one array rewritten, if any of them is.
 template <typename Rewrite>
 Rewritten with_elements(json::Text object, std::string_view array, Rewrite rewrite) {
-  std::string elements;
+  std::vector<json::OwnedText> elements;
   bool changed = false;
   for (const json::Text element : json::elements(json::member(object, array))) {
     const Rewritten rewritten = rewrite(element);
     changed = changed || rewritten;
-    elements.append(elements.empty() ? "[" : ",").append(rewritten ? *rewritten : element);
+    elements.push_back(rewritten.value_or(json::OwnedText(element)));
   }
-  return changed ? Rewritten(json::edited(object, {{array, elements + "]"}})) : std::nullopt;
+  return changed ? Rewritten(json::edited(object, {{array, json::list_of(elements)}}))
+                 : std::nullopt;
 }
 
 /// For revisions that know neither links to resources nor structured content.
@@ -120,7 +121,7 @@ void send_answer(rpc::Reply& reply, const Agent& agent, std::string_view method,
         {Reason::blocked,
          "The server asked for the browser in a way that Interlude cannot follow."});
   } else if (agent.is_stateless() && answer.error_code() == resource_not_found) {
-    rewritten = json::edited(answer.json, {{"code", std::to_string(rpc::code::invalid_params)}});
+    rewritten = json::edited(answer.json, {{"code", json::number(rpc::code::invalid_params)}});
   }
   reply.answer({answer.is_error, rewritten ? *rewritten : answer.json});
 }
@@ -128,16 +129,16 @@ void send_answer(rpc::Reply& reply, const Agent& agent, std::string_view method,
 void send_failure(rpc::Reply& reply, const Agent& agent, std::string_view method,
                   const Error& error) {
   if (method != "tools/call" || error.reason == Reason::invalid) return reply.error(error);
-  const std::string block = text_block(concat(error.message, advice_for(error.reason)));
+  const json::OwnedText block = text_block(concat(error.message, advice_for(error.reason)));
   send_answer(
       reply, agent, method,
-      {.json = json::object_of({{"content", concat("[", block, "]")}, {"isError", "true"}})});
+      {.json = json::object_of({{"content", json::list_of({block})}, {"isError", "true"}})});
 }
 
-std::string with_remedy(const rpc::Answer& answer, const Error& remedy) {
+json::OwnedText with_remedy(const rpc::Answer& answer, const Error& remedy) {
   const json::Text result = answer.is_error ? json::Text() : answer.json;
   const std::vector<json::Text> own = json::elements(json::member(result, "content"));
-  std::vector<std::string> blocks(own.begin(), own.end());
+  std::vector<json::OwnedText> blocks(own.begin(), own.end());
   if (answer.is_error && !carries_link(answer))
     blocks.push_back(text_block(answer.error_message()));
   blocks.push_back(
@@ -149,7 +150,7 @@ std::string with_remedy(const rpc::Answer& answer, const Error& remedy) {
   return json::edited(result, {{"content", json::list_of(blocks)}, {"isError", is_error}});
 }
 
-std::optional<std::string> tool_for_handshake(json::Text tool) {
+std::optional<json::OwnedText> tool_for_handshake(json::Text tool) {
   const json::Text schema = json::member(tool, "outputSchema");
   if (schema.empty() || json::string_member(schema, "type") == "object") {
     return std::nullopt;
@@ -157,7 +158,7 @@ std::optional<std::string> tool_for_handshake(json::Text tool) {
   return json::edited(tool, {{"outputSchema"}});
 }
 
-std::optional<std::string> tool_result_for_handshake(json::Text result) {
+std::optional<json::OwnedText> tool_result_for_handshake(json::Text result) {
   const json::Text structured = json::member(result, "structuredContent");
   if (structured.empty() || json::is_object(structured)) return std::nullopt;
   return json::edited(result, {{"structuredContent", json::object_of({{"result", structured}})}});

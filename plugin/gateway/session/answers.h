@@ -25,11 +25,11 @@ void send_failure(rpc::Reply& reply, const Agent& agent, std::string_view method
 
 /// A tool's answer as a result that ends with `remedy`. It is a tool error, unless the server has
 /// plainly said that the call succeeded.
-std::string with_remedy(const rpc::Answer& answer, const Error& remedy);
+json::OwnedText with_remedy(const rpc::Answer& answer, const Error& remedy);
 
 // Only the stateless revision lets a tool's structured content be other than an object. These give
 // such a tool, and its result, as an agent with a handshake can take them; nothing for any other.
-std::optional<std::string> tool_for_handshake(json::Text tool);
-std::optional<std::string> tool_result_for_handshake(json::Text result);
+std::optional<json::OwnedText> tool_for_handshake(json::Text tool);
+std::optional<json::OwnedText> tool_result_for_handshake(json::Text result);
 
 }  // namespace interlude::gateway

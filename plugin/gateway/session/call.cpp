@@ -12,7 +12,7 @@ namespace interlude::gateway {
 namespace {
 
 /// No id's key starts like this, so both can stand in one table.
-constexpr std::string_view state_prefix = "interlude-";
+constexpr json::Text state_prefix = "interlude-";
 
 std::optional<std::string> subject_of(const RequestParams& params) {
   auto name = params.name();
@@ -33,8 +33,8 @@ Error still_asking(const interaction::Interactions& interactions, const std::str
 }
 
 // What a prompt says of it: who calls, from where, and what.
-std::string describe_caller(const Agent& agent, const std::string& folder,
-                            const std::optional<std::string>& subject) {
+SafeText describe_caller(const Agent& agent, const SafeText& folder,
+                         const std::optional<std::string>& subject) {
   return concat(agent.name, " (in ", folder, subject ? ", calling " + quoted_name(*subject) : "",
                 ')');
 }
@@ -77,7 +77,7 @@ void Call::set_parked_at(const std::string& server, bool parked) {
   if (parked != is_parked_) set_parked(parked);
 }
 
-void Call::forward(const std::string& server, std::string params,
+void Call::forward(const std::string& server, json::OwnedText params,
                    Callback<void(const Result<rpc::Answer>&)> answered) {
   set_parked_at(server, false);
   broker::Observer observer{.done = std::move(answered),
@@ -100,7 +100,7 @@ void Call::forward(const std::string& server, std::string params,
 void Call::end(const Result<rpc::Answer>& outcome) {
   if (is_suspended()) {
     is_parked_ = false;
-    end_late_ = [this, outcome, text = std::string(outcome ? outcome->json : "")] {
+    end_late_ = [this, outcome, text = json::OwnedText(outcome ? outcome->json : "")] {
       outcome ? end(rpc::Answer{outcome->is_error, text}) : end(outcome);
     };
     return;
@@ -109,7 +109,7 @@ void Call::end(const Result<rpc::Answer>& outcome) {
   const auto self = calls_.table_.extract(key_);
   if (!outcome) return send_failure(reply_, agent_, method_, outcome.error());
   const bool is_advised = needs_remedy(*outcome);
-  const std::string advised = is_advised ? with_remedy(*outcome, *remedy_) : "";
+  const json::OwnedText advised = is_advised ? with_remedy(*outcome, *remedy_) : "";
   const rpc::Answer answer = is_advised ? rpc::Answer{.json = advised} : *outcome;
   const auto changed =
       is_for_an_older_agent() ? tool_result_for_handshake(answer.json) : std::nullopt;

@@ -31,7 +31,7 @@ class Call {
   const std::string& method() const { return method_; }
   const Agent& agent() const { return agent_; }
   /// The agent, its folder and the tool, as a prompt names them.
-  const std::string& caller() const { return caller_; }
+  const SafeText& caller() const { return caller_; }
   /// Empty until it is known.
   const std::string& server() const { return server_; }
   /// Later calls have higher numbers.
@@ -46,7 +46,7 @@ class Call {
   /// That work waits for the user at this server, or no longer does.
   void set_parked_at(const std::string& server, bool parked);
   /// Sends it to a server. `answered` must end the call; by default the answer passes on.
-  void forward(const std::string& server, std::string params,
+  void forward(const std::string& server, json::OwnedText params,
                Callback<void(const Result<rpc::Answer>&)> answered = {});
 
   void end(const Result<rpc::Answer>& outcome);
@@ -69,7 +69,7 @@ class Call {
   std::string method_;
   std::optional<std::string> subject_;
   Agent agent_;
-  std::string caller_;
+  SafeText caller_;
   std::string server_;
   std::optional<mcp::LogLevel> log_level_;
   rpc::Reply reply_;

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "broker/broker.h"
+#include "core/path.h"
 #include "rpc/peer.h"
 
 namespace interlude::gateway {
@@ -22,7 +23,7 @@ struct Context {
   /// `--answer-within`: a call that still waits for the user after this long is given up.
   std::optional<Duration> answer_within;
   /// Where the agent works, safe to show.
-  std::string folder;
+  SafeText folder;
 
   bool serves(std::string_view server) const { return !only_server || *only_server == server; }
 };

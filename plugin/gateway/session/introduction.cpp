@@ -16,10 +16,10 @@ constexpr json::Text every_capability =
     R"({"tools":{"listChanged":true},"prompts":{"listChanged":true},)"
     R"("resources":{"listChanged":true,"subscribe":true},"completions":{},"logging":{}})";
 
-std::string introduction_of(const mcp::ServerInfo& info, const Call& call) {
+json::OwnedText introduction_of(const mcp::ServerInfo& info, const Call& call) {
   // Tasks belong to our own session with the server.
-  const std::string capabilities = json::edited(info.capabilities, {{"tasks"}});
-  const std::string implementation =
+  const json::OwnedText capabilities = json::edited(info.capabilities, {{"tasks"}});
+  const json::OwnedText implementation =
       json::is_object(info.implementation) ? info.implementation : mcp::client_info();
 
   if (call.method() == "initialize") {
@@ -35,9 +35,9 @@ std::string introduction_of(const mcp::ServerInfo& info, const Call& call) {
 }
 
 /// A cached list may prove out of date, and an agent listens only if it was told to expect that.
-std::string with_changing_tools(json::Text capabilities) {
+json::OwnedText with_changing_tools(json::Text capabilities) {
   const json::Text tools = json::member(capabilities, "tools");
-  if (!json::is_object(tools)) return std::string(capabilities);
+  if (!json::is_object(tools)) return json::OwnedText(capabilities);
   return json::edited(capabilities, {{"tools", json::edited(tools, {{"listChanged", "true"}})}});
 }
 
@@ -68,7 +68,7 @@ void Introduction::give(Call& call, Callback<void()> answered) {
   call.wait_for(Handle::owning(std::pair(std::move(hearing), std::move(wait_time))));
 }
 
-void Introduction::fetch(const std::string& server, Greeting& known, const std::string& caller) {
+void Introduction::fetch(const std::string& server, Greeting& known, const SafeText& caller) {
   const auto stop_waiting = [this, &known] {
     known.is_awaited = false;
     announcing_ = context_.ports.clock.after({}, [this] { changes_.notify(); });
@@ -103,7 +103,7 @@ mcp::ServerInfo Introduction::info() const {
     sections.push_back(concat("## The server ", quoted_name(entry.name), ", whose tools are named ",
                               example, "\n\n", text));
   }
-  return {.capabilities = std::string(every_capability),
+  return {.capabilities = json::OwnedText(every_capability),
           .instructions = sections.empty() ? "" : json::quote(join(sections, "\n\n"))};
 }
 

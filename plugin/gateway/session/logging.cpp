@@ -4,7 +4,7 @@
 
 namespace interlude::gateway {
 
-void Logging::set_level(mcp::LogLevel level, const std::string& caller) {
+void Logging::set_level(mcp::LogLevel level, const SafeText& caller) {
   level_ = level;
   told_.clear();
   for (const config::Entry& entry : context_.broker.configuration().entries()) {
@@ -25,7 +25,7 @@ void Logging::relay(const std::string& server, json::Text params) {
   context_.peer.notify("notifications/message", params);
 }
 
-void Logging::tell(const std::string& server, mcp::LogLevel level, const std::string& caller) {
+void Logging::tell(const std::string& server, mcp::LogLevel level, const SafeText& caller) {
   const auto told = told_.find(server);
   if (told != told_.end() && told->second <= level) return;
   if (!context_.broker.configuration().find(server)) return;

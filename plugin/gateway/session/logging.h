@@ -17,14 +17,14 @@ class Logging {
   /// After a handshake an agent hears all that its servers log, until it sets a level.
   void begin_after_handshake() { hears_all_ = true; }
   /// Tells the servers that run; the others are told when they are next called.
-  void set_level(mcp::LogLevel level, const std::string& caller);
+  void set_level(mcp::LogLevel level, const SafeText& caller);
   /// Tells the server the level that this call needs, ahead of the call.
   void prepare(const std::string& server, const Call& call);
 
   void relay(const std::string& server, json::Text params);
 
  private:
-  void tell(const std::string& server, mcp::LogLevel level, const std::string& caller);
+  void tell(const std::string& server, mcp::LogLevel level, const SafeText& caller);
   bool is_wanted(const std::string& server, mcp::LogLevel level);
 
   const Context& context_;

@@ -19,9 +19,10 @@ double just_above(double value) {
   return std::nextafter(value, std::numeric_limits<double>::max());
 }
 
-std::string number_text(double value) {
+json::OwnedText number_text(double value) {
   std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr};
+  std::to_chars(digits.data(), &digits.back(), value);
+  return digits.data();
 }
 
 }  // namespace

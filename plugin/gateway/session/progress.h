@@ -25,7 +25,7 @@ class Progress {
   void send(json::Text params, std::optional<double> reported);
 
   const Context& context_;
-  std::string token_;
+  json::OwnedText token_;
   std::optional<double> last_;
   bool is_waiting_ = false;
   Handle next_beat_;

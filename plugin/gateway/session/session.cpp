@@ -166,7 +166,7 @@ void Session::forward_page(Call& call, const RequestParams& params, const broker
 
 void Session::use(Call& call, const RequestParams& params, const broker::ListKind& kind) {
   const bool is_resource = &kind == &broker::resources;
-  const auto send = [this, &call, is_resource](const Route& to, std::string text) {
+  const auto send = [this, &call, is_resource](const Route& to, json::OwnedText text) {
     if (context_.only_server || is_resource) {
       return forward(call, to.server, std::move(text));
     }
@@ -180,7 +180,7 @@ void Session::use(Call& call, const RequestParams& params, const broker::ListKin
 }
 
 void Session::subscribe(Call& call, const RequestParams& params) {
-  const auto send = [this, &call](const Route& to, std::string text) {
+  const auto send = [this, &call](const Route& to, json::OwnedText text) {
     if (const auto noted = subscriptions_.subscribe(to); !noted) return call.end(noted.error());
     forward(call, to.server, std::move(text),
             [this, &call, uri = to.name](const Result<rpc::Answer>& outcome) {
@@ -194,7 +194,7 @@ void Session::subscribe(Call& call, const RequestParams& params) {
 void Session::complete(Call& call, const RequestParams& params) {
   const json::Text reference = json::member(params.text(), "ref");
   const bool is_prompt = json::string_member(reference, "type") == "ref/prompt";
-  const auto send = [this, &call, is_prompt](const Route& to, std::string text) {
+  const auto send = [this, &call, is_prompt](const Route& to, json::OwnedText text) {
     if (is_prompt && !context_.only_server) {
       const auto renamed =
           json::edited(json::member(text, "ref"), {{"name", json::quote(to.name)}});
@@ -209,7 +209,7 @@ void Session::complete(Call& call, const RequestParams& params) {
 void Session::route(Call& call, const RequestParams& params, const broker::ListKind& kind,
                     std::optional<std::string> name, Then then) {
   if (!name) {
-    return call.end(Error{Reason::invalid, concat("The params of ", call.method(),
+    return call.end(Error{Reason::invalid, concat("The params of ", safe_text(call.method()),
                                                   " do not say which one is meant.")});
   }
   const Target target{&kind, std::move(*name)};
@@ -226,7 +226,7 @@ void Session::route(Call& call, const RequestParams& params, const broker::ListK
   call.wait_for(router_.resolve(target, call.caller(), std::move(go), parked));
 }
 
-void Session::forward(Call& call, const std::string& server, std::string params,
+void Session::forward(Call& call, const std::string& server, json::OwnedText params,
                       Callback<void(const Result<rpc::Answer>&)> answered) {
   context_.servers.note_call(server);
   logging_.prepare(server, call);

@@ -25,7 +25,7 @@ class Session {
   const Elicitations& elicitations() const { return elicitations_; }
 
  private:
-  using Then = Callback<void(const Route& route, std::string params)>;
+  using Then = Callback<void(const Route& route, json::OwnedText params)>;
 
   void shake_hands();
   void dispatch(Call& call, const RequestParams& params);
@@ -39,7 +39,7 @@ class Session {
   void complete(Call& call, const RequestParams& params);
   void route(Call& call, const RequestParams& params, const broker::ListKind& kind,
              std::optional<std::string> name, Then then);
-  void forward(Call& call, const std::string& server, std::string params,
+  void forward(Call& call, const std::string& server, json::OwnedText params,
                Callback<void(const Result<rpc::Answer>&)> answered = {});
   void hear_server(const std::string& server, std::string_view method, json::Text params);
 

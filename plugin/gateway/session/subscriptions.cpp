@@ -8,15 +8,15 @@
 namespace interlude::gateway {
 namespace {
 
-std::string uri_params(std::string_view uri) {
+json::OwnedText uri_params(std::string_view uri) {
   return json::object_of({{"uri", json::quote(uri)}});
 }
 
 /// `params` as sent on the stream of that id, or on none.
-std::string tagged(json::Text params, json::Text id) {
-  std::string meta =
+json::OwnedText tagged(json::Text params, json::Text id) {
+  json::OwnedText meta =
       json::edited(json::member(params, "_meta"), {{mcp::meta::subscription_id, id}});
-  if (meta == "{}") meta.clear();
+  if (meta == "{}") meta = {};
   return params.empty() && meta.empty() ? "" : json::edited(params, {{"_meta", meta}});
 }
 
@@ -46,8 +46,8 @@ void Subscriptions::unsubscribe(const std::string& uri) {
   if (const auto ended = listeners_[""].resources.extract(uri)) release(uri, ended.mapped());
 }
 
-Result<std::string> Subscriptions::listen(json::Text id, json::Text params,
-                                          const std::string& caller) {
+Result<json::OwnedText> Subscriptions::listen(json::Text id, json::Text params,
+                                              const SafeText& caller) {
   const json::Text wanted = json::member(params, "notifications");
   const json::Text uris = json::member(wanted, "resourceSubscriptions");
   if (!json::is_object(wanted)) {
@@ -55,8 +55,8 @@ Result<std::string> Subscriptions::listen(json::Text id, json::Text params,
   }
   if (auto room = check_room(1 + json::elements(uris).size()); !room) return room.error();
 
-  Listener& listener = listeners_[rpc::id_key(id)] = {std::string(id)};
-  std::string agreed =
+  Listener& listener = listeners_[rpc::id_key(id)] = {json::OwnedText(id)};
+  json::OwnedText agreed =
       json::object_of({{"resourceSubscriptions", json::is_array(uris) ? uris : ""}});
   for (const std::string_view capability : listed_capabilities) {
     const std::string flag = concat(capability, "ListChanged");
@@ -114,7 +114,7 @@ Result<> Subscriptions::check_room(size_t wanted) const {
                                      " subscriptions. End some first.")};
 }
 
-void Subscriptions::watch(Watch& watch, const std::string& uri, const std::string& caller) {
+void Subscriptions::watch(Watch& watch, const std::string& uri, const SafeText& caller) {
   watch.caller = caller;
   const Target target{&broker::resources, uri};
   if (const auto route = router_.known(target)) return subscribe_at(watch, *route);

@@ -20,7 +20,7 @@ class Subscriptions {
   void unsubscribe(const std::string& uri);
 
   /// Opens a stream that lasts until it is cancelled, and gives the params of its acknowledgement.
-  Result<std::string> listen(json::Text id, json::Text params, const std::string& caller);
+  Result<json::OwnedText> listen(json::Text id, json::Text params, const SafeText& caller);
   void cancel(json::Text id);
 
   void list_changed(std::string_view capability);
@@ -31,18 +31,18 @@ class Subscriptions {
     /// Empty until it is known.
     std::string server;
     Handle work;
-    std::string caller;
+    SafeText caller;
   };
   struct Listener {
     /// The id of its request; empty for the one that a handshake makes.
-    std::string id;
+    json::OwnedText id;
     /// The capabilities whose list changes it hears of.
     std::set<std::string_view> lists;
     std::map<std::string, Watch> resources;
   };
 
   Result<> check_room(size_t wanted) const;
-  void watch(Watch& watch, const std::string& uri, const std::string& caller);
+  void watch(Watch& watch, const std::string& uri, const SafeText& caller);
   void subscribe_at(Watch& watch, const Result<Route>& route);
   void release(const std::string& uri, const Watch& watch);
   void route_strays();

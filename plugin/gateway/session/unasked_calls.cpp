@@ -9,7 +9,7 @@
 namespace interlude::gateway {
 
 Error nobody_to_ask(const interaction::Question& question) {
-  const auto explain = [&](Reason reason, std::string_view need, std::string_view remedy) {
+  const auto explain = [&](Reason reason, const SafeText& need, const SafeText& remedy) {
     return Error{reason,
                  concat("The server ", quoted_name(question.server), " needs the user to ", need,
                         ", and this agent has no way to ask them. Nothing was "
@@ -17,7 +17,7 @@ Error nobody_to_ask(const interaction::Question& question) {
                         "Interlude, or in a terminal of their own to run ",
                         remedy, "; then the call can be made again.")};
   };
-  const std::string server = shell_word(question.server);
+  const SafeText server = shell_word(question.server);
   if (std::holds_alternative<interaction::TrustSubject>(question.subject)) {
     return explain(Reason::untrusted, "trust the workspace's entry for it",
                    concat("`interlude inbox` or `interlude trust ", server, '`'));

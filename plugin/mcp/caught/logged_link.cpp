@@ -5,6 +5,7 @@
 
 #include "core/limits.h"
 #include "core/text/strings.h"
+#include "core/text/text.h"
 
 namespace interlude::mcp {
 namespace {
@@ -73,16 +74,17 @@ std::optional<SignInLink> device_sign_in(std::string_view words) {
   auto page = std::find_if(links.rbegin(), links.rend(), is_device_page);
   if (page == links.rend() && is_to_enter && invites_to_a_page(words)) page = links.rbegin();
   if (page == links.rend()) return std::nullopt;
-  return SignInLink{.url = std::string(*page), .device_code = std::string(code)};
+  return SignInLink{.url = std::string(*page), .device_code = safe_text(code)};
 }
 
 std::optional<SignInLink> logged_sign_in(std::string_view line, std::string_view recent) {
   for (const std::string_view url : links_in(line)) {
     // Some servers blank a part of the link that they log. It would lead nowhere.
     if (mentions_any(url, {"redacted", "***"})) continue;
-    SignInLink link{.url = std::string(url), .device_code = query_value(url, "user_code")};
+    SignInLink link{.url = std::string(url),
+                    .device_code = safe_text(query_value(url, "user_code"))};
     if (is_device_code(link.device_code)) return link;
-    link.device_code.clear();
+    link.device_code = {};
     if (is_authorization_request(url)) return link;
     const bool is_asked_for =
         invites_to_a_page(recent) &&

@@ -6,6 +6,7 @@
 
 #include "core/limits.h"
 #include "core/text/strings.h"
+#include "core/text/text.h"
 #include "link/percent.h"
 #include "mcp/caught/result_shapes.h"
 
@@ -60,9 +61,9 @@ std::optional<SignInLink> read_shape(const ResultShape& shape, std::string_view 
   if (links.empty()) return std::nullopt;
 
   SignInLink link{.url = std::string(links.front())};
-  if (shape.has_code_in_words) link.device_code = device_code_in(words);
-  if (!shape.code_member.empty()) link.device_code = part(shape.code_member);
-  if (!is_device_code(link.device_code)) link.device_code.clear();
+  if (shape.has_code_in_words) link.device_code = safe_text(device_code_in(words));
+  if (!shape.code_member.empty()) link.device_code = safe_text(part(shape.code_member));
+  if (!is_device_code(link.device_code)) link.device_code = {};
   return link;
 }
 
@@ -103,7 +104,7 @@ bool stands_in_arguments(std::string_view url, json::Text arguments) {
 
 std::optional<RecognisedResult> recognise_result(const AnsweredCall& call) {
   const json::Text answer = call.answer.json;
-  if (answer.size() > longest_recognised_answer || answer.find("http") == answer.npos) {
+  if (answer.size() > longest_recognised_answer || !answer.contains("http")) {
     return std::nullopt;
   }
   const bool is_error = call.answer.is_error || json::member(answer, "isError") == "true";

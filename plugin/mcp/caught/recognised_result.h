@@ -38,6 +38,6 @@ std::optional<RecognisedResult> recognise_result(const AnsweredCall& call);
 /// An agent's copy of a recognised result or error object: the same JSON, with `sentence` wherever
 /// the link stood, however it was escaped, and without the device code. Other strings keep their
 /// bytes. The sentence loses its quotation marks, as the text around it may be JSON or code itself.
-std::string without_link(json::Text answer, const SignInLink& link, std::string_view sentence);
+json::OwnedText without_link(json::Text answer, const SignInLink& link, std::string_view sentence);
 
 }  // namespace interlude::mcp

@@ -13,7 +13,7 @@ struct SignInLink {
   /// Not yet judged.
   std::string url;
   /// To type on the page, or empty. Letters, digits and hyphens only, so it is safe to show.
-  std::string device_code;
+  SafeText device_code;
 
   bool operator==(const SignInLink&) const = default;
 };

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/limits.h"
-#include "core/paths.h"
+#include "core/path.h"
 #include "mcp/caught/opener_command.h"
 
 namespace interlude::mcp {
@@ -30,14 +30,14 @@ Result<std::unique_ptr<StandInOpener>> StandInOpener::equip(Ports ports, Command
   stand_in->folder_ = std::move(aliases->kept);
 
   Result<Handle> listening = ports.sockets.listen(
-      path_from(aliases->folder, socket_name),
+      aliases->folder / socket_name,
       [&owner = *stand_in](std::unique_ptr<Stream> stream) { owner.accept(std::move(stream)); });
   if (!listening) return listening.error();
   stand_in->listening_ = std::move(*listening);
 
   command.alias_folder = aliases->folder;
   if (!command.environment.contains("BROWSER") && !command.unset_variables.contains("BROWSER")) {
-    command.environment["BROWSER"] = path_from(aliases->folder, browser_stand_in);
+    command.environment["BROWSER"] = aliases->folder / browser_stand_in;
     if (auto real = ports.host.variable("BROWSER")) {
       command.environment[real_browser_variable] = std::move(*real);
     }
@@ -67,9 +67,9 @@ void StandInOpener::read(Submissions::iterator submission, std::string_view byte
   whole.stream->write(std::array{opened_(whole.url) ? link_taken : link_blocked});
 }
 
-Handle submit_link(Ports ports, const std::string& folder, std::string_view url,
+Handle submit_link(Ports ports, const Path& folder, std::string_view url,
                    Callback<void(bool)> done) {
-  auto stream = ports.sockets.connect(path_from(folder, socket_name));
+  auto stream = ports.sockets.connect(folder / socket_name);
   if (!stream) return ports.clock.after({}, [done = std::move(done)] { done(false); });
 
   auto work = std::make_unique<std::pair<std::unique_ptr<Stream>, Handle>>();

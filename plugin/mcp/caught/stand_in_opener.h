@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/path.h"
 #include "core/ports.h"
 
 /// The dialect of servers that open the browser themselves. Such a server finds our own binary
@@ -45,7 +46,7 @@ class StandInOpener {
 
 /// The stand-in's end: hands one link to the owner of `folder`. `done` gets false if the link is
 /// blocked, or nobody is there to take it.
-Handle submit_link(Ports ports, const std::string& folder, std::string_view url,
+Handle submit_link(Ports ports, const Path& folder, std::string_view url,
                    Callback<void(bool is_taken)> done);
 
 }  // namespace interlude::mcp

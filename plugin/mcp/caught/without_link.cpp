@@ -54,7 +54,7 @@ std::string with_replacement(std::string_view text, std::string_view secret,
 
 }  // namespace
 
-std::string without_link(json::Text answer, const SignInLink& link, std::string_view sentence) {
+json::OwnedText without_link(json::Text answer, const SignInLink& link, std::string_view sentence) {
   std::string unquoted(sentence);
   std::erase_if(unquoted, [](char c) { return c == '"' || c == '\'' || c == '\\'; });
 
@@ -65,11 +65,11 @@ std::string without_link(json::Text answer, const SignInLink& link, std::string_
     const std::string after = with_replacement(with_replacement(before, link.url, unquoted),
                                                link.device_code, "[code withheld]");
     if (after == before) continue;
-    const auto start = static_cast<size_t>(quoted.data() - answer.data());
-    copy.append(answer.substr(copied, start - copied)).append(json::quote(after));
+    const auto start = static_cast<size_t>(quoted.str().data() - answer.str().data());
+    copy.append(answer.str().substr(copied, start - copied)).append(json::quote(after));
     copied = start + quoted.size();
   }
-  return copy.append(answer.substr(copied));
+  return json::OwnedText::unchecked(copy.append(answer.str().substr(copied)));
 }
 
 }  // namespace interlude::mcp

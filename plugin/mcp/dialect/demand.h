@@ -15,19 +15,19 @@ struct LinkDemand {
   std::string id;
   /// Not yet judged.
   std::string url;
-  std::string message;
+  SafeText message;
   /// The server may report progress if asked to.
   bool is_trackable = false;
   interaction::LinkOrigin origin = interaction::LinkOrigin::protocol;
   /// To type on the page, or empty.
-  std::string device_code;
+  SafeText device_code;
 };
 
 struct FormDemand {
-  std::string message;
+  SafeText message;
   std::vector<interaction::Field> fields;
   /// Tells one form from another.
-  std::string schema;
+  json::OwnedText schema;
 };
 
 struct RootsDemand {};
@@ -44,7 +44,7 @@ struct Refusal {
   /// The retry carries the answers, and is the only way to learn of completion.
   bool is_answered_by_retry = false;
   /// For the retry to echo. JSON text.
-  std::string state;
+  json::OwnedText state;
   /// Nothing reports completion, so the call is tried now and then once the user has said yes.
   bool is_polled = false;
 };

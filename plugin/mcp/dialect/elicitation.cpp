@@ -7,7 +7,7 @@ namespace interlude::mcp::elicitation {
 
 Result<std::variant<LinkDemand, FormDemand>> read_request(json::Text params) {
   const std::string mode = json::string_member(params, "mode").value_or("form");
-  std::string message = safe_message(json::string_member(params, "message").value_or(""));
+  SafeText message = safe_message(json::string_member(params, "message").value_or(""));
 
   if (mode == "url") {
     auto url = json::string_member(params, "url");
@@ -21,7 +21,7 @@ Result<std::variant<LinkDemand, FormDemand>> read_request(json::Text params) {
   const json::Text schema = json::member(params, "requestedSchema");
   auto fields = read_requested_schema(schema);
   if (!fields) return Error{Reason::invalid, fields.error().message};
-  return FormDemand{std::move(message), std::move(*fields), std::string(schema)};
+  return FormDemand{std::move(message), std::move(*fields), json::OwnedText(schema)};
 }
 
 std::optional<Refusal> read_refusal(const rpc::Answer& error) {
@@ -46,7 +46,7 @@ std::optional<std::string> read_completed_id(json::Text params) {
   return rpc::is_id(id) ? std::optional(rpc::id_key(id)) : std::nullopt;
 }
 
-std::string write_result(Consent consent, json::Text content) {
+json::OwnedText write_result(Consent consent, json::Text content) {
   switch (consent) {
     case Consent::accept: return json::object_of({{"action", R"("accept")"}, {"content", content}});
     case Consent::decline: return R"({"action":"decline"})";

@@ -17,7 +17,7 @@ Result<std::variant<LinkDemand, FormDemand>> read_request(json::Text params);
 std::optional<Refusal> read_refusal(const rpc::Answer& error);
 std::optional<std::string> read_completed_id(json::Text params);
 
-std::string write_result(Consent consent, json::Text content);
+json::OwnedText write_result(Consent consent, json::Text content);
 void answer(rpc::Reply& reply, Consent consent, json::Text content);
 
 }  // namespace interlude::mcp::elicitation

@@ -42,12 +42,13 @@ std::optional<Result<Refusal>> read_refusal(json::Text result) {
   return refusal;
 }
 
-std::string write_retry(json::Text params, json::Text state, const Answers& answers) {
-  std::string responses;
-  for (const auto& [key, answer] : answers) {
-    responses += concat(responses.empty() ? '{' : ',', key, ':', answer);
-  }
-  if (!responses.empty()) responses += '}';
+json::OwnedText write_retry(json::Text params, json::Text state, const Answers& answers) {
+  // Keys go back as they were written.
+  std::string members;
+  for (const auto& [key, answer] : answers)
+    members += concat(members.empty() ? "" : ",", key, ':', answer);
+  const auto responses =
+      json::OwnedText::unchecked(answers.empty() ? "" : concat('{', members, '}'));
   return json::edited(params, {{"requestState", state}, {"inputResponses", responses}});
 }
 

@@ -14,9 +14,9 @@ namespace interlude::mcp::input_required {
 std::optional<Result<Refusal>> read_refusal(json::Text result);
 
 /// For each demand's key, its answer as JSON text.
-using Answers = std::vector<std::pair<std::string, std::string>>;
+using Answers = std::vector<json::NamedValue>;
 
 /// `params` with that state and those answers, and no others.
-std::string write_retry(json::Text params, json::Text state, const Answers& answers);
+json::OwnedText write_retry(json::Text params, json::Text state, const Answers& answers);
 
 }  // namespace interlude::mcp::input_required

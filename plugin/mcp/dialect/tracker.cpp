@@ -7,8 +7,8 @@
 
 namespace interlude::mcp {
 
-Tracker::Tracker(Clock& clock, std::shared_ptr<Session> session, std::string id, std::string token,
-                 Events events)
+Tracker::Tracker(Clock& clock, std::shared_ptr<Session> session, std::string id,
+                 json::OwnedText token, Events events)
     : clock_(clock),
       session_(std::move(session)),
       id_(std::move(id)),
@@ -25,8 +25,9 @@ void Tracker::renew() {
 }
 
 void Tracker::track() {
-  const std::string params =
-      json::object_of({{"id", id_}, {"_meta", json::object_of({{"progressToken", token_}})}});
+  const json::OwnedText params =
+      json::object_of({{"id", json::Text::unchecked(id_)},
+                       {"_meta", json::object_of({{"progressToken", token_}})}});
   tracking_ = session_->request("interaction/track", params,
                                 [this, sent = clock_.now()](const Outcome& outcome) {
                                   on_outcome(outcome, clock_.now() - sent);

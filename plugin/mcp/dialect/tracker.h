@@ -21,7 +21,7 @@ class Tracker {
   };
 
   /// `token` is a progress token that nothing else in the session uses. It and `id` are JSON text.
-  Tracker(Clock& clock, std::shared_ptr<Session> session, std::string id, std::string token,
+  Tracker(Clock& clock, std::shared_ptr<Session> session, std::string id, json::OwnedText token,
           Events events);
 
   const std::string& id() const { return id_; }
@@ -36,7 +36,7 @@ class Tracker {
   Clock& clock_;
   std::shared_ptr<Session> session_;
   std::string id_;
-  std::string token_;
+  json::OwnedText token_;
   Events events_;
   Backoff pace_{Duration(500), std::chrono::seconds(30)};
   bool has_hinted_ = false;

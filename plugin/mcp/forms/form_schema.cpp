@@ -122,8 +122,8 @@ std::string plain_text_of(json::Text value) {
   return json::as_string(value).value_or(std::string(value));
 }
 
-std::string form_label(json::Text title, std::string_view fallback) {
-  std::string label = safe_text(json::as_string(title).value_or(""), longest_form_label);
+SafeText form_label(json::Text title, std::string_view fallback) {
+  SafeText label = safe_text(json::as_string(title).value_or(""), longest_form_label);
   if (label.empty()) label = safe_text(fallback, longest_form_label);
   return label.empty() ? "(blank)" : label;
 }
@@ -179,7 +179,7 @@ Result<> read_kind(const PropertySchema& schema, const Definitions& definitions,
   } else if (type == "string") {
     field.kind = Field::Kind::text;
     const std::string format = schema.string("format");
-    if (interaction::find_text_format(format) != nullptr) field.format = format;
+    if (interaction::find_text_format(format) != nullptr) field.format = safe_text(format);
     field.secret = format == "password" || schema["writeOnly"] == "true";
     field.minimum = schema.bound("minLength");
     field.maximum = schema.bound("maxLength");
@@ -187,7 +187,7 @@ Result<> read_kind(const PropertySchema& schema, const Definitions& definitions,
     field.kind = type == "number" ? Field::Kind::number : Field::Kind::integer;
     read_number_bounds(schema, field);
   } else if (type == "object" || type == "array") {
-    field.format = type;
+    field.format = safe_text(type);
   }
   return {};
 }
@@ -213,7 +213,7 @@ struct ObjectSchema {
   std::optional<Error> excess;
 };
 
-Error field_error(Reason reason, const Field& field, std::string_view clause) {
+Error field_error(Reason reason, const Field& field, const SafeText& clause) {
   return {reason, concat("The form's field ", quoted_name(field.name), ' ', clause, '.')};
 }
 

@@ -18,16 +18,16 @@ Result<std::vector<interaction::Field>> read_requested_schema(json::Text schema)
 std::vector<interaction::Field> read_input_schema(json::Text schema);
 
 /// Checked values as a JSON object, in the order of the fields.
-std::string write_form(const std::vector<interaction::Field>& fields,
-                       const interaction::FormValues& values);
+json::OwnedText write_form(const std::vector<interaction::Field>& fields,
+                           const interaction::FormValues& values);
 
 /// The values in a JSON object, such as an agent's `content` or an adapter's `values`.
 interaction::FormValues read_form_values(json::Text object);
 
 /// A `requestedSchema` for these fields, to ask through an agent.
-std::string write_requested_schema(const std::vector<interaction::Field>& fields);
+json::OwnedText write_requested_schema(const std::vector<interaction::Field>& fields);
 
 /// An indented JSON document for the user to fill in: defaults, and blanks for what is required.
-std::string arguments_template(json::Text input_schema);
+json::OwnedText arguments_template(json::Text input_schema);
 
 }  // namespace interlude::mcp

@@ -11,36 +11,36 @@ namespace {
 using interaction::Field;
 using interaction::FieldValue;
 
-std::string named(const Field& field, std::string_view value) {
-  return concat(json::quote(field.name), ':', value);
+json::OwnedText bound_json(std::optional<double> bound) {
+  return json::OwnedText::unchecked(bound ? interaction::number_text(*bound) : "");
 }
 
-std::string scalar_json(const Field& field, std::string value) {
+json::OwnedText scalar_json(const Field& field, std::string value) {
   const bool is_listed = field.kind == Field::Kind::choice || field.kind == Field::Kind::choices;
   if (field.kind == Field::Kind::text || (is_listed && !field.options_are_json)) {
     return json::quote(value);
   }
   // In valid JSON a line break can only be a blank, and a message has to fit on one line.
   std::erase_if(value, [](char c) { return c == '\n' || c == '\r'; });
-  return value;
+  return json::OwnedText::unchecked(std::move(value));
 }
 
-std::string value_json(const Field& field, const FieldValue& value) {
+json::OwnedText value_json(const Field& field, const FieldValue& value) {
   if (const auto* const flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
   if (const auto* const text = std::get_if<std::string>(&value)) return scalar_json(field, *text);
-  std::vector<std::string> elements;
+  std::vector<json::OwnedText> elements;
   for (const std::string& chosen : std::get<std::vector<std::string>>(value)) {
     elements.push_back(scalar_json(field, chosen));
   }
   return json::list_of(elements);
 }
 
-std::string blank_json(const Field& field) {
+json::OwnedText blank_json(const Field& field) {
   switch (field.kind) {
     case Field::Kind::text: return "\"\"";
     case Field::Kind::number:
     case Field::Kind::integer:
-      return interaction::number_text(
+      return bound_json(
           std::max(field.minimum.value_or(-HUGE_VAL), std::min(field.maximum.value_or(0), 0.0)));
     case Field::Kind::boolean: return "false";
     case Field::Kind::choice: return scalar_json(field, field.options.front().value);
@@ -51,16 +51,16 @@ std::string blank_json(const Field& field) {
   return field.format == "array" ? "[]" : "{}";
 }
 
-std::string quoted_unless_empty(std::string_view text) {
+json::OwnedText quoted_unless_empty(std::string_view text) {
   return text.empty() ? "" : json::quote(text);
 }
 
 /// The keywords that give a field's type and options. A single choice gets `enumNames`, the one
 /// way of titling that every revision knows.
-std::string type_schema(const Field& field) {
-  std::vector<std::string> values;
-  std::vector<std::string> titles;
-  std::vector<std::string> titled_values;
+json::OwnedText type_schema(const Field& field) {
+  std::vector<json::OwnedText> values;
+  std::vector<json::OwnedText> titles;
+  std::vector<json::OwnedText> titled_values;
   for (const auto& [value, label] : field.options) {
     values.push_back(json::quote(value));
     titles.push_back(json::quote(label));
@@ -84,14 +84,11 @@ std::string type_schema(const Field& field) {
   }
 }
 
-std::string property_schema(Field field) {
+json::OwnedText property_schema(Field field) {
   std::pair<std::string_view, std::string_view> bounds{"minimum", "maximum"};
   if (field.kind == Field::Kind::text) bounds = {"minLength", "maxLength"};
   if (field.kind == Field::Kind::choices) bounds = {"minItems", "maxItems"};
-  const auto bound_json = [](std::optional<double> bound) {
-    return bound ? interaction::number_text(*bound) : "";
-  };
-  const std::string type = type_schema(field);
+  const json::OwnedText type = type_schema(field);
 
   // An elicitation has no place for JSON, so it travels in strings.
   field.options_are_json = false;
@@ -114,11 +111,12 @@ FieldValue entered_value(json::Text value) {
 
 }  // namespace
 
-std::string write_form(const std::vector<Field>& fields, const interaction::FormValues& values) {
-  std::vector<std::string> members;
+json::OwnedText write_form(const std::vector<Field>& fields,
+                           const interaction::FormValues& values) {
+  std::vector<json::NamedValue> members;
   for (const Field& field : fields) {
     const auto found = values.find(field.name);
-    if (found != values.end()) members.push_back(named(field, value_json(field, found->second)));
+    if (found != values.end()) members.emplace_back(field.name, value_json(field, found->second));
   }
   return json::object_of_members(members);
 }
@@ -131,11 +129,11 @@ interaction::FormValues read_form_values(json::Text object) {
   return values;
 }
 
-std::string write_requested_schema(const std::vector<Field>& fields) {
-  std::vector<std::string> properties;
-  std::vector<std::string> required;
+json::OwnedText write_requested_schema(const std::vector<Field>& fields) {
+  std::vector<json::NamedValue> properties;
+  std::vector<json::OwnedText> required;
   for (const Field& field : fields) {
-    properties.push_back(named(field, property_schema(field)));
+    properties.emplace_back(field.name, property_schema(field));
     if (field.required) required.push_back(json::quote(field.name));
   }
   return json::object_of({{"type", "\"object\""},
@@ -143,13 +141,13 @@ std::string write_requested_schema(const std::vector<Field>& fields) {
                           {"required", required.empty() ? "" : json::list_of(required)}});
 }
 
-std::string arguments_template(json::Text input_schema) {
-  std::vector<std::string> members;
+json::OwnedText arguments_template(json::Text input_schema) {
+  std::vector<json::NamedValue> members;
   for (const Field& field : read_input_schema(input_schema)) {
     if (field.initial) {
-      members.push_back(named(field, value_json(field, *field.initial)));
+      members.emplace_back(field.name, value_json(field, *field.initial));
     } else if (field.required) {
-      members.push_back(named(field, blank_json(field)));
+      members.emplace_back(field.name, blank_json(field));
     }
   }
   return json::indented(json::object_of_members(members));

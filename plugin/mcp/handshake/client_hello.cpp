@@ -12,11 +12,11 @@ json::Text elicitation_capability(bool draws_forms) {
 
 }  // namespace
 
-std::string client_info() {
+json::OwnedText client_info() {
   return json::object_of({{"name", R"("interlude")"}, {"version", json::quote(version())}});
 }
 
-std::string handshake_capabilities(Declaration declaration, bool draws_forms) {
+json::OwnedText handshake_capabilities(Declaration declaration, bool draws_forms) {
   if (declaration == Declaration::nothing) return "{}";
   constexpr json::Text user_interaction = R"({"types":["ua"]})";
   return json::object_of({
@@ -29,7 +29,7 @@ std::string handshake_capabilities(Declaration declaration, bool draws_forms) {
   });
 }
 
-std::string stateless_capabilities(bool draws_forms) {
+json::OwnedText stateless_capabilities(bool draws_forms) {
   return json::object_of({{"roots", "{}"}, {"elicitation", elicitation_capability(draws_forms)}});
 }
 

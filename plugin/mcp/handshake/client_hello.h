@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "core/json/json_text.h"
+
 /// What we say of ourselves to a server. Each function gives JSON text.
 namespace interlude::mcp {
 
@@ -14,8 +16,8 @@ enum class Declaration {
   nothing,
 };
 
-std::string client_info();
-std::string handshake_capabilities(Declaration declaration, bool draws_forms);
-std::string stateless_capabilities(bool draws_forms);
+json::OwnedText client_info();
+json::OwnedText handshake_capabilities(Declaration declaration, bool draws_forms);
+json::OwnedText stateless_capabilities(bool draws_forms);
 
 }  // namespace interlude::mcp

@@ -32,9 +32,9 @@ json::Text supported_revisions(const rpc::Answer& error) {
 
 ServerInfo read_server_info(std::string_view revision, json::Text result, json::Text identity) {
   return {.revision = std::string(revision),
-          .capabilities = std::string(json::member(result, "capabilities")),
-          .implementation = std::string(identity),
-          .instructions = std::string(json::member(result, "instructions"))};
+          .capabilities = json::OwnedText(json::member(result, "capabilities")),
+          .implementation = json::OwnedText(identity),
+          .instructions = json::OwnedText(json::member(result, "instructions"))};
 }
 
 /// No other greeting would fare better.
@@ -141,7 +141,7 @@ void Handshake::fall_back() {
 }
 
 void Handshake::initialize() {
-  const std::string params =
+  const json::OwnedText params =
       json::object_of({{"protocolVersion", json::quote(offered_revision_)},
                        {"capabilities", handshake_capabilities(declaration_, draws_forms_)},
                        {"clientInfo", client_info()}});
@@ -167,7 +167,7 @@ void Handshake::on_initialize(const Response& response) {
 
 void Handshake::on_initialized(json::Text result) {
   const json::Text chosen = json::member(result, "protocolVersion");
-  const auto revision = newest_handshake_revision(concat("[", chosen, "]"));
+  const auto revision = newest_handshake_revision(json::list_of({chosen}));
   if (!revision) return fail(no_common_revision(chosen));
   info_ = read_server_info(*revision, result, json::member(result, "serverInfo"));
 
@@ -247,7 +247,7 @@ void Handshake::fail(const Failure& failure) {
     reported.error.reason = Reason::unavailable;
   }
   if (reported.cause == Cause::broke_off) reported.cause = Cause::other;
-  reported.rpc_error.clear();
+  reported.rpc_error = {};
   events_.failed(reported);
 }
 

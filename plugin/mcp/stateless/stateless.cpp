@@ -25,7 +25,7 @@ Handle StatelessSender::request(Connection& connection, std::string_view method,
                                 Callback<void(const Response&)> done, Sending sending) const {
   const json::Text given = json::member(params, "_meta");
   const json::Text given_level = json::member(given, meta::log_level);
-  const std::string all_meta =
+  const json::OwnedText all_meta =
       json::edited(given, {{meta::protocol_version, json::quote(stateless_revision)},
                            {meta::client_info, client_info_},
                            {meta::client_capabilities, capabilities_},

@@ -20,9 +20,9 @@ class StatelessSender {
                  Callback<void(const Response&)> done, Sending sending = {}) const;
 
  private:
-  std::string client_info_;
-  std::string capabilities_;
-  std::string log_level_;
+  json::OwnedText client_info_;
+  json::OwnedText capabilities_;
+  json::OwnedText log_level_;
 };
 
 /// A value as it may stand in an Mcp-Name or Mcp-Param header.

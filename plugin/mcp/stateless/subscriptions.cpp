@@ -8,18 +8,18 @@
 namespace interlude::mcp {
 
 Subscriptions::Subscriptions(Clock& clock, Connection& connection, const StatelessSender& sender,
-                             std::string capabilities)
+                             json::OwnedText capabilities)
     : clock_(clock),
       connection_(connection),
       sender_(sender),
       capabilities_(std::move(capabilities)) {}
 
-void Subscriptions::watch(const std::set<std::string>& resources) {
+void Subscriptions::watch(const std::set<json::OwnedText>& resources) {
   const auto if_announced = [this](std::string_view list) -> json::Text {
     return json::member(json::member(capabilities_, list), "listChanged") == "true" ? "true" : "";
   };
-  const std::vector<std::string> uris(resources.begin(), resources.end());
-  const std::string filter = json::object_of({
+  const std::vector<json::OwnedText> uris(resources.begin(), resources.end());
+  const json::OwnedText filter = json::object_of({
       {"toolsListChanged", if_announced("tools")},
       {"promptsListChanged", if_announced("prompts")},
       {"resourcesListChanged", if_announced("resources")},

@@ -14,10 +14,10 @@ namespace interlude::mcp {
 class Subscriptions {
  public:
   Subscriptions(Clock& clock, Connection& connection, const StatelessSender& sender,
-                std::string capabilities);
+                json::OwnedText capabilities);
 
   /// Replaces the subscription. Each URI is JSON text.
-  void watch(const std::set<std::string>& resources);
+  void watch(const std::set<json::OwnedText>& resources);
   /// A request has been let in, so a subscription that was refused for its token is worth a try.
   void resume();
 
@@ -27,8 +27,8 @@ class Subscriptions {
   Clock& clock_;
   Connection& connection_;
   const StatelessSender& sender_;
-  std::string capabilities_;
-  std::string filter_;
+  json::OwnedText capabilities_;
+  json::OwnedText filter_;
   Backoff pace_{Duration(500), std::chrono::minutes(1)};
   bool was_challenged_ = false;
   bool is_locked_out_ = false;

@@ -32,7 +32,7 @@ struct MarkFinder {
 
   /// `reachable` while only `properties` lead here.
   void visit(json::Text schema, bool reachable) {
-    if (schema.find(header_mark) == schema.npos) return;
+    if (!schema.contains(header_mark)) return;
     for (const json::Text element : json::elements(schema)) visit(element, false);
     for (const json::Member& member : json::members(schema)) {
       if (member.is(header_mark)) {
@@ -80,14 +80,14 @@ std::optional<std::string> mirrored_text(json::Text value) {
 
 }  // namespace
 
-std::optional<std::string> ToolHeaders::learn(json::Text page,
-                                              const Callback<void(std::string_view)>& rejected) {
+std::optional<json::OwnedText> ToolHeaders::learn(
+    json::Text page, const Callback<void(std::string_view)>& rejected) {
   constexpr size_t most_tools = 10'000;
-  if (mirrors_.empty() && page.find(header_mark) == page.npos) return std::nullopt;
+  if (mirrors_.empty() && !page.contains(header_mark)) return std::nullopt;
   if (mirrors_.size() > most_tools) mirrors_.clear();
 
   const std::vector<json::Text> tools = json::elements(json::member(page, "tools"));
-  std::vector<std::string> kept;
+  std::vector<json::OwnedText> kept;
   for (const json::Text tool : tools) {
     const std::string name = json::string_member(tool, "name").value_or("");
     MarkFinder marks;

@@ -17,8 +17,8 @@ class ToolHeaders {
  public:
   /// Learns from one page of `tools/list`. If it has tools whose marks break the rules, gives the
   /// page without them, and says why for each.
-  std::optional<std::string> learn(json::Text page,
-                                   const Callback<void(std::string_view)>& rejected);
+  std::optional<json::OwnedText> learn(json::Text page,
+                                       const Callback<void(std::string_view)>& rejected);
 
   /// For the params of a `tools/call`.
   Headers headers_for(json::Text params) const;

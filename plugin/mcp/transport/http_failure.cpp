@@ -7,7 +7,7 @@
 namespace interlude::mcp {
 namespace {
 
-std::string remedy_for(const HttpHead& head) {
+SafeText remedy_for(const HttpHead& head) {
   if (head.status == 401) return "check the credentials in its entry, or sign in again";
   if (head.status == 403) return "check that this account or key has access";
   if (head.status == 407) return "put the proxy's credentials in the proxy variable";
@@ -60,9 +60,9 @@ Failure status_failure(const Target& target, const HttpHead& head, std::string t
 
 Failure content_failure(const Target& target, const HttpHead& head) {
   const std::string type = media_type(head);
-  const std::string content = type == "text/html" ? "an HTML page (content type text/html)"
-                              : type.empty()      ? "no content type"
-                                                  : "the content type " + safe_text(type, 60);
+  const SafeText content = type == "text/html" ? "an HTML page (content type text/html)"
+                           : type.empty()      ? "no content type"
+                                               : "the content type " + safe_text(type, 60);
   return {.error = {Reason::outcome_unknown,
                     concat(target.subject, " answered with ", content,
                            " instead of JSON or an event stream; check that its url is the MCP "

@@ -13,7 +13,7 @@ constexpr std::chrono::seconds reading_patience{5};
 }  // namespace
 
 RequestQueue::RequestQueue(Clock& clock, Stream& stream, const rpc::Framing& framing,
-                           std::string subject, Callback<void(uint64_t, const Error&)> failed)
+                           SafeText subject, Callback<void(uint64_t, const Error&)> failed)
     : clock_(clock),
       stream_(stream),
       framing_(framing),
@@ -32,7 +32,7 @@ Result<> RequestQueue::add(const Transport::Request& request) {
                         " MiB. This one was not sent: send it when those have ended.")};
   }
   waiting_.try_emplace(request.id,
-                       Waiting{std::string(request.method), std::string(request.params)});
+                       Waiting{std::string(request.method), json::OwnedText(request.params)});
   waiting_bytes_ += request.params.size();
   if (!watching_) watch_reading();
   return {};
@@ -58,7 +58,7 @@ void RequestQueue::write_waiting() {
     const auto first = waiting_.extract(waiting_.begin());
     const auto& [method, params] = first.mapped();
     waiting_bytes_ -= params.size();
-    framing_.write(stream_, rpc::Outgoing::request(std::to_string(first.key()), method, params));
+    framing_.write(stream_, rpc::Outgoing::request(json::number(first.key()), method, params));
   }
   watch_reading();
 }

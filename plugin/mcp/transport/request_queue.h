@@ -14,7 +14,7 @@ namespace interlude::mcp {
 class RequestQueue {
  public:
   /// `stream` and `framing` must outlive it. `failed` may destroy it.
-  RequestQueue(Clock& clock, Stream& stream, const rpc::Framing& framing, std::string subject,
+  RequestQueue(Clock& clock, Stream& stream, const rpc::Framing& framing, SafeText subject,
                Callback<void(uint64_t id, const Error&)> failed);
 
   Result<> add(const Transport::Request& request);
@@ -27,7 +27,7 @@ class RequestQueue {
  private:
   struct Waiting {
     std::string method;
-    std::string params;
+    json::OwnedText params;
   };
 
   void write_waiting();
@@ -38,7 +38,7 @@ class RequestQueue {
   Clock& clock_;
   Stream& stream_;
   const rpc::Framing& framing_;
-  std::string subject_;
+  SafeText subject_;
   Callback<void(uint64_t, const Error&)> failed_;
   /// By id, and so in order.
   std::map<uint64_t, Waiting> waiting_;

@@ -29,7 +29,7 @@ bool confirms_loss(const HttpCall::Ending& request, const HttpCall::Ending& ping
   if (first.empty()) return true;
   if (json::member(first, "code") != json::member(second, "code")) return false;
   // A server that has read the ping's id may only be saying that it knows no ping.
-  return json::member(trim(ping.body), "id") != ping_id ||
+  return json::member(json::unvalidated(ping.body), "id") != ping_id ||
          json::member(first, "message") == json::member(second, "message");
 }
 

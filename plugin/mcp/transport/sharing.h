@@ -12,7 +12,7 @@ struct OtherCallers {
   /// It is not so that this process alone has a call in flight.
   bool may_exist = false;
   /// Safe to show. The user's own calls have no name.
-  std::vector<std::string> names;
+  std::vector<SafeText> names;
 };
 
 /// What the broker and the transport of a shared server tell each other beside MCP. Both own it.
@@ -24,7 +24,7 @@ struct Sharing {
   /// For the stand-in opener, which says at once whether a link is blocked.
   std::vector<std::string> allow_hosts;
   /// Whose call waits for the server to start.
-  std::string first_caller;
+  SafeText first_caller;
   /// Stops the clocks of our calls in flight, as another process is asking the person.
   Callback<Handle()> hold_our_calls;
 

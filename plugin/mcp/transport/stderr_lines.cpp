@@ -64,7 +64,7 @@ void StderrLines::take_line(std::string_view text) {
   lines_since_error_ = 0;
 }
 
-std::string StderrLines::last_words() const {
+SafeText StderrLines::last_words() const {
   constexpr size_t shown = 200;
   return safe_text(safe_log_line(last_line_), shown);
 }

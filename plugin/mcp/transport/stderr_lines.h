@@ -23,7 +23,7 @@ class StderrLines {
   void flush();
 
   /// The line most likely to say why the server ended; safe to show, and maybe empty.
-  std::string last_words() const;
+  SafeText last_words() const;
 
  private:
   std::vector<std::string> secrets_;

@@ -25,7 +25,7 @@ class StdioTransport final : public Transport {
         std::move(command),
         {.started = [this](Result<std::unique_ptr<Process>> process) { adopt(std::move(process)); },
          .complained = [this](std::string_view bytes) { stderr_.take(bytes); },
-         .exited = [this](const std::string& how) { end(how); }});
+         .exited = [this](const SafeText& how) { end(how); }});
   }
 
   Result<> request(const Request& request) override {
@@ -102,7 +102,7 @@ class StdioTransport final : public Transport {
     const Failure failure = unreadable_answer(subject_, *frame.problem);
     const auto id =
         parse_unsigned(frame.is_tail ? rpc::id_in_tail(frame.text) : rpc::id_in_head(frame.text));
-    const bool is_call = !json::member(frame.text, "method").empty();
+    const bool is_call = !json::member(json::unvalidated(frame.text), "method").empty();
     if (frame.is_tail) {
       const bool was_awaited = static_cast<bool>(std::exchange(awaiting_tail_, {}));
       if (was_awaited) events_.failed(id, failure);
@@ -121,12 +121,12 @@ class StdioTransport final : public Transport {
     ending_ = clock_.after(Duration(200), [this] { end("closed its output"); });
   }
 
-  void end(const std::string& how) {
+  void end(const SafeText& how) {
     ending_.reset();
     stderr_.flush();
     requests_.reset();
     process_.reset();
-    const auto message = [&](const std::string& words) {
+    const auto message = [&](const SafeText& words) {
       return concat(subject_, " ", how, words.empty() ? "" : concat(" (", words, ")"),
                     ". See its log; it starts again on next use.");
     };
@@ -135,7 +135,7 @@ class StdioTransport final : public Transport {
   }
 
   Clock& clock_;
-  std::string subject_;
+  SafeText subject_;
   Events events_;
   StderrLines stderr_;
   std::shared_ptr<rpc::Framing> framing_ = rpc::line_framing();

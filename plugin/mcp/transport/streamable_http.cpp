@@ -151,7 +151,7 @@ class StreamableHttp final : public Transport {
   }
 
   void check_session(uint64_t id, const HttpCall::Ending& ending) {
-    const std::string ping_id = json::quote(concat("session-check-", ++session_checks_));
+    const json::OwnedText ping_id = json::quote(concat("session-check-", ++session_checks_));
     const auto checked = [this, id, ping_id, first = ending](const HttpCall::Ending& ping) mutable {
       // No tool has had a say in how the standalone stream was turned away.
       if (id == standalone) first.body.clear();

@@ -39,7 +39,7 @@ struct LinkCatching {
 /// The server that a session talks to.
 struct Target {
   /// "The server "mail"", to start a sentence with.
-  std::string subject;
+  SafeText subject;
   ServerAddress address;
   /// For an HttpAddress.
   std::shared_ptr<Remote> remote;
@@ -59,7 +59,7 @@ struct Sending {
   /// Whether the server has reported progress on it. Optional.
   Callback<bool()> has_progressed;
   /// Whose request it is, for a shared server's questions.
-  std::string caller;
+  SafeText caller;
 };
 
 /// Carries messages to one server and back. A Connection owns it, and any event may destroy it.

@@ -18,7 +18,7 @@ std::string_view without_final_slash(std::string_view text) {
   return text;
 }
 
-Error bad_metadata(std::string_view cause) {
+Error bad_metadata(const SafeText& cause) {
   return {Reason::unavailable,
           concat(cause,
                  "; tell the server's operator, or give the entry a token in an Authorization "

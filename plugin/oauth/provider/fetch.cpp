@@ -44,7 +44,7 @@ std::string without_secrets(std::string text, std::span<const std::string> secre
 
 }  // namespace
 
-std::string Fetched::complaint(std::span<const std::string> secrets) const {
+SafeText Fetched::complaint(std::span<const std::string> secrets) const {
   const auto code = json::string_at(body, "error");
   if (!code) return concat("HTTP ", status);
   // Some providers quote the token that they refuse.
@@ -68,8 +68,8 @@ Handle fetch(Http& http, HttpRequest request, Callback<void(Result<Fetched>)> do
   return Handle::owning(std::move(owned));
 }
 
-std::string describe_oauth_error(std::string_view code, std::string_view description) {
-  std::string text = safe_text(safe_log_line(code), 60);
+SafeText describe_oauth_error(std::string_view code, std::string_view description) {
+  SafeText text = safe_text(safe_log_line(code), 60);
   if (description.empty()) return text;
   return concat(text, " (", safe_text(safe_log_line(description), 200), ')');
 }

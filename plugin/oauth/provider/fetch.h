@@ -19,13 +19,13 @@ struct Fetched {
   /// The trouble says nothing about the request, and may pass.
   bool is_outage() const { return status >= 500 || status == 408 || status == 429; }
   /// What the provider said against the request, safe to show and without any of `secrets`.
-  std::string complaint(std::span<const std::string> secrets = {}) const;
+  SafeText complaint(std::span<const std::string> secrets = {}) const;
 };
 
 /// Fails as `blocked`, `limit` or `unavailable`.
 Handle fetch(Http& http, HttpRequest request, Callback<void(Result<Fetched>)> done);
 
 /// An OAuth `error` and its description, safe to show: "invalid_scope (no such scope)".
-std::string describe_oauth_error(std::string_view code, std::string_view description);
+SafeText describe_oauth_error(std::string_view code, std::string_view description);
 
 }  // namespace interlude::oauth

@@ -25,7 +25,7 @@ std::optional<std::string> parameter(const link::QueryPairs& query, std::string_
 }
 
 Error authorization_failure(const std::string& code, const std::string& description) {
-  const std::string said = describe_oauth_error(code, description);
+  const SafeText said = describe_oauth_error(code, description);
   if (code == "access_denied") {
     return {Reason::declined, concat("access was refused at its provider: ", said)};
   }

@@ -19,7 +19,7 @@ std::string method_for_secret(const Provider& provider) {
   return "none";
 }
 
-Error unregistered(const Provider& provider, std::string_view cause) {
+Error unregistered(const Provider& provider, const SafeText& cause) {
   return {Reason::unavailable,
           concat(cause,
                  "; register an application with the provider and set `oauth.clientId` (with "
@@ -110,7 +110,7 @@ Handle register_client(Http& http, const Provider& provider, uint16_t port, cons
                {.method = "POST",
                 .url = provider.registration_endpoint,
                 .headers = {{"Content-Type", "application/json"}},
-                .body = json::serialize(metadata),
+                .body = json::serialize(metadata).str(),
                 .has_credentials = true},
                [provider, port, done = std::move(done)](const Result<Fetched>& answer) {
                  done(answer ? read_registration(provider, port, *answer) : answer.error());

@@ -1,6 +1,7 @@
 #include "oauth/sign_in/sign_in.h"
 
 #include "core/text/encoding.h"
+#include "core/text/text.h"
 #include "oauth/sign_in/registration.h"
 #include "oauth/storage/secret_issuer.h"
 
@@ -17,7 +18,7 @@ SignIn::SignIn(Context& context, Client& registered, Plan plan, Callback<void(Re
   });
 }
 
-void SignIn::join(const std::string& caller) {
+void SignIn::join(const SafeText& caller) {
   if (open_question_) open_question_->join(caller);
   if (!caller.empty()) plan_.callers.insert(caller);
 }
@@ -137,10 +138,10 @@ void SignIn::ask() {
   if (!open_question) return done_(open_question.error());
 
   open_question_ = std::move(*open_question);
-  for (const std::string& caller : plan_.callers) open_question_->join(caller);
+  for (const SafeText& caller : plan_.callers) open_question_->join(caller);
 }
 
-std::string SignIn::prompt_message() const {
+SafeText SignIn::prompt_message() const {
   std::string message = plan_.is_step_up ? "The server needs more access than you have given it."
                                          : "The server needs you to sign in.";
   if (context_.credential_cache.was_damaged())

@@ -18,16 +18,16 @@ class SignIn {
     Scopes scopes;
     /// The user is signed in, and is asked for more access.
     bool is_step_up = false;
-    std::set<std::string> callers;
+    std::set<SafeText> callers;
     /// A sentence for the prompt, on why the stored sign-in will not do. Optional.
-    std::string remark;
+    SafeText remark;
   };
 
   /// `registered` is this window's newest registration, which is stored only once it has led to
   /// tokens. `done` gets a whole sentence for a failure, and may destroy this.
   SignIn(Context& context, Client& registered, Plan plan, Callback<void(Result<>)> done);
 
-  void join(const std::string& caller);
+  void join(const SafeText& caller);
   /// Whether to go on though another process now asks: the user is at our page, and that process
   /// does not need our port.
   bool should_outlast_lease() const;
@@ -39,7 +39,7 @@ class SignIn {
   Result<> check_endpoints() const;
   Result<> listen(uint16_t port);
   void ask();
-  std::string prompt_message() const;
+  SafeText prompt_message() const;
   PageResponse respond(const PageRequest& request);
   std::optional<Result<std::string>> take_redirect(std::string_view address);
   void redeem(const Result<std::string>& code);

@@ -15,7 +15,7 @@ constexpr Duration time_to_hand_over = std::chrono::seconds(2);
 
 }  // namespace
 
-SignInLease::SignInLease(Ports ports, std::string path, std::string scopes, Events events)
+SignInLease::SignInLease(Ports ports, Path path, std::string scopes, Events events)
     : ports_(ports),
       path_(std::move(path)),
       scopes_(std::move(scopes)),
@@ -43,8 +43,8 @@ void SignInLease::decline() {
   write({.lock_number = lock_number_, .holder = id_, .declined_scopes = scopes_});
 }
 
-std::string SignInLease::lock_path(uint64_t number) const {
-  return concat(path_, '-', number, ".lock");
+Path SignInLease::lock_path(uint64_t number) const {
+  return path_.with_ending(concat('-', number, ".lock"));
 }
 
 SignInLease::Record SignInLease::read() const {
@@ -60,13 +60,13 @@ SignInLease::Record SignInLease::read() const {
 }
 
 void SignInLease::write(Record record) {
-  const std::string text = json::object_of(
+  const json::OwnedText text = json::object_of(
       {{"version", "1"},
-       {"lock", std::to_string(record.lock_number)},
+       {"lock", json::number(record.lock_number)},
        {"holder", json::quote(record.holder)},
-       {"renewals", std::to_string(record.renewals)},
+       {"renewals", json::number(record.renewals)},
        {"declinedScopes", record.declined_scopes ? json::quote(*record.declined_scopes) : ""}});
-  if (ports_.files.write(path_, text + '\n')) record_ = std::move(record);
+  if (ports_.files.write(path_, text.as_line())) record_ = std::move(record);
 }
 
 void SignInLease::await_lock() {
@@ -85,7 +85,7 @@ void SignInLease::await_lock() {
 void SignInLease::await_next_lock() {
   other_lock_ = ports_.files.lock(lock_path(lock_number_ + 1), [this](const Result<>&) {
     if (!follow_record()) return;
-    const std::string replaced = lock_path(lock_number_);
+    const Path replaced = lock_path(lock_number_);
     hold(lock_number_ + 1);
     std::swap(lock_, other_lock_);
     delay_ = ports_.clock.after(time_to_hand_over, [this, replaced] {

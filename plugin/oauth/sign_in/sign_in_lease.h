@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "core/path.h"
 #include "core/ports.h"
 
 namespace interlude::oauth {
@@ -27,7 +28,7 @@ class SignInLease {
   };
 
   /// `path` is that of the record, and the start of the locks'.
-  SignInLease(Ports ports, std::string path, std::string scopes, Events events);
+  SignInLease(Ports ports, Path path, std::string scopes, Events events);
   SignInLease(const SignInLease&) = delete;
   SignInLease& operator=(const SignInLease&) = delete;
   ~SignInLease();
@@ -48,7 +49,7 @@ class SignInLease {
     bool operator==(const Record&) const = default;
   };
 
-  std::string lock_path(uint64_t number) const;
+  Path lock_path(uint64_t number) const;
   Record read() const;
   void write(Record record);
   void await_lock();
@@ -59,7 +60,7 @@ class SignInLease {
   void tick();
 
   Ports ports_;
-  std::string path_;
+  Path path_;
   std::string scopes_;
   Events events_;
   std::string id_;

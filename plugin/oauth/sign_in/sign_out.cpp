@@ -1,5 +1,6 @@
 #include "oauth/sign_in/sign_out.h"
 
+#include "core/text/text.h"
 #include "oauth/provider/token_endpoint.h"
 #include "oauth/storage/secret_issuer.h"
 
@@ -54,7 +55,7 @@ class SignOut {
   }
 
   void finish(const Result<>& revoked) const {
-    const std::string server = quoted_name(context_.options.server);
+    const SafeText server = quoted_name(context_.options.server);
     if (!erased_) {
       return done_(Error{
           Reason::unavailable,

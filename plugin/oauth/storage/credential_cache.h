@@ -4,6 +4,7 @@
 
 #include "core/backoff.h"
 #include "core/listeners.h"
+#include "core/path.h"
 #include "oauth/storage/store.h"
 
 namespace interlude::oauth {
@@ -31,7 +32,7 @@ class CredentialCache {
   /// Whether the user has signed out in another window, since this was last asked.
   bool take_emptied() { return std::exchange(was_emptied_, false); }
   bool was_damaged() const { return store_.was_damaged(); }
-  std::string lease_path() const { return store_.lease_path(); }
+  Path lease_path() const { return store_.lease_path(); }
 
   /// From the first job on, the credential cache also follows the store by itself.
   Handle reload(Done done);

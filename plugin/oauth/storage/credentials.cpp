@@ -26,7 +26,7 @@ bool is_sendable(std::string_view token) {
          std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~'; });
 }
 
-std::string encode_credentials(const Credentials& credentials) {
+json::OwnedText encode_credentials(const Credentials& credentials) {
   const Client& client = credentials.client;
   return json::serialize(json::Object{
       {"version", store_version},

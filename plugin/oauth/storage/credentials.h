@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/json/json_text.h"
 #include "core/ports/clock.h"
 #include "oauth/sign_in/scopes.h"
 
@@ -68,7 +69,7 @@ struct Credentials {
 inline constexpr int store_version = 1;
 
 /// As JSON text.
-std::string encode_credentials(const Credentials& credentials);
+json::OwnedText encode_credentials(const Credentials& credentials);
 /// Nothing for text that is damaged, or of another version.
 std::optional<Credentials> decode_credentials(std::string_view text);
 

@@ -10,7 +10,7 @@ SecretIssuer::SecretIssuer(Ports ports, const std::string& client_id, const std:
     : ports_(ports) {
   if (secret.empty()) return;
   const std::string digest = hex(sha256(concat(json::quote(client_id), json::quote(secret))));
-  path_ = concat(ports.host.state_folder(), "/issuers/", digest.substr(0, 32), ".json");
+  path_ = ports.host.state_folder() / "issuers" / concat(digest.substr(0, 32), ".json");
 }
 
 Result<> SecretIssuer::check(const std::string& issuer) const {
@@ -19,8 +19,7 @@ Result<> SecretIssuer::check(const std::string& issuer) const {
   if (!text) return text.error();
   if (!*text) return {};
 
-  const std::string first =
-      json::string_member(json::validate(**text) ? **text : "{}", "issuer").value_or("");
+  const std::string first = json::string_member(json::unvalidated(**text), "issuer").value_or("");
   // With or without a final slash, an issuer has the same metadata.
   if (first == issuer || first + '/' == issuer || first == issuer + '/') return {};
   return Error{
@@ -38,7 +37,7 @@ Result<> SecretIssuer::bind(const std::string& issuer) const {
   if (const auto text = ports_.files.read(path_); text && *text) return {};
   // Where nothing can be written, the credentials in memory still name their issuer.
   (void)ports_.files.write(
-      path_, json::object_of({{"version", "1"}, {"issuer", json::quote(issuer)}}) + '\n');
+      path_, json::object_of({{"version", "1"}, {"issuer", json::quote(issuer)}}).as_line());
   return {};
 }
 

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "core/path.h"
 #include "core/ports.h"
 #include "core/server_address.h"
 
@@ -22,7 +23,7 @@ class SecretIssuer {
  private:
   Ports ports_;
   /// Empty if there is no secret.
-  std::string path_;
+  Path path_;
 };
 
 }  // namespace interlude::oauth

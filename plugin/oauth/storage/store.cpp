@@ -9,11 +9,11 @@ namespace {
 
 /// Long enough to type a password into the keyring's own prompt.
 constexpr Duration keyring_patience = std::chrono::seconds(60);
-constexpr std::string_view set_aside_mark = ".set-aside-";
+constexpr const char* set_aside_mark = ".set-aside-";
 constexpr std::string_view refresh_mark = ".refresh";
 
-std::string store_folder(const Host& host) {
-  return host.state_folder() + "/sign-ins";
+Path store_folder(const Host& host) {
+  return host.state_folder() / "sign-ins";
 }
 
 /// Tokens are found only by the entry, URL and client that they were issued for.
@@ -67,7 +67,7 @@ class Store::Operation {
     if (!contents) return done(contents.error());
     if (credentials == Credentials{}) return erase(contents->keyring_item, done);
 
-    const std::string text = encode_credentials(credentials);
+    const json::OwnedText text = encode_credentials(credentials);
     // A window that cannot reach the keyring may share this sign-in, so it stays where it is.
     if (contents->credentials) return done(store_.write_file("credentials", text));
 
@@ -101,7 +101,7 @@ class Store::Operation {
         }));
   }
 
-  void save_item(const std::string& item, const std::string& text,
+  void save_item(const std::string& item, const json::OwnedText& text,
                  const Callback<void(Result<>)>& done) {
     const std::string label = concat("Interlude: sign-in to ", quoted_name(store_.server_));
     step = ports_.keyring.store(
@@ -109,7 +109,7 @@ class Store::Operation {
           if (stored) return done(store_.write_file("keyringItem", json::quote(item)));
           ports_.host.log(concat("The keyring did not take the sign-in to ",
                                  quoted_name(store_.server_), " (", stored.error().message,
-                                 "), so it goes in ", store_.path_));
+                                 "), so it goes in ", safe_text(store_.path_)));
           done(store_.write_file("credentials", text));
         }));
   }
@@ -198,16 +198,16 @@ Result<> Store::mark_spent(const std::string& token) {
 }
 
 void Store::clear_marks(const std::string& token) {
-  const std::string folder = store_folder(ports_.host);
+  const Path folder = store_folder(ports_.host);
   for (const std::string& name : ports_.files.list(folder)) {
     if (name.starts_with(concat(key_, refresh_mark)) && name != key_ + spent_mark(token)) {
-      (void)ports_.files.remove(concat(folder, '/', name));
+      (void)ports_.files.remove(folder / name);
     }
   }
 }
 
-std::string Store::sibling(std::string_view ending) const {
-  return concat(store_folder(ports_.host), '/', key_, ending);
+Path Store::sibling(std::string_view ending) const {
+  return store_folder(ports_.host) / concat(key_, ending);
 }
 
 bool Store::is_spent(const std::string& token) const {
@@ -225,33 +225,34 @@ Result<StoreFile> Store::read_file() {
   return StoreFile{};
 }
 
-Result<> Store::write_file(const char* member, std::string_view value) {
-  const std::string text = json::object_of({{"version", std::to_string(store_version)},
-                                            {"server", json::quote(server_)},
-                                            {member, value}});
-  auto written = ports_.files.write(path_, text + '\n');
+Result<> Store::write_file(const char* member, json::Text value) {
+  const json::OwnedText text = json::object_of({{"version", json::number(store_version)},
+                                                {"server", json::quote(server_)},
+                                                {member, value}});
+  auto written = ports_.files.write(path_, text.as_line());
   if (written) was_damaged_ = false;
   return written;
 }
 
 Result<> Store::set_aside() {
-  const std::string aside = concat(path_, set_aside_mark, stamp(ports_.host));
+  const Path aside = path_.with_ending(set_aside_mark + stamp(ports_.host));
   auto moved = ports_.files.rename(path_, aside);
   if (!moved) return moved;
 
   was_damaged_ = true;
   new_item_.clear();
   ports_.host.log(concat("The stored sign-in to ", quoted_name(server_),
-                         " is damaged or from a newer Interlude, and was set aside as ", aside));
+                         " is damaged or from a newer Interlude, and was set aside as ",
+                         safe_text(aside)));
   return {};
 }
 
-Handle describe_store(Ports ports, Callback<void(Result<std::string>)> done) {
+Handle describe_store(Ports ports, Callback<void(Result<SafeText>)> done) {
   return ports.keyring.probe([ports, done = std::move(done)](const Result<>& keyring) {
-    const std::string folder = store_folder(ports.host);
+    const Path folder = store_folder(ports.host);
     size_t in_files = 0;
     for (const std::string& name : ports.files.list(folder)) {
-      const std::string path = concat(folder, '/', name);
+      const Path path = folder / name;
       if (name.find(set_aside_mark) != name.npos) {
         return done(Error{Reason::unavailable,
                           concat("A sign-in that was damaged or from a newer Interlude was set "
@@ -272,7 +273,7 @@ Handle describe_store(Ports ports, Callback<void(Result<std::string>)> done) {
       if (contents->credentials) ++in_files;
     }
 
-    const std::string files = concat("private files in ", safe_text(folder));
+    const SafeText files = concat("private files in ", safe_text(folder));
     if (!keyring) return done(concat(files, " (no keyring: ", keyring.error().message, ')'));
     done(concat("the OS keyring", in_files ? concat(", and ", in_files, " in ", files) : ""));
   });

@@ -3,6 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "core/json/json_text.h"
+#include "core/path.h"
 #include "oauth/account.h"
 #include "oauth/storage/credentials.h"
 
@@ -34,7 +36,7 @@ class Store {
   Handle watch(Callback<void()> changed) const;
 
   /// Where SignInLease keeps its record.
-  std::string lease_path() const { return sibling(".asking"); }
+  Path lease_path() const { return sibling(".asking"); }
 
   /// Before the stored refresh token is sent, with the lock held. Fails if it is spent, or if the
   /// folder would not take a mark that says so.
@@ -50,16 +52,16 @@ class Store {
  private:
   class Operation;
 
-  std::string sibling(std::string_view ending) const;
+  Path sibling(std::string_view ending) const;
   bool is_spent(const std::string& token) const;
   Result<StoreFile> read_file();
-  Result<> write_file(const char* member, std::string_view value);
+  Result<> write_file(const char* member, json::Text value);
   Result<> set_aside();
 
   Ports ports_;
   std::string server_;
   std::string key_;
-  std::string path_;
+  Path path_;
   /// Kept across saves that fail, so that they do not litter the keyring.
   std::string new_item_;
   bool was_damaged_ = false;

@@ -15,15 +15,15 @@ namespace {
 /// How long a failed call's report is held back for the sake of a suggestion.
 constexpr Duration suggestion_time = std::chrono::seconds(3);
 
-Result<std::string> read_arguments(Terminal& terminal, const std::string& given) {
+Result<json::OwnedText> read_arguments(Terminal& terminal, const std::string& given) {
   const bool is_file = given.starts_with('@');
   const Result<std::string> read =
-      is_file || given == "-" ? terminal.read_all(given.substr(is_file ? 1 : 0)) : given;
+      is_file || given == "-" ? terminal.read_all(Path(given.substr(is_file ? 1 : 0))) : given;
   if (!read) return Error{Reason::invalid, read.error().message};
 
   const std::string text = config::decode_text(*read).text;
 
-  constexpr std::string_view remedy =
+  constexpr const char* remedy =
       R"(Give a JSON object such as '{"text": "hello"}', @FILE, or - for stdin.)";
   const Result<json::Text> value = json::validate(text);
   if (!value) {
@@ -33,7 +33,7 @@ Result<std::string> read_arguments(Terminal& terminal, const std::string& given)
   if (!json::is_object(*value)) {
     return Error{Reason::invalid, concat("The arguments are not an object. ", remedy)};
   }
-  return std::string(*value);
+  return json::OwnedText(*value);
 }
 
 class ToolCall {
@@ -55,7 +55,7 @@ class ToolCall {
 
  private:
   void show_progress(const interaction::Progress& progress) {
-    const std::string text = progress_text(progress);
+    const SafeText text = progress_text(progress);
     session_.note_activity(
         concat("Calling ", safe_text(call_.tool), text.empty() ? "…" : ": ", text));
   }
@@ -71,16 +71,16 @@ class ToolCall {
     session_.prompter().close();
     impatience_ = session_.ports().clock.after(suggestion_time, [this] { finish(); });
     listing_ = broker::list_all(session_.broker(), call_.server, broker::tools, "",
-                                [this](const Result<std::vector<std::string>>& tools) {
+                                [this](const Result<std::vector<json::OwnedText>>& tools) {
                                   if (tools) suggest_among(*tools);
                                   finish();
                                 });
   }
 
-  void suggest_among(const std::vector<std::string>& tools) {
+  void suggest_among(const std::vector<json::OwnedText>& tools) {
     std::vector<std::string> names;
     names.reserve(tools.size());
-    for (const std::string& tool : tools) {
+    for (const json::OwnedText& tool : tools) {
       names.push_back(json::string_member(tool, "name").value_or(""));
     }
     if (std::ranges::count(names, call_.tool) != 0) return;
@@ -109,7 +109,7 @@ class ToolCall {
 }  // namespace
 
 Handle start(Session& session, const Call& command) {
-  const Result<std::string> arguments = read_arguments(session.terminal(), command.arguments);
+  const Result<json::OwnedText> arguments = read_arguments(session.terminal(), command.arguments);
   if (arguments) return Handle::owning(std::make_unique<ToolCall>(session, command, *arguments));
   session.fail(arguments.error());
   return {};

@@ -16,8 +16,8 @@ std::string judgement_json(const link::Judgement& judgement) {
                                       {"url", valid_utf8(judgement.url.text)},
                                       {"host", judgement.url.host},
                                       {"domain", judgement.domain},
-                                      {"reasons", reasons}}) +
-         '\n';
+                                      {"reasons", reasons}})
+      .as_line();
 }
 
 std::string judgement_text(Page page, const link::Judgement& judgement) {

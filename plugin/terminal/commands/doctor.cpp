@@ -12,9 +12,9 @@ namespace {
 
 constexpr std::chrono::seconds examination_time{15};
 
-std::string advice_for(const interaction::Question& question) {
+SafeText advice_for(const interaction::Question& question) {
   const auto* const link = std::get_if<interaction::LinkSubject>(&question.subject);
-  const std::string server = shell_word(question.server);
+  const SafeText server = shell_word(question.server);
   if (link != nullptr && link->is_done_by_login()) {
     return concat("You are not signed in. Run `interlude login ", server, "`.");
   }
@@ -47,8 +47,8 @@ class Examination {
 
  private:
   void check_file(const config::FileReport& file) {
-    const std::string name = safe_text(file.path);
-    for (const std::string& problem : file.problems) {
+    const SafeText name = safe_text(file.path);
+    for (const SafeText& problem : file.problems) {
       add(Check::Section::config, name, Check::Status::fail, problem);
     }
     if (!file.problems.empty()) return;
@@ -60,8 +60,8 @@ class Examination {
   }
 
   void check_server(const config::Entry& entry) {
-    const std::string name = safe_text(entry.name);
-    const auto conclude = [&](Check::Status status, std::string message) {
+    const SafeText name = safe_text(entry.name);
+    const auto conclude = [&](Check::Status status, SafeText message) {
       add(Check::Section::server, name, status, std::move(message));
     };
     if (entry.disabled) return conclude(Check::Status::ok, "disabled");
@@ -78,14 +78,15 @@ class Examination {
                                             shell_word(entry.name), "` waits longer."));
     running_.push_back(broker_.connect(
         entry.name, "", [this, index, server = entry.name](const Result<mcp::ServerInfo>& info) {
-          if (info) return settle(index, Check::Status::ok, "speaks MCP " + info->revision);
+          if (info)
+            return settle(index, Check::Status::ok, "speaks MCP " + safe_text(info->revision));
           const auto advice = advice_.find(server);
           if (advice != advice_.end()) return settle(index, Check::Status::warn, advice->second);
           settle(index, Check::Status::fail, info.error().message + log_hint(server));
         }));
   }
 
-  std::string log_hint(const std::string& server) const {
+  SafeText log_hint(const std::string& server) const {
     const bool holds_only_the_failure = broker_.log_of(server).size() <= 1;
     if (holds_only_the_failure) return {};
     return concat(" `interlude list ", shell_word(server), "` shows the log.");
@@ -100,7 +101,7 @@ class Examination {
     }
   }
 
-  void check_opener(std::string name, const interaction::Opener& opener) {
+  void check_opener(SafeText name, const interaction::Opener& opener) {
     // Without one the person can still open links by hand, so only a named command fails.
     const bool is_named = opener.kind == interaction::Opener::Kind::command;
     add_described(std::move(name), session_.browser().describe(opener),
@@ -111,7 +112,7 @@ class Examination {
     const size_t index =
         add_pending(Check::Section::system, "keyring", "Unlock it, and try again.");
     running_.push_back(
-        oauth::describe_store(session_.ports(), [this, index](const Result<std::string>& store) {
+        oauth::describe_store(session_.ports(), [this, index](const Result<SafeText>& store) {
           if (store) return settle(index, Check::Status::ok, *store);
           settle(index, Check::Status::fail, store.error().message);
         }));
@@ -125,24 +126,24 @@ class Examination {
                   needed ? Check::Status::fail : Check::Status::warn);
   }
 
-  void add(Check::Section section, std::string name, Check::Status status, std::string message) {
+  void add(Check::Section section, SafeText name, Check::Status status, SafeText message) {
     checks_.push_back({section, std::move(name), status, std::move(message)});
   }
 
-  void add_described(std::string name, const Result<std::string>& found, Check::Status otherwise) {
+  void add_described(SafeText name, const Result<SafeText>& found, Check::Status otherwise) {
     add(Check::Section::system, std::move(name), found ? Check::Status::ok : otherwise,
         found ? safe_text(*found) : found.error().message);
   }
 
   /// It stands as a timeout until it is settled.
-  size_t add_pending(Check::Section section, std::string name, std::string_view remedy) {
+  size_t add_pending(Check::Section section, SafeText name, const SafeText& remedy) {
     add(section, std::move(name), Check::Status::fail,
         concat("It did not answer within ", examination_time.count(), " seconds. ", remedy));
     ++pending_;
     return checks_.size() - 1;
   }
 
-  void settle(size_t index, Check::Status status, std::string message) {
+  void settle(size_t index, Check::Status status, SafeText message) {
     checks_[index].status = status;
     checks_[index].message = std::move(message);
     if (--pending_ == 0) report();
@@ -156,7 +157,7 @@ class Examination {
   std::vector<Check> checks_;
   size_t pending_ = 0;
   /// For each server that wanted to ask the person something: what they can do about it.
-  std::map<std::string, std::string> advice_;
+  std::map<std::string, SafeText> advice_;
   std::vector<Handle> running_;
 };
 

@@ -40,7 +40,8 @@ std::string checks_json(const std::vector<Check>& checks, bool ok) {
                                    {"status", look_for(check.status).name},
                                    {"message", check.message}});
   }
-  return json::serialize(json::Object{{"version", version()}, {"ok", ok}, {"checks", list}}) + '\n';
+  return json::serialize(json::Object{{"version", version()}, {"ok", ok}, {"checks", list}})
+      .as_line();
 }
 
 std::string checks_text(const std::vector<Check>& checks, Page& page) {
@@ -53,7 +54,7 @@ std::string checks_text(const std::vector<Check>& checks, Page& page) {
     }
     const StatusLook& look = look_for(check.status);
     // A syntax error starts with its file.
-    const bool named = check.message.starts_with(check.name + ':');
+    const bool named = check.message.starts_with(concat(check.name, ':').str());
     page.item(padded(concat("  ", look.name), label_width), look.tone,
               named ? check.message : concat(check.name, ": ", check.message));
   }

@@ -14,10 +14,10 @@ struct Check {
   enum class Status { ok, warn, fail };
 
   Section section = Section::system;
-  std::string name;
+  SafeText name;
   Status status = Status::ok;
   /// Unless all is well: the cause, then the remedy.
-  std::string message;
+  SafeText message;
 };
 
 /// Fails if any check did. The checks come section by section.

@@ -16,7 +16,7 @@ Outcome summary_of(Session& session, const std::vector<Interaction>& open) {
   json::Array questions;
   std::vector<std::vector<std::string>> rows;
   for (const Interaction& question : open) {
-    const std::string server = safe_text(question.question.server);
+    const SafeText server = safe_text(question.question.server);
     json::Object view{
         {"server", server}, {"kind", kind_of(question)}, {"state", name_of(question.state)}};
     view["callers"] = json::array_of(question.callers);
@@ -25,7 +25,7 @@ Outcome summary_of(Session& session, const std::vector<Interaction>& open) {
                     join(question.callers, ", ")});
   }
   if (session.flags().json) {
-    return {.output = json::object_of({{"questions", json::serialize(questions)}}) + '\n'};
+    return {.output = json::object_of({{"questions", json::serialize(questions)}}).as_line()};
   }
   if (rows.empty()) return {.output = "Nothing waits for you.\n"};
   return {.status = ExitStatus::needs_terminal,

@@ -21,12 +21,12 @@ Outcome list_servers(Session& session) {
   broker::Broker& broker = session.broker();
   const config::Configuration& configuration = broker.configuration();
 
-  const std::vector<std::string> problems = session.config_problems();
+  const std::vector<SafeText> problems = session.config_problems();
   const bool unreadable = configuration.entries().empty() && !problems.empty();
 
   json::Array servers;
   std::vector<std::vector<std::string>> rows;
-  std::vector<std::string> complaints = problems;
+  std::vector<SafeText> complaints = problems;
   for (const config::Entry& entry : configuration.entries()) {
     const std::string_view state = readiness_of(broker, entry);
     const char* const scope = entry.scope == config::Entry::Scope::workspace ? "workspace" : "user";
@@ -37,7 +37,7 @@ Outcome list_servers(Session& session) {
                         {"remote", entry.is_remote},
                         {"summary", entry.summary}};
     if (entry.problem && !entry.disabled) {
-      server["problem"] = entry.problem->message;
+      server["problem"] = entry.problem->message.str();
       if (std::ranges::count(complaints, entry.problem->message) == 0) {
         complaints.push_back(entry.problem->message);
       }
@@ -50,7 +50,7 @@ Outcome list_servers(Session& session) {
                   .complaint = join(complaints, "\n")};
   if (session.flags().json) {
     const json::Object all{{"servers", servers}, {"problems", json::array_of(problems)}};
-    outcome.output = json::serialize(all) + '\n';
+    outcome.output = json::serialize(all).as_line();
     return outcome;
   }
   if (rows.empty() && !unreadable) {
@@ -63,7 +63,7 @@ Outcome list_servers(Session& session) {
 }
 
 /// "text: string, count?: integer"
-std::string parameters_of(json::Text schema) {
+SafeText parameters_of(json::Text schema) {
   const std::vector<std::string> required = json::as_strings(json::member(schema, "required"));
   std::vector<std::string> parameters;
   for (const json::Member& property : json::members(json::member(schema, "properties"))) {
@@ -75,16 +75,16 @@ std::string parameters_of(json::Text schema) {
   return safe_text(join(parameters, ", "));
 }
 
-std::string tools_text(Page page, const std::vector<std::string>& tools) {
+std::string tools_text(Page page, const std::vector<json::OwnedText>& tools) {
   constexpr size_t longest_description = 300;
-  for (const std::string& tool : tools) {
+  for (const json::OwnedText& tool : tools) {
     const auto text_of = [&tool](std::string_view name) {
       return json::string_member(tool, name).value_or("");
     };
     page.paragraph(safe_text(text_of("name")), Tone::strong);
-    const std::string description = safe_text(text_of("description"), longest_description);
+    const SafeText description = safe_text(text_of("description"), longest_description);
     if (!description.empty()) page.paragraph(description, Tone::plain, 2);
-    const std::string parameters = parameters_of(json::member(tool, "inputSchema"));
+    const SafeText parameters = parameters_of(json::member(tool, "inputSchema"));
     if (!parameters.empty()) page.paragraph(concat('{', parameters, '}'), Tone::quiet, 2);
   }
   return page.text();
@@ -97,15 +97,15 @@ Handle start(Session& session, const List& command) {
     session.finish(list_servers(session));
     return {};
   }
-  const std::string name = quoted_name(*command.server);
+  const SafeText name = quoted_name(*command.server);
   session.note_activity(concat("Asking ", name, " for its tools…"));
   return broker::list_all(
       session.broker_for(*command.server), *command.server, broker::tools, "",
-      [&session, name](const Result<std::vector<std::string>>& tools) {
+      [&session, name](const Result<std::vector<json::OwnedText>>& tools) {
         if (!tools) return session.fail(tools.error());
         if (session.flags().json) {
           return session.finish(
-              {.output = json::object_of({{"tools", json::list_of(*tools)}}) + '\n'});
+              {.output = json::object_of({{"tools", json::list_of(*tools)}}).as_line()});
         }
         if (tools->empty()) session.console().say(concat(name, " has no tools."));
         session.finish({.output = tools_text(session.page(), *tools)});

@@ -19,7 +19,7 @@ Result<> ScriptedUser::can_ask(const interaction::Question& question) const {
 }
 
 void ScriptedUser::show(const interaction::Interaction& interaction) {
-  const std::string& url = interaction.link()->link.url.text;
+  const SafeText url = interaction.link()->link.url.shown_text();
   if (interaction.state == interaction::State::asking) {
     events_.step(concat("The server refuses the call, and asks to open ", url));
     answering_ = clock_.after({}, [this, id = interaction.id] {
@@ -46,7 +46,7 @@ Handle ScriptedUser::open(const interaction::ApprovedLink& link,
   return Handle::owning(std::move(wanted));
 }
 
-Result<std::string> ScriptedUser::describe(const interaction::Opener& /*opener*/) {
+Result<SafeText> ScriptedUser::describe(const interaction::Opener& /*opener*/) {
   return http_.describe();
 }
 
@@ -60,7 +60,7 @@ void ScriptedUser::visit(std::string_view method, const std::string& url,
        .ended =
            [this, succeeded = std::move(succeeded)](const Result<>& ended) {
              if (ended && status_ == status_ok) return succeeded();
-             const std::string cause =
+             const SafeText cause =
                  ended ? concat("its status is ", status_) : ended.error().message;
              events_.failed({Reason::unavailable, concat("The demo's page failed: ", cause, '.')});
            }});

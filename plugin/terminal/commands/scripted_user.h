@@ -15,7 +15,7 @@ class ScriptedUser final : public interaction::Prompter, public interaction::Bro
  public:
   struct Events {
     /// A sentence about what has just happened.
-    Callback<void(std::string)> step;
+    Callback<void(SafeText)> step;
     Callback<void(Error)> failed;
   };
 
@@ -29,7 +29,7 @@ class ScriptedUser final : public interaction::Prompter, public interaction::Bro
 
   Handle open(const interaction::ApprovedLink& link, const interaction::Opener& opener,
               Callback<void(Result<>)> done) override;
-  Result<std::string> describe(const interaction::Opener& opener) override;
+  Result<SafeText> describe(const interaction::Opener& opener) override;
 
  private:
   void visit(std::string_view method, const std::string& url, Callback<void()> succeeded);

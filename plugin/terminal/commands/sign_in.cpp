@@ -11,8 +11,7 @@ Callback<void(Result<>)> report_sign_in(Session& session, const std::string& ser
     if (!done) return session.fail(done.error());
     session.succeed(
         concat(signed_in ? "Signed in to " : "Signed out of ", quoted_name(server), '.'),
-        json::object_of(
-            {{"server", json::quote(server)}, {"signedIn", signed_in ? "true" : "false"}}));
+        json::object_of({{"server", json::quote(server)}, {"signedIn", json::boolean(signed_in)}}));
   };
 }
 

@@ -38,7 +38,7 @@ void report_trust(Session& session, const std::string& server, bool trusted,
                   std::string_view predicate) {
   session.succeed(
       concat(quoted_name(server), ' ', predicate),
-      json::object_of({{"server", json::quote(server)}, {"trusted", trusted ? "true" : "false"}}));
+      json::object_of({{"server", json::quote(server)}, {"trusted", json::boolean(trusted)}}));
 }
 
 Result<> revoke(Session& session, const RevokeTrust& command) {
@@ -47,13 +47,13 @@ Result<> revoke(Session& session, const RevokeTrust& command) {
   const auto approvals = configuration.approvals();
   if (!approvals) return approvals.error();
 
-  std::vector<std::string> scope;
+  std::vector<Path> scope;
   if (command.file) {
     scope.push_back(files.canonical(*command.file));
   } else {
     for (const auto& file : configuration.files()) {
       scope.push_back(files.canonical(file.path));
-      for (const std::string& same : config::paths_in_repository(files, file.path)) {
+      for (const Path& same : config::paths_in_repository(files, file.path)) {
         scope.push_back(files.canonical(same));
       }
     }
@@ -97,7 +97,7 @@ Handle start(Session& session, const ListTrust& /*command*/) {
         {safe_text(entry.server), trusted ? "trusted" : "untrusted", safe_text(entry.file)});
   }
   if (session.flags().json) {
-    session.finish({.output = json::serialize(json::Object{{"servers", servers}}) + '\n'});
+    session.finish({.output = json::serialize(json::Object{{"servers", servers}}).as_line()});
     return {};
   }
   if (rows.empty())

@@ -13,7 +13,7 @@ void describe_link(Page& page, const link::Judgement& judgement) {
   }
   describe_findings(page, judgement);
   if (url.text.empty()) return;
-  page.line(page.paint("  Link     ", Tone::quiet) + safe_verbatim(url.text));
+  page.line(concat(page.paint("  Link     ", Tone::quiet), safe_verbatim(url.text)));
 }
 
 void describe_findings(Page& page, const link::Judgement& judgement) {

@@ -12,12 +12,12 @@ using interaction::Interaction;
 using interaction::State;
 
 Error nobody_to_ask(const interaction::Question& question) {
-  const std::string server = quoted_name(question.server);
-  const auto refusal = [&](std::string_view need, std::string_view command) {
+  const SafeText server = quoted_name(question.server);
+  const auto refusal = [&](const SafeText& need, const SafeText& command) {
     return concat(server, ' ', need, ", and there is no terminal to ask on. Run ", command,
                   " in a terminal.");
   };
-  const std::string argument = shell_word(question.server);
+  const SafeText argument = shell_word(question.server);
   if (std::holds_alternative<interaction::TrustSubject>(question.subject)) {
     return {Reason::untrusted,
             concat("There is no terminal to ask on. Run `interlude trust ", argument, "` in one.")};

@@ -6,7 +6,7 @@
 
 namespace interlude::terminal {
 
-std::string progress_text(const interaction::Progress& progress) {
+SafeText progress_text(const interaction::Progress& progress) {
   if (!progress.fraction) return progress.message;
   const int percent = static_cast<int>(std::clamp(*progress.fraction, 0.0, 1.0) * 100);
   return concat(percent, '%', progress.message.empty() ? "" : " ", progress.message);
@@ -32,7 +32,7 @@ void WaitingLine::update(const interaction::Interaction& interaction) {
   }
   complain(interaction.problem);
 
-  const std::string progress = progress_text(interaction.progress);
+  const SafeText progress = progress_text(interaction.progress);
   if (opening) {
     status_ = "Opening the browser…";
   } else {
@@ -66,7 +66,7 @@ void WaitingLine::announce(const interaction::Interaction& interaction) {
 }
 
 // It may hold a code to type in the browser.
-void WaitingLine::quote_if_new(Page& page, const std::string& message) {
+void WaitingLine::quote_if_new(Page& page, const SafeText& message) {
   if (std::exchange(quoted_, message) != message && !message.empty()) page.quote(message);
 }
 
@@ -99,13 +99,13 @@ void WaitingLine::read_address() {
   desk_.keyboard.read_line({"Address, then Enter: "}, [this](const auto& line) {
     listen();
     if (!line || trim(*line).empty()) return;
-    problem_.clear();
+    problem_ = {};
     const Result<> taken = desk_.interactions.paste(id_, trim(*line));
     if (!taken) complain(taken.error().message);
   });
 }
 
-void WaitingLine::complain(const std::string& problem) {
+void WaitingLine::complain(const SafeText& problem) {
   if (problem.empty() || problem == problem_) return;
   problem_ = problem;
   desk_.console.say(problem, Tone::danger);

@@ -8,7 +8,7 @@
 namespace interlude::terminal {
 
 /// "40% Checking the card", or as much of that as is known.
-std::string progress_text(const interaction::Progress& progress);
+SafeText progress_text(const interaction::Progress& progress);
 
 /// Shows how one interaction is going in the browser, and takes retry, reopen, cancel and a pasted
 /// address. It reads the keyboard until someone else does.
@@ -25,11 +25,11 @@ class WaitingLine {
 
  private:
   void announce(const interaction::Interaction& interaction);
-  void quote_if_new(Page& page, const std::string& message);
+  void quote_if_new(Page& page, const SafeText& message);
   void listen();
   bool press(std::string_view keys);
   void read_address();
-  void complain(const std::string& problem);
+  void complain(const SafeText& problem);
 
   MethodContext desk_;
   interaction::Id id_;
@@ -37,11 +37,11 @@ class WaitingLine {
   /// There may be no call to retry, so the same key says that the person has finished.
   bool is_caught_;
   /// The server's message as it last stood on the screen.
-  std::string quoted_;
+  SafeText quoted_;
   bool announced_ = false;
   bool pasting_ = false;
-  std::string status_;
-  std::string problem_;
+  SafeText status_;
+  SafeText problem_;
 };
 
 }  // namespace interlude::terminal

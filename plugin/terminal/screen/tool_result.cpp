@@ -24,7 +24,7 @@ std::string block_text(json::Text block) {
 
 Outcome server_error(const rpc::Answer& answer, std::string_view server, bool as_json) {
   return {.status = ExitStatus::failed,
-          .output = as_json ? json::object_of({{"error", answer.json}}) + '\n' : "",
+          .output = as_json ? json::object_of({{"error", answer.json}}).as_line() : "",
           .complaint = concat(quoted_name(server), " answered with error ", answer.error_code(),
                               ": ", safe_text(answer.error_message()))};
 }

@@ -8,6 +8,7 @@
 #include <gtest/gtest.h>
 
 #include "config/configuration.h"
+#include "core/path.h"
 #include "support/fake_person.h"
 #include "support/fake_ports.h"
 
@@ -62,7 +63,7 @@ struct Backend : testing::FakePorts {
     clock.advance(std::chrono::milliseconds(100));
   }
 
-  std::unique_ptr<Attempt> prepare(std::string_view name = "mail", const std::string& caller = "") {
+  std::unique_ptr<Attempt> prepare(std::string_view name = "mail", const SafeText& caller = "") {
     auto attempt = std::make_unique<Attempt>();
     const Result<const Entry*> entry = configuration().find(name);
     if (!entry) {
@@ -90,7 +91,8 @@ struct Backend : testing::FakePorts {
   }
 
   Result<> import_servers(const std::string& file, const std::vector<std::string>& names) {
-    return outcome_of([&](auto done) { return configuration().import_servers(file, names, done); });
+    return outcome_of(
+        [&](auto done) { return configuration().import_servers(Path(file), names, done); });
   }
 
   Result<> outcome_of(const Callback<Handle(Callback<void(Result<>)>)>& start) {

@@ -8,7 +8,7 @@ namespace {
 /// The document's one spelling, or its error.
 std::string read_document(std::string_view bytes) {
   const Result<Document> document = Document::parse("f.json", bytes);
-  return document ? canonical(document->root()) : document.error().message;
+  return document ? canonical(document->root()).str() : document.error().message.str();
 }
 
 TEST(Document, ReadsWhatPeopleWrite) {

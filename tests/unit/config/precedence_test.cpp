@@ -92,7 +92,7 @@ struct Worktrees : ::testing::Test {
   }
 
   bool is_trusted_in(const std::string& folder) {
-    other.configuration().set_sources({.folders = {folder}});
+    other.configuration().set_sources({.folders = {Path(folder)}});
     return other.configuration().is_trusted(other.configuration().entries().at(0));
   }
 

@@ -181,8 +181,7 @@ TEST_F(Trust, AnEntryMustBeShortEnoughToReview) {
   for (const size_t length : {16'000U, 17'000U}) {
     backend.save(workspace_path,
                  mail_file(concat(R"({"command": ")", std::string(length, 'x'), R"("})")));
-    EXPECT_EQ(backend.prepare()->error().message.find("16 KiB") != std::string::npos,
-              length > 16'384);
+    EXPECT_EQ(backend.prepare()->error().message.contains("16 KiB"), length > 16'384);
   }
 }
 

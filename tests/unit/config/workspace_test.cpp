@@ -7,7 +7,7 @@ namespace {
 
 std::string workspace_of(const std::string& directory, const std::vector<std::string>& paths) {
   Backend backend;
-  backend.host.directory = directory;
+  backend.host.directory = Path(directory);
   for (const std::string& path : paths) backend.files.put(path, "");
   return find_workspace(backend.files, backend.host);
 }

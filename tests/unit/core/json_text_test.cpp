@@ -5,6 +5,7 @@
 
 #include "core/json/json.h"
 #include "core/limits.h"
+#include "support/raw_json.h"
 
 namespace interlude::json {
 namespace {
@@ -44,10 +45,10 @@ TEST(JsonValidate, RefusesTrailingData) {
 }
 
 TEST(JsonValidate, RefusesAContainerOrStringCutAtAnyByte) {
-  for (const std::string_view text : valid_texts) {
+  for (const RawJson text : valid_texts) {
     if (!is_object(text) && !is_array(text) && !is_string(text)) continue;
     for (size_t size = 0; size < text.size(); ++size) {
-      EXPECT_FALSE(validate(text.substr(0, size))) << text.substr(0, size);
+      EXPECT_FALSE(validate(text.str().substr(0, size))) << text.str().substr(0, size);
     }
   }
 }
@@ -146,7 +147,7 @@ TEST(JsonParse, SurvivesHalfAnEmojiAndDepth) {
 TEST(JsonText, ListsOfStringsGoBothWays) {
   const std::vector<std::string> strings{"a\"b", ""};
   EXPECT_EQ(quoted_list_of(strings), R"(["a\"b",""])");
-  EXPECT_EQ(quoted_list_of({}), "[]");
+  EXPECT_EQ(quoted_list_of(std::vector<std::string>()), "[]");
   EXPECT_EQ(as_strings(R"(["a\"b", 1, ["c"], ""])"), strings);
 }
 

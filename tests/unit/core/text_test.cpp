@@ -12,7 +12,7 @@ struct Cleaning {
   std::string output;
 };
 
-void check_cleaning(std::string (*clean)(std::string_view), const std::vector<Cleaning>& cases) {
+void check_cleaning(const auto& clean, const std::vector<Cleaning>& cases) {
   for (const auto& [input, output] : cases) EXPECT_EQ(clean(input), output) << input;
 }
 

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "support/fake_ports.h"
+#include "support/raw_json.h"
 
 namespace interlude::demo {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-std::string string_in(json::Text object, std::initializer_list<std::string_view> path) {
+std::string string_in(RawJson object, std::initializer_list<std::string_view> path) {
   for (const std::string_view name : path) object = json::member(object, name);
   return json::as_string(object).value_or("");
 }
@@ -116,7 +117,7 @@ TEST_F(DemoServerTest, ACancelledTrackHearsNoMore) {
 TEST_F(DemoServerTest, TheAskingToolAnswersOnceApproved) {
   const std::string request = call("connect_calendar");
   EXPECT_EQ(string_in(request, {"method"}), "interaction/create");
-  EXPECT_EQ(send(concat(R"("id":)", json::member(request, "id"), R"(,"result":{})")), "");
+  EXPECT_EQ(send(concat(R"("id":)", json::member(RawJson(request), "id"), R"(,"result":{})")), "");
 
   world.pages.visit(string_in(request, {"params", "interaction", "url"}), "POST");
   EXPECT_THAT(client.take_written(), HasSubstr("Your calendar is connected"));
@@ -124,7 +125,7 @@ TEST_F(DemoServerTest, TheAskingToolAnswersOnceApproved) {
 
 TEST_F(DemoServerTest, TheAskingToolFailsOnANo) {
   const std::string request = call("connect_calendar");
-  EXPECT_THAT(send(concat(R"("id":)", json::member(request, "id"),
+  EXPECT_THAT(send(concat(R"("id":)", json::member(RawJson(request), "id"),
                           R"(,"error":{"code":-32099,"message":"no"})")),
               HasSubstr(R"("isError":true)"));
 }

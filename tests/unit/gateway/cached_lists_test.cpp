@@ -13,12 +13,12 @@ class CachedLists : public GatewayTest {
     mail.starts = 0;
   }
   /// The tools that a new agent is given.
-  std::string list_anew(GatewayFront::Options options = {}, json::Text capabilities = "{}") {
+  std::string list_anew(GatewayFront::Options options = {}, RawJson capabilities = "{}") {
     next.start(std::move(options));
     greeting = next.shake_hands(capabilities);
     return at(next.ask("tools/list"), "result", "tools");
   }
-  std::vector<std::string> cache_files() { return machine->files.list(folder); }
+  std::vector<std::string> cache_files() { return machine->files.list(Path(folder)); }
 
   const std::string folder = "/home/user/.local/state/interlude/lists";
   const std::string one_tool = R"([{"name":"mail__send"}])";
@@ -93,7 +93,7 @@ TEST_F(CachedLists, OnlyWhatCouldChangeAListDefeatsThem) {
   machine->files.put("/home/user/project/server.js", "1");
   machine->files.put("/home/user/project/data/a", "");
   fill_cache();
-  const auto needs_start = [this](json::Text capabilities = "{}") {
+  const auto needs_start = [this](RawJson capabilities = "{}") {
     mail.starts = 0;
     list_anew({}, capabilities);
     return mail.starts > 0;
@@ -136,7 +136,8 @@ TEST_F(CachedLists, AProcessThatKeepsItsTurnOnlyDelaysTheOthers) {
   fill_cache();
   const std::string key = cache_files().front().substr(0, 32);
   for (const std::string& name : cache_files()) machine->files.contents.erase(folder + '/' + name);
-  const Handle stopped = machine->files.lock(concat(folder, '/', key, ".lock"), [](const auto&) {});
+  const Handle stopped =
+      machine->files.lock(Path(concat(folder, '/', key, ".lock")), [](const auto&) {});
   next.start();
   const std::string id = next.request("tools/list");
   clock.advance(13 * second);

@@ -8,7 +8,7 @@ class Lists : public GatewayTest {
   static std::string names_in(const std::string& answer) {
     const std::string tools = at(answer, "result", "tools");
     std::vector<std::string> names;
-    for (const json::Text tool : json::elements(tools)) {
+    for (const json::Text tool : json::elements(RawJson(tools))) {
       names.push_back(*json::as_string(json::member(tool, "name")));
     }
     return tools.empty() ? "no answer" : join(names, " ");

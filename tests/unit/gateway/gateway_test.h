@@ -9,12 +9,14 @@
 #include <gtest/gtest.h>
 
 #include "broker/broker.h"
+#include "core/path.h"
 #include "gateway/gateway_front.h"
 #include "questions/place.h"
 #include "rpc/message.h"
 #include "support/fake_notifier.h"
 #include "support/fake_person.h"
 #include "support/fake_ports.h"
+#include "support/raw_json.h"
 
 /// The real gateway and broker on fake ports, with the test as agent, servers and person.
 namespace interlude::gateway::test {
@@ -23,14 +25,14 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 
 inline constexpr std::string_view page = "https://login.example.com/go?state=s1";
-inline constexpr std::string_view sent = R"({"content":[{"type":"text","text":"sent"}]})";
-inline constexpr std::string_view with_links = R"({"elicitation":{"url":{}}})";
-inline constexpr std::string_view with_forms = R"({"elicitation":{}})";
+inline constexpr json::Text sent = R"({"content":[{"type":"text","text":"sent"}]})";
+inline constexpr json::Text with_links = R"({"elicitation":{"url":{}}})";
+inline constexpr json::Text with_forms = R"({"elicitation":{}})";
 inline constexpr Duration second{1000};
 
 /// The text at a path of members; empty if there is none.
 template <typename... Keys>
-std::string at(json::Text value, Keys... keys) {
+std::string at(RawJson value, Keys... keys) {
   ((value = json::member(value, keys)), ...);
   return std::string(value);
 }
@@ -49,19 +51,19 @@ class FakePeer {
   }
 
   /// Gives the request's id.
-  std::string request(std::string_view method, json::Text params = {}) {
+  std::string request(std::string_view method, RawJson params = {}) {
     const std::string id = std::to_string(next_id_++);
-    say(rpc::Outgoing::request(id, method, params));
+    say(rpc::Outgoing::request(RawJson(id), method, params));
     return id;
   }
-  void notify(std::string_view method, json::Text params = {}) {
+  void notify(std::string_view method, RawJson params = {}) {
     say(rpc::Outgoing::notification(method, params));
   }
-  void reply(const std::string& request, json::Text result) {
-    say(rpc::Outgoing::response(at(request, "id"), {.json = result}));
+  void reply(const std::string& request, RawJson result) {
+    say(rpc::Outgoing::response(RawJson(at(request, "id")), {.json = result}));
   }
-  void refuse(const std::string& request, json::Text error) {
-    say(rpc::Outgoing::response(at(request, "id"), {.is_error = true, .json = error}));
+  void refuse(const std::string& request, RawJson error) {
+    say(rpc::Outgoing::response(RawJson(at(request, "id")), {.is_error = true, .json = error}));
   }
 
   // Each of these gives a whole message, or nothing if none has come.
@@ -74,7 +76,7 @@ class FakePeer {
       return at(line, "method").empty() && at(line, "id") == id;
     });
   }
-  std::string ask(std::string_view method, json::Text params = {}) {
+  std::string ask(std::string_view method, RawJson params = {}) {
     return answer_to(request(method, params));
   }
 
@@ -96,12 +98,14 @@ class FakePeer {
   }
 
   void hear(std::string line) {
-    const std::string method = json::as_string(json::member(line, "method")).value_or("");
+    const std::string method = json::as_string(json::member(RawJson(line), "method")).value_or("");
     const auto result = results.find(method);
     if (result == results.end()) return inbox_.push_back(std::move(line));
     const bool is_error = !at(result->second, "code").empty();
-    stream_->inject(rpc::Outgoing::response(at(line, "id"), {is_error, result->second}).text() +
-                    "\n");
+    stream_->inject(
+        rpc::Outgoing::response(RawJson(at(line, "id")), {is_error, RawJson(result->second)})
+            .text() +
+        "\n");
   }
 
   template <typename Matches>
@@ -167,7 +171,7 @@ struct Backend {
 struct FakeEditor : Backend {
   using Backend::Backend;
 
-  void open(std::vector<std::string> folders = {"/home/user/project"}) {
+  void open(std::vector<Path> folders = {"/home/user/project"}) {
     open_with({.folders = std::move(folders)});
   }
   void open_with(config::Sources sources) {
@@ -216,8 +220,7 @@ struct FakeAgent : FakePeer, Backend {
     front.emplace(world.ports(), browser, desktop, stdio, std::move(options));
   }
   /// Gives the result of `initialize`.
-  std::string shake_hands(json::Text capabilities = "{}",
-                          std::string_view revision = "2025-11-25") {
+  std::string shake_hands(RawJson capabilities = "{}", std::string_view revision = "2025-11-25") {
     std::string result =
         at(ask("initialize", json::object_of({{"protocolVersion", json::quote(revision)},
                                               {"capabilities", capabilities},
@@ -226,7 +229,7 @@ struct FakeAgent : FakePeer, Backend {
     notify("notifications/initialized");
     return result;
   }
-  std::string call(std::string_view tool = "mail__send", json::Text more = {}) {
+  std::string call(std::string_view tool = "mail__send", RawJson more = {}) {
     return request("tools/call", json::edited(more, {{"name", json::quote(tool)}}));
   }
   /// The text of a tool error; empty for any other answer.
@@ -235,7 +238,7 @@ struct FakeAgent : FakePeer, Backend {
     return at(result, "isError") == "true" ? at(result, "content") : "";
   }
   void cancel(const std::string& id) {
-    notify("notifications/cancelled", json::object_of({{"requestId", id}}));
+    notify("notifications/cancelled", json::object_of({{"requestId", RawJson(id)}}));
   }
 
   testing::FakeStream stdio{world.clock};
@@ -245,11 +248,11 @@ struct FakeAgent : FakePeer, Backend {
 };
 
 /// `params` as an agent of 2026-07-28 sends them.
-inline std::string stateless(json::Text params = {}, json::Text capabilities = "{}") {
+inline std::string stateless(RawJson params = {}, RawJson capabilities = "{}") {
   const std::string meta =
       json::edited(json::member(params, "_meta"), {{mcp::meta::protocol_version, R"("2026-07-28")"},
                                                    {mcp::meta::client_capabilities, capabilities}});
-  return json::edited(params, {{"_meta", meta}});
+  return json::edited(params, {{"_meta", RawJson(meta)}});
 }
 
 /// Starts with one server, "mail", in the user's file.
@@ -273,7 +276,7 @@ class GatewayTest : public ::testing::Test {
   }
 
   /// The usual beginning: an agent that has shaken hands.
-  void begin(json::Text capabilities = "{}", GatewayFront::Options options = {}) {
+  void begin(RawJson capabilities = "{}", GatewayFront::Options options = {}) {
     configure();
     agent.start(std::move(options));
     agent.shake_hands(capabilities);

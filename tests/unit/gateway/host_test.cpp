@@ -22,10 +22,9 @@ class AskingTheHost : public GatewayTest {
     mail.gate();
     return at(agent.answer_to(id), "result");
   }
-  void retry(const std::string& required, json::Text response,
-             std::string_view tool = "mail__send") {
+  void retry(const std::string& required, RawJson response, std::string_view tool = "mail__send") {
     const std::string params =
-        json::object_of({{"requestState", at(required, "requestState")},
+        json::object_of({{"requestState", RawJson(at(required, "requestState"))},
                          {"inputResponses", json::object_of({{"interlude", response}})}});
     id = agent.call(tool, stateless(params, with_links));
   }
@@ -36,9 +35,9 @@ class AskingTheHost : public GatewayTest {
     agent.reply(question, confirmed);
   }
 
-  static constexpr std::string_view confirmed = R"({"action":"accept","content":{"confirm":true}})";
-  static constexpr std::string_view accept = R"({"action":"accept"})";
-  static constexpr std::string_view decline = R"({"action":"decline"})";
+  static constexpr json::Text confirmed = R"({"action":"accept","content":{"confirm":true}})";
+  static constexpr json::Text accept = R"({"action":"accept"})";
+  static constexpr json::Text decline = R"({"action":"decline"})";
   const std::string link_elicitation = json::object_of(
       {{"mode", R"("url")"}, {"elicitationId", R"("e1")"}, {"url", json::quote(page)}});
   std::string id;
@@ -95,7 +94,7 @@ TEST_F(AskingTheHost, WithNoWayToAskTheModelHearsWhatTheUserCanDo) {
 }
 
 TEST_F(AskingTheHost, TheModelHearsTheSameWhenTheServerItselfAsks) {
-  for (const std::string_view capabilities : {std::string_view("{}"), with_links}) {
+  for (const json::Text capabilities : {json::Text("{}"), with_links}) {
     begin(capabilities);
     id = agent.call();
     const std::string attempt = mail.take("tools/call");

@@ -19,7 +19,7 @@ class Places : public GatewayTest {
     EXPECT_EQ(at(agent.answer_to(id), "result"), sent);
   }
   std::vector<std::string> files_in(std::string_view folder) {
-    return machine->files.list(concat("/home/user/.local/state/interlude/", folder));
+    return machine->files.list(Path(concat("/home/user/.local/state/interlude/", folder)));
   }
   /// A socket that accepts and says nothing, as a stopped editor's does.
   Handle stopped_editor() {
@@ -289,7 +289,8 @@ TEST_F(Places, ANotificationThatIsClosedEndsTheCallAndLeavesTheQuestion) {
 }
 
 TEST_F(Places, UnderALongHomeTheSocketsAreSomewhereShort) {
-  editor.world.host.home_folder = agent.world.host.home_folder = "/home/" + std::string(90, 'h');
+  editor.world.host.home_folder = agent.world.host.home_folder =
+      Path("/home") / std::string(90, 'h');
   agent.world.host.variables["XDG_CONFIG_HOME"] = "/home/user/.config";
   begin();
   gated_call();

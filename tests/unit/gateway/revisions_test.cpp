@@ -113,7 +113,7 @@ TEST_F(Revisions, StructuredContentIsAnObjectForAnAgentWithAHandshake) {
   mail.results["tools/list"] = R"({"tools":[{"outputSchema":{"type":"array"},"name":"send"}]})";
   mail.results["tools/call"] = R"({"resultType":"complete","structuredContent":[1.0]})";
   begin();
-  const auto structured = [&](json::Text params) {
+  const auto structured = [&](RawJson params) {
     return at(agent.answer_to(agent.call("mail__send", params)), "result", "structuredContent");
   };
   EXPECT_THAT(agent.ask("tools/list"), Not(HasSubstr("outputSchema")));

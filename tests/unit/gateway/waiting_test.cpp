@@ -9,17 +9,18 @@ class Waiting : public GatewayTest {
     std::vector<double> figures;
     for (std::string note; !(note = agent.take("notifications/progress")).empty();) {
       EXPECT_EQ(at(note, "params", "progressToken"), R"("p")");
-      figures.push_back(*json::as_number(at(note, "params", "progress")));
+      figures.push_back(*json::as_number(RawJson(at(note, "params", "progress"))));
     }
     return figures;
   }
   void report(const std::string& call, std::string_view figure) {
-    mail.notify("notifications/progress",
-                json::object_of({{"progressToken", at(call, "params", "_meta", "progressToken")},
-                                 {"progress", figure}}));
+    mail.notify(
+        "notifications/progress",
+        json::object_of({{"progressToken", RawJson(at(call, "params", "_meta", "progressToken"))},
+                         {"progress", RawJson(figure)}}));
   }
 
-  static constexpr std::string_view with_token = R"({"_meta":{"progressToken":"p"}})";
+  static constexpr json::Text with_token = R"({"_meta":{"progressToken":"p"}})";
 };
 
 TEST_F(Waiting, TheEditorAsksAndNamesTheAgentWhichNeverSeesTheLink) {
@@ -27,7 +28,7 @@ TEST_F(Waiting, TheEditorAsksAndNamesTheAgentWhichNeverSeesTheLink) {
   const std::string id = agent.call("mail__send", with_token);
   mail.gate();
   EXPECT_EQ(editor.prompter.shown.back().callers,
-            std::vector<std::string>{R"x(Ada (in /home/user/project, calling "mail__send"))x"});
+            std::vector<SafeText>{R"x(Ada (in /home/user/project, calling "mail__send"))x"});
   editor.choose(interaction::Choice::open);
   mail.complete();
   mail.reply(mail.take("tools/call"), sent);
@@ -125,7 +126,7 @@ TEST_F(Waiting, TheCallOfAnAgentThatHasGoneNeverRuns) {
 TEST_F(Waiting, AnIdInFlightCannotBeUsedAgain) {
   begin();
   const std::string id = agent.call();
-  agent.stdio.inject(rpc::Outgoing::request(id, "ping", {}).text() + "\n");
+  agent.stdio.inject(rpc::Outgoing::request(RawJson(id), "ping", {}).text() + "\n");
   clock.settle();
   EXPECT_EQ(at(agent.answer_to(id), "error", "code"), "-32600");
   mail.reply(mail.take("tools/call"), sent);

@@ -16,7 +16,7 @@ std::string row_of(State state) {
   std::string row;
   for (int event = 0; event <= static_cast<int>(Event::lose); ++event) {
     const auto next = transition(state, static_cast<Event>(event));
-    row += !next ? '.' : next == State::withdrawn ? 'W' : name_of(*next).front();
+    row += !next ? '.' : next == State::withdrawn ? 'W' : *name_of(*next);
   }
   return row;
 }

@@ -4,6 +4,7 @@
 
 #include "core/limits.h"
 #include "core/text/strings.h"
+#include "support/raw_json.h"
 
 namespace interlude::mcp {
 namespace {
@@ -21,20 +22,20 @@ std::string outline(const FormFields& fields) {
   std::string text = concat(field.label, ": ", field.secret ? "secret " : "", name_of(field.kind));
   if (!hint_for(field).empty()) text += concat(" (", hint_for(field), ')');
   for (const auto& [value, label] : field.options) text += concat(' ', value, '=', label);
-  if (field.initial) text += " -> " + write_form(fields, check_form(fields, {}).values);
+  if (field.initial) text += concat(" -> ", write_form(fields, check_form(fields, {}).values));
   return text;
 }
 
 /// Also checks that the field is the same after a trip through an agent's schema.
 void check_requested(std::string_view property, std::string_view expected) {
-  const auto fields = read_requested_schema(schema_with(property));
+  const auto fields = read_requested_schema(RawJson(schema_with(property)));
   ASSERT_TRUE(fields) << property;
   EXPECT_EQ(outline(*fields), expected);
   EXPECT_EQ(outline(*read_requested_schema(write_requested_schema(*fields))), expected);
 }
 
 void check_argument(std::string_view property, std::string_view expected) {
-  EXPECT_EQ(outline(read_input_schema(schema_with(property))), expected);
+  EXPECT_EQ(outline(read_input_schema(RawJson(schema_with(property)))), expected);
 }
 
 std::string numbered(size_t count, std::string_view suffix) {
@@ -73,14 +74,14 @@ TEST(FormSchema, LabelsAreSafeAndValuesExact) {
   check_requested(R"json({"title":"[a](b)\n\u202e","enum":["\u001b[1m","https://a"]})json",
                   "[a] (b): choice \x1b[1m=(blank) https://a=https[:]//a");
   const auto fields =
-      read_requested_schema(schema_with(R"({"type":"string","description":"a\rb"})"));
+      read_requested_schema(RawJson(schema_with(R"({"type":"string","description":"a\rb"})")));
   EXPECT_EQ(fields->at(0).description, "a b");
 }
 
 TEST(FormSchema, RefusesWhatAnElicitationMayNotAsk) {
   for (const char* const property :
        {R"({"type":"object"})", "{}", "true", R"({"type":"array","items":{"type":"string"}})"}) {
-    EXPECT_EQ(read_requested_schema(schema_with(property)).error().message,
+    EXPECT_EQ(read_requested_schema(RawJson(schema_with(property))).error().message,
               "The form's field \"f\" is not a string, number, boolean or enum.");
   }
   EXPECT_FALSE(read_requested_schema({}));
@@ -93,17 +94,17 @@ TEST(FormSchema, HasLimits) {
     return concat(R"({"required":["200"],"properties":{)", numbered(count, R"(:{"type":"string"})"),
                   "}}");
   };
-  EXPECT_TRUE(read_requested_schema(with_fields(limits::form_fields)));
-  EXPECT_EQ(read_requested_schema(with_fields(limits::form_fields + 1)).error(),
+  EXPECT_TRUE(read_requested_schema(RawJson(with_fields(limits::form_fields))));
+  EXPECT_EQ(read_requested_schema(RawJson(with_fields(limits::form_fields + 1))).error(),
             (Error{Reason::limit, "The form has more than the limit of 200 fields."}));
-  EXPECT_EQ(read_input_schema(with_fields(limits::form_fields + 1)).at(199).name, "200");
+  EXPECT_EQ(read_input_schema(RawJson(with_fields(limits::form_fields + 1))).at(199).name, "200");
 
   const auto with_options = [](size_t count) {
     return concat("{\"enum\":[", numbered(count, ""), "]}");
   };
-  EXPECT_TRUE(read_requested_schema(schema_with(with_options(limits::form_options))));
+  EXPECT_TRUE(read_requested_schema(RawJson(schema_with(with_options(limits::form_options)))));
   for (const size_t count : {limits::form_options + 1, limits::form_field_bytes / 4}) {
-    EXPECT_EQ(read_requested_schema(schema_with(with_options(count))).error().reason,
+    EXPECT_EQ(read_requested_schema(RawJson(schema_with(with_options(count)))).error().reason,
               Reason::limit);
     check_argument(with_options(count), "f: json (a JSON value)");
   }

@@ -9,6 +9,7 @@
 
 #include "core/text/strings.h"
 #include "mcp/caught/result_shapes.h"
+#include "support/raw_json.h"
 
 namespace interlude::mcp {
 namespace {
@@ -27,16 +28,15 @@ const std::string arcade_words =
     "⚠ Authorization required\n\n  To authorize:\n  1. Click this link: " + plain_link + "\n  2.";
 
 std::string tool_result(const std::vector<std::string>& texts, bool is_error) {
-  std::vector<std::string> blocks(texts.size());
+  std::vector<json::OwnedText> blocks(texts.size());
   std::ranges::transform(texts, blocks.begin(), [](const std::string& text) {
-    return concat(R"({"type":"text","text":)", json::quote(text), '}');
+    return json::object_of({{"type", R"("text")"}, {"text", json::quote(text)}});
   });
   return concat(R"({"content":)", json::list_of(blocks), is_error ? R"(,"isError":true})" : "}");
 }
 
-std::optional<RecognisedResult> recognise_error(const std::string& text,
-                                                json::Text arguments = "{}") {
-  return recognise_result({"any", "send", arguments, {false, tool_result({text}, true)}});
+std::optional<RecognisedResult> recognise_error(const std::string& text, RawJson arguments = "{}") {
+  return recognise_result({"any", "send", arguments, {false, RawJson(tool_result({text}, true))}});
 }
 
 struct Sample {
@@ -154,36 +154,37 @@ class ResultRow : public testing::TestWithParam<size_t> {
 INSTANTIATE_TEST_SUITE_P(Table, ResultRow, testing::Range<size_t>(0, samples.size()));
 
 TEST_P(ResultRow, GivesItsLinkCodeAndMeaning) {
-  const auto found = recognise_result({row.server, row.tool, "{}", {false, row.result()}});
+  const auto found = recognise_result({row.server, row.tool, "{}", {false, RawJson(row.result())}});
   ASSERT_TRUE(found);
   EXPECT_EQ(found->link, row.link);
   EXPECT_EQ(found->meaning, row.meaning);
 }
 
 TEST_P(ResultRow, IsNothingAsTheBodyOfAMail) {
-  EXPECT_FALSE(
-      recognise_result({row.server, "read_mail", "{}", {false, tool_result(row.texts, false)}}));
+  EXPECT_FALSE(recognise_result(
+      {row.server, "read_mail", "{}", {false, RawJson(tool_result(row.texts, false))}}));
 }
 
 TEST_P(ResultRow, IsNothingWhenItsOwnToolQuotesIt) {
   const std::string quoting = tool_result(
       {"See https://example.com/help. The file says: " + join(row.texts, "\n")}, row.is_error);
-  EXPECT_FALSE(recognise_result({row.server, row.tool, "{}", {false, quoting}}));
+  EXPECT_FALSE(recognise_result({row.server, row.tool, "{}", {false, RawJson(quoting)}}));
 }
 
 TEST_P(ResultRow, IsNothingWhenTheCallerGaveTheLink) {
   const std::string arguments = concat(R"({"a":[)", json::quote("cat " + row.link.url), "]}");
-  EXPECT_FALSE(recognise_result({row.server, row.tool, arguments, {false, row.result()}}));
+  EXPECT_FALSE(
+      recognise_result({row.server, row.tool, RawJson(arguments), {false, RawJson(row.result())}}));
 }
 
 TEST_P(ResultRow, NeverRunsTheCommandOfAShellAgain) {
   const auto found =
-      recognise_result({"shell", "run", "{}", {false, tool_result(row.texts, true)}});
+      recognise_result({"shell", "run", "{}", {false, RawJson(tool_result(row.texts, true))}});
   EXPECT_TRUE(!found || found->meaning == began_sign_in);
 }
 
 TEST_P(ResultRow, LeavesTheAgentNeitherLinkNorCode) {
-  const std::string copy = without_link(row.result(), row.link, "The user was asked.");
+  const std::string copy = without_link(RawJson(row.result()), row.link, "The user was asked.");
   EXPECT_TRUE(json::validate(copy));
   EXPECT_THAT(copy, HasSubstr("The user was asked."));
   EXPECT_THAT(copy, Not(HasSubstr("id.example.com")));
@@ -192,7 +193,7 @@ TEST_P(ResultRow, LeavesTheAgentNeitherLinkNorCode) {
 
 TEST(RecognisedResult, ARefusalMayBeAJsonRpcError) {
   const std::string error = rpc::error_object(-32603, "MCP error -32603: " + google_words);
-  const auto found = recognise_result({"google_workspace", "send", "{}", {true, error}});
+  const auto found = recognise_result({"google_workspace", "send", "{}", {true, RawJson(error)}});
   ASSERT_TRUE(found);
   EXPECT_EQ(found->meaning, refused_before_running);
 }
@@ -201,7 +202,7 @@ TEST(RecognisedResult, AnUnknownErrorNeedsOneLinkThatIsAnAuthorizationRequest) {
   for (const std::string& text :
        {"Sign in at " + oauth_link + ".", "(" + oauth_link + ")", "<" + oauth_link + ">",
         "[" + oauth_link + "](" + oauth_link + ")", "**" + oauth_link + "**",
-        R"({"url":")" + oauth_link + "\"}"}) {
+        json::object_of({{"url", json::quote(oauth_link)}}).str()}) {
     const auto found = recognise_error(text);
     ASSERT_TRUE(found) << text;
     EXPECT_EQ(found->link.url, oauth_link);
@@ -215,8 +216,8 @@ TEST(RecognisedResult, AnUnknownErrorNeedsOneLinkThatIsAnAuthorizationRequest) {
 
 TEST(RecognisedResult, TheLinkOfAnUnknownErrorMayBeInItsData) {
   const std::string error =
-      rpc::error_object(-32001, "Sign in.", R"({"url":")" + oauth_link + "\"}");
-  EXPECT_TRUE(recognise_result({"any", "send", "{}", {true, error}}));
+      rpc::error_object(-32001, "Sign in.", json::object_of({{"url", json::quote(oauth_link)}}));
+  EXPECT_TRUE(recognise_result({"any", "send", "{}", {true, RawJson(error)}}));
 }
 
 TEST(RecognisedResult, TheCallersLinkIsKnownHoweverItIsSpelt) {
@@ -236,9 +237,9 @@ TEST(WithoutLink, FindsEverySpelling) {
         R"(https:\\/\\/a.example\\\/x?b\\u003d1\\\\u0026c=%20)",
         R"(https://a.example/x?b=1&amp;c=%20)",
         R"(https%3A%2F%2Fa.example%2Fx%3Fb%3D1%26c%3D%2520)"}) {
-    EXPECT_EQ(
-        without_link(R"({"structuredContent":{"u":["at )" + spelling + R"(."]}})", link, "Asked"),
-        R"({"structuredContent":{"u":["at Asked."]}})");
+    EXPECT_EQ(without_link(RawJson(R"({"structuredContent":{"u":["at )" + spelling + R"(."]}})"),
+                           link, "Asked"),
+              R"({"structuredContent":{"u":["at Asked."]}})");
   }
 }
 

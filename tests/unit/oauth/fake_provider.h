@@ -8,6 +8,7 @@
 #include "core/text/encoding.h"
 #include "link/url.h"
 #include "support/fake_http.h"
+#include "support/raw_json.h"
 
 namespace interlude::testing {
 
@@ -53,8 +54,9 @@ class FakeProvider {
 
   static std::string resource_metadata(std::string_view provider,
                                        std::string_view resource = server_url) {
-    return json::object_of({{"resource", json::quote(resource)},
-                            {"authorization_servers", concat('[', json::quote(provider), ']')}});
+    return json::object_of(
+        {{"resource", json::quote(resource)},
+         {"authorization_servers", RawJson(concat('[', json::quote(provider), ']'))}});
   }
 
   static std::string metadata(std::string_view name, const std::string& base = issuer) {
@@ -68,7 +70,7 @@ class FakeProvider {
 
   /// Sets one member of a published document; an empty value removes it.
   void publish(const std::string& url, std::string_view name, std::string_view value) {
-    replies[url].body = json::edited(replies[url].body, {{name, value}});
+    replies[url].body = json::edited(RawJson(replies[url].body), {{name, RawJson(value)}});
   }
 
   /// The user approves: gives the address that the browser is sent on to.
@@ -115,7 +117,8 @@ class FakeProvider {
     if (!request.url.ends_with("/register")) return {404, "<h1>Not found</h1>"};
 
     const std::string id = concat("client-", ++registrations_);
-    clients[id] = *json::as_string(json::elements(json::member(request.body, "redirect_uris"))[0]);
+    clients[id] =
+        *json::as_string(json::elements(json::member(RawJson(request.body), "redirect_uris"))[0]);
     return {201, json::object_of({{"client_id", json::quote(id)}})};
   }
 

@@ -151,7 +151,7 @@ TEST_F(Refresh, AnInvalidConfiguredClientNamesItsSettingsAndNoSecret) {
 TEST_F(Refresh, IsNotMadeBehindAStuckWindowsBack) {
   const std::string file = world.files.contents.begin()->first;
   Handle stuck =
-      world.files.lock(file.substr(0, file.rfind('.')) + ".lock", [](const Result<>&) {});
+      world.files.lock(Path(file.substr(0, file.rfind('.')) + ".lock"), [](const Result<>&) {});
   const Answer answer = window.refuse();
   world.clock.advance(std::chrono::seconds(100));
   EXPECT_THAT(answer.error().message, HasSubstr("another Interlude"));

@@ -1,3 +1,4 @@
+#include "support/raw_json.h"
 #include "unit/oauth/window.h"
 
 namespace interlude::testing {
@@ -22,10 +23,11 @@ class Registration : public AccountTest {
 TEST_F(Registration, IsOfANativePublicClient) {
   window.sign_in("Bearer scope=read");
   const SharedText body = provider.requests_to(FakeProvider::registration_url).at(0).body;
-  EXPECT_EQ(json::member(body, "application_type"), R"("native")");
-  EXPECT_EQ(json::member(body, "token_endpoint_auth_method"), R"("none")");
-  EXPECT_EQ(json::member(body, "grant_types"), R"(["authorization_code","refresh_token"])");
-  EXPECT_EQ(json::member(body, "scope"), R"("read")");
+  EXPECT_EQ(json::member(RawJson(body), "application_type"), R"("native")");
+  EXPECT_EQ(json::member(RawJson(body), "token_endpoint_auth_method"), R"("none")");
+  EXPECT_EQ(json::member(RawJson(body), "grant_types"),
+            R"(["authorization_code","refresh_token"])");
+  EXPECT_EQ(json::member(RawJson(body), "scope"), R"("read")");
 }
 
 TEST_F(Registration, IsReusedOnlyWithItsPort) {

@@ -36,7 +36,7 @@ TEST_F(SignIn, FiftyCallsShareOneTab) {
     answers[i].handle = window.account.answer({}, concat("agent ", i % 2), answers[i].done());
     if (i == 25) world.clock.settle();
   }
-  EXPECT_EQ(window.prompt().callers, (std::vector<std::string>{"agent 0", "agent 1"}));
+  EXPECT_EQ(window.prompt().callers, (std::vector<SafeText>{"agent 0", "agent 1"}));
   answers[0].handle.reset();
   window.approve();
 

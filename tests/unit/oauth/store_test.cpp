@@ -7,8 +7,8 @@ class Store : public AccountTest {
  protected:
   std::string path() const { return world.files.contents.begin()->first; }
   std::string token_of_next_window() { return Window(world, provider).token(); }
-  Result<std::string> describe() {
-    Pending<Result<std::string>> description;
+  Result<SafeText> describe() {
+    Pending<Result<SafeText>> description;
     description.handle = oauth::describe_store(world.ports(), description.done());
     world.clock.settle();
     return description.result().value();
@@ -248,7 +248,7 @@ TEST_F(SignOut, IsNoticedByAWindowWhoseFirstLoadWaitsForTheKeyring) {
   world.keyring.set_locked(true);
   Window next{world, provider};
   next.token();
-  EXPECT_TRUE(world.files.remove(path()));
+  EXPECT_TRUE(world.files.remove(Path(path())));
   world.clock.settle();
   world.keyring.set_locked(false);
   world.clock.settle();

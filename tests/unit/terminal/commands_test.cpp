@@ -182,7 +182,7 @@ TEST_F(Commands, TrustIsGivenListedAndRevokedWithoutStartingTheServer) {
   world.host.directory = "/home/user/other";
   EXPECT_EQ(run(RevokeTrust{"db"}), 2);
   EXPECT_THAT(terminal.messages, HasSubstr("--file"));
-  EXPECT_EQ(run(RevokeTrust{"db", workspace_file}), 0);
+  EXPECT_EQ(run(RevokeTrust{"db", Path(workspace_file)}), 0);
   run(ListTrust{});
   EXPECT_EQ(terminal.output, "");
   EXPECT_TRUE(servers.empty());
@@ -242,7 +242,7 @@ TEST_F(Commands, TheUnattendedDemoFailsIfItsPageDoes) {
   EXPECT_TRUE(browser.opened.empty());
 }
 
-TEST_F(Commands, TheStandInAnswersOnlyForTheDemosOwnPage) {
+TEST_F(Commands, TheScriptedUserAnswersOnlyForTheDemosOwnPage) {
   const ScriptedUser scripted_user(world.clock, world.http, {});
   const auto can_ask = [&](const char* server, const char* url) {
     const interaction::LinkSubject subject{.link = link::judge(url, {}, world.host)};

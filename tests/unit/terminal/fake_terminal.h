@@ -4,8 +4,10 @@
 #include <string>
 
 #include "core/listeners.h"
+#include "core/path.h"
 #include "core/ports/terminal.h"
 #include "core/text/strings.h"
+#include "core/text/text.h"
 #include "support/fake_clock.h"
 
 namespace interlude::testing {
@@ -62,9 +64,10 @@ class FakeTerminal final : public Terminal {
     (channel == Channel::output ? output : messages) += text;
     return {};
   }
-  Result<std::string> read_all(const std::string& path) override {
+  Result<std::string> read_all(const Path& path) override {
     const auto found = inputs.find(path);
-    if (found == inputs.end()) return Error{Reason::unavailable, concat("Cannot read ", path)};
+    if (found == inputs.end())
+      return Error{Reason::unavailable, safe_text(concat("Cannot read ", path))};
     return found->second;
   }
   bool is_attended() const override { return attended; }

@@ -28,7 +28,7 @@ class Prompting : public ::testing::Test {
   ~Prompting() override { prompter.close(); }
 
   interaction::OpenQuestion& ask(interaction::Subject subject,
-                                 std::string message = "Please connect.") {
+                                 SafeText message = "Please connect.") {
     const auto pasted = [this](std::string_view address) -> Result<> {
       addresses.emplace_back(address);
       return Error{Reason::invalid, "That is not this sign-in's address."};

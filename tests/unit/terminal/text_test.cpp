@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "support/raw_json.h"
 #include "terminal/screen/layout.h"
 #include "terminal/screen/line_editor.h"
 #include "terminal/screen/page.h"
@@ -99,7 +100,7 @@ TEST(ResultText, ShowsEachKindOfContent) {
       {R"({"other":true})", "{\n  \"other\": true\n}\n"},
       {R"({"content":[]})", ""},
   };
-  for (const auto& [result, text] : cases) EXPECT_EQ(result_text(result), text);
+  for (const auto& [result, text] : cases) EXPECT_EQ(result_text(RawJson(result)), text);
 }
 
 }  // namespace
