@@ -1,11 +1,7 @@
 #include "native/runtime.h"
 
-#include <csignal>
 #include <optional>
 #include <vector>
-
-#include <fcntl.h>
-#include <unistd.h>
 
 #include "core/listeners.h"
 #include "native/desktop/system_browser.h"
@@ -15,33 +11,12 @@
 #include "native/files/system_files.h"
 #include "native/http/curl_http.h"
 #include "native/http/loopback_pages.h"
-#include "native/loop/standard_streams.h"
-#include "native/loop/unix_sockets.h"
-#include "native/posix/session_bus.h"
+#include "native/loop/pipe_stream.h"
+#include "native/platform/local_sockets.h"
+#include "native/platform/this_process.h"
 #include "native/process/system_processes.h"
 
 namespace interlude::native {
-namespace {
-
-void prepare_process() {
-  // A closed one would be reused for a pipe, and then logged into or handed to a child.
-  for (const int number : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(number, F_GETFD) < 0) open("/dev/null", O_RDWR);
-  }
-  // A closed pipe and a file size limit are errors of one write, not reasons to die.
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGXFSZ, SIG_IGN);
-  raise_descriptor_limit();
-  session_bus::discover();
-}
-
-/// As `nohup` leaves SIGHUP.
-bool is_ignored(int number) {
-  struct sigaction action{};
-  return sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
-}
-
-}  // namespace
 
 struct Runtime::Parts {
   void wait_at_most(Duration wait_time, const Callback<bool()>& done) {
@@ -62,36 +37,37 @@ struct Runtime::Parts {
   void wind_down() {
     // From here a signal ends us at once, and the cleanup process sees to the servers.
     signals.clear();
-    processes.wind_down();
-    if (standard_streams) flush(standard_streams->stream());
+    children->wind_down();
+    if (stdio) flush(*stdio);
     wait_at_most(std::chrono::seconds(1), [this] { return !http.has_last_words(); });
-    wait_at_most(std::chrono::seconds(3), [this] { return processes.all_gone(); });
+    wait_at_most(std::chrono::seconds(3), [this] { return children->all_gone(); });
   }
 
+  /// Before the loop, which closes our copies of them.
+  Handle borrowed_stdio;
   Loop loop;
-  Reaper reaper{loop};
   SystemHost host;
   SystemFiles files{loop};
-  SystemProcesses processes{loop, reaper, files};
+  std::unique_ptr<Children> children = Children::make(loop, files);
+  SystemProcesses processes{loop, *children};
   CurlHttp http{loop, files};
   SystemKeyring keyring{loop};
   LoopbackPages pages{loop};
-  UnixSockets sockets{loop};
-  SystemBrowser browser{loop, reaper};
+  SystemSockets sockets{loop};
+  SystemBrowser browser{loop, *children};
   SystemNotifier notifier{loop};
   Ports ports{loop, host, files, processes, http, keyring, pages, sockets};
 
-  std::optional<StandardStreams> standard_streams;
+  std::optional<PipeStream> stdio;
   std::vector<Handle> signals;
   Listeners<int> signal_listeners;
   std::optional<int> status;
 };
 
 Runtime::Runtime() {
-  prepare_process();
+  const std::vector<int> requests_to_stop = prepare_process();
   parts_ = std::make_unique<Parts>();
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    if (number == SIGHUP && is_ignored(number)) continue;
+  for (const int number : requests_to_stop) {
     parts_->signals.push_back(parts_->loop.on_signal(number, [this, status = 128 + number] {
       if (parts_->signal_listeners.empty()) return stop(status);
       parts_->signal_listeners.notify(status);
@@ -120,8 +96,12 @@ uv_loop_s* Runtime::loop() {
 }
 
 Stream& Runtime::stdio() {
-  if (!parts_->standard_streams) parts_->standard_streams.emplace(parts_->loop);
-  return parts_->standard_streams->stream();
+  if (!parts_->stdio) {
+    StandardStreams taken = take_standard_streams();
+    parts_->borrowed_stdio = std::move(taken.borrowed);
+    parts_->stdio.emplace(parts_->loop, std::move(taken.input), std::move(taken.output));
+  }
+  return *parts_->stdio;
 }
 
 Handle Runtime::on_signal(Callback<void(int)> received) {

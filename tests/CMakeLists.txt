@@ -18,6 +18,12 @@ foreach(layer IN LISTS layers)
 endforeach()
 
 interlude_tests(native_tests native interlude_native)
+if(WIN32)
+  file(GLOB platform_tests CONFIGURE_DEPENDS native/windows/*.cpp)
+else()
+  file(GLOB platform_tests CONFIGURE_DEPENDS native/posix/*.cpp)
+endif()
+target_sources(native_tests PRIVATE ${platform_tests})
 interlude_tests(scenario_tests scenario interlude_editor interlude_gateway)
 
 add_subdirectory(fuzz)

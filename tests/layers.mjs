@@ -1,5 +1,6 @@
 // Holds plugin/ to its rules: a folder includes only the layers that plugin/CMakeLists.txt lets it
-// use, and nothing there reaches the system or a clock except through a port.
+// use, and nothing there reaches the system or a clock except through a port. In native/, only
+// posix/ and windows/ include their systems' headers, and nothing else includes theirs.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 
@@ -34,9 +35,21 @@ function faultOf(line, layer, allowed) {
   return call && `${call[0]} reaches the system; use a port`;
 }
 
+const portableLibraries = /^(\w+$|uv\.h$|libpsl\.h$|(boost|CLI|curl|sodium)\/)/;
+
+function faultInNative(line, room) {
+  const [, own, system] = /^\s*#\s*include\s*(?:"([^"]+)"|<([^>]+)>)/.exec(line) ?? [];
+  const platform = /^native\/(posix|windows)\//.exec(own)?.[1];
+  if (platform && platform !== room) return `${room} may not include ${own}; use native/platform/`;
+  const isPortable = !system || portableLibraries.test(system);
+  return !isPortable && !['posix', 'windows'].includes(room) && `<${system}> is not on every platform; use native/platform/`;
+}
+
+const sourcesIn = (folder) => readdirSync(folder, { recursive: true }).filter((name) => /\.(h|cpp)$/.test(name));
+
 const layers = readLayers();
 const faults = [];
-for (const file of readdirSync(plugin, { recursive: true }).filter((name) => /\.(h|cpp)$/.test(name))) {
+for (const file of sourcesIn(plugin)) {
   const [layer] = file.split('/');
   const path = relative('', join(plugin, file));
   if (!layers.has(layer)) {
@@ -46,6 +59,13 @@ for (const file of readdirSync(plugin, { recursive: true }).filter((name) => /\.
   for (const [index, line] of readFileSync(path, 'utf8').split('\n').entries()) {
     const fault = faultOf(line, layer, layers.get(layer));
     if (fault) faults.push(`${path}:${index + 1}: ${fault}`);
+  }
+}
+const native = join(import.meta.dirname, '../native');
+for (const file of sourcesIn(native)) {
+  for (const [index, line] of readFileSync(join(native, file), 'utf8').split('\n').entries()) {
+    const fault = faultInNative(line, file.split('/')[0]);
+    if (fault) faults.push(`native/${file}:${index + 1}: ${fault}`);
   }
 }
 for (const fault of faults) console.error(fault);

@@ -1,7 +1,7 @@
 #include "native/cli/command_line.h"
 
-#include <charconv>
 #include <cmath>
+#include <cstdlib>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -18,9 +18,11 @@ namespace {
 
 std::optional<Duration> parse_seconds(std::string_view text) {
   constexpr double a_day = 86'400;
-  double seconds = 0;
-  const char* const end = std::to_address(text.end());
-  const bool whole = std::from_chars(std::to_address(text.begin()), end, seconds).ptr == end;
+  // Apple's library has no from_chars for doubles.
+  const std::string digits(text);
+  char* end = nullptr;
+  const double seconds = std::strtod(digits.c_str(), &end);
+  const bool whole = *end == '\0' && digits.find_first_of("xX+ ") == std::string::npos;
   if (!whole || !std::isfinite(seconds) || seconds <= 0 || seconds > a_day) return std::nullopt;
   return std::chrono::ceil<Duration>(std::chrono::duration<double>(seconds));
 }

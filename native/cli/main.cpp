@@ -1,17 +1,17 @@
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <stdexcept>
 
-#include "core/path.h"
 #include "demo/demo_server.h"
 #include "editor/editor_front.h"
 #include "gateway/gateway_front.h"
 #include "multiplexer/multiplexer.h"
 #include "native/cli/command_line.h"
 #include "native/cli/terminal.h"
-#include "native/posix/detach.h"
-#include "native/posix/stand_in.h"
+#include "native/platform/this_process.h"
+#include "native/cli/stand_in.h"
 #include "native/runtime.h"
 #include "terminal/terminal_front.h"
 
@@ -61,13 +61,13 @@ int run(const ServeDemo& /*task*/, const terminal::Flags& /*flags*/) {
 }
 
 int run(const Multiplex& task, const terminal::Flags& /*flags*/) {
-  Detachment detachment(task.socket.parent());
+  const Callback<void()> finish_detaching = detach(task.socket.parent());
   Runtime runtime;
   multiplexer::Multiplexer multiplexer(runtime.ports(), [&runtime] { runtime.stop(0); });
   if (const Result<> listening = multiplexer.listen(task.socket); !listening) {
     throw std::runtime_error(listening.error().message);
   }
-  detachment.finish();
+  finish_detaching();
   return runtime.run();
 }
 
@@ -84,10 +84,12 @@ int run(const terminal::Command& command, const terminal::Flags& flags) {
 }  // namespace interlude::native
 
 int main(int count, char** arguments) try {
-  if (const auto status = interlude::native::run_as_stand_in({arguments, arguments + count})) {
-    return *status;
-  }
-  const auto invocation = interlude::native::parse_command_line(count, arguments);
+  const std::vector<std::string> words = interlude::native::own_arguments(count, arguments);
+  if (const auto status = interlude::native::run_as_stand_in(words)) return *status;
+  std::vector<const char*> pointers(words.size());
+  std::ranges::transform(words, pointers.begin(), &std::string::c_str);
+  const auto invocation =
+      interlude::native::parse_command_line(static_cast<int>(words.size()), pointers.data());
   return std::visit(
       [&](const auto& task) { return interlude::native::run(task, invocation.flags); },
       invocation.task);

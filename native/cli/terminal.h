@@ -8,7 +8,7 @@
 
 namespace interlude::native {
 
-class RawKeyboard;
+class Keyboard;
 
 /// The Terminal port on our own standard streams. The person is whoever sits at stderr's terminal.
 class SystemTerminal final : public Terminal {
@@ -25,7 +25,7 @@ class SystemTerminal final : public Terminal {
 
  private:
   Runtime& runtime_;
-  std::weak_ptr<RawKeyboard> keyboard_;
+  std::weak_ptr<Keyboard> keyboard_;
 };
 
 }  // namespace interlude::native

@@ -1,15 +1,15 @@
 #include "native/desktop/opener_commands.h"
 
-#include <sys/utsname.h>
-
 #include "core/text/strings.h"
+#include "native/platform/children.h"
+#include "native/platform/this_process.h"
 #include "native/process/environment.h"
 #include "native/process/program_search.h"
 
 namespace interlude::native {
 namespace {
 
-Result<std::string> find_opener(const std::string& program) {
+Result<Path> find_opener(const std::string& program) {
   return find_program(program, folders_of({own_path()}));
 }
 
@@ -36,24 +36,6 @@ Command browser_entry(std::string_view entry, const std::string& url) {
   return command;
 }
 
-std::vector<Command> system_openers(const std::string& url) {
-  utsname system{};
-  uname(&system);
-  if (std::string_view(system.sysname) == "Darwin") return {{"/usr/bin/open", {url}}};
-
-  // A container under Docker Desktop has WSL's kernel too, so xdg-open stays on the list.
-  if (!first_variable({"WSL_DISTRO_NAME", "WSL_INTEROP"}).empty() ||
-      ascii_lower(system.release).find("microsoft") != std::string::npos) {
-    // Not cmd.exe or PowerShell, which would read the link as their own syntax.
-    const std::vector<std::string> handler = {"url.dll,FileProtocolHandler", url};
-    return {{"rundll32.exe", handler},
-            {"/mnt/c/Windows/System32/rundll32.exe", handler},
-            {"wslview", {url}},
-            {"xdg-open", {url}}};
-  }
-  return {{"xdg-open", {url}}};
-}
-
 std::vector<Command> wanted_openers(const interaction::Opener& opener, const std::string& url) {
   if (opener.kind == interaction::Opener::Kind::command && !opener.command.empty()) {
     Command command{opener.command[0], {opener.command.begin() + 1, opener.command.end()}};
@@ -62,7 +44,7 @@ std::vector<Command> wanted_openers(const interaction::Opener& opener, const std
   }
   std::vector<Command> commands;
   const std::string browsers = first_variable({"BROWSER"});
-  for (const std::string_view entry : split(browsers, ':')) {
+  for (const std::string_view entry : split(browsers, system_conventions().list_separator)) {
     if (!trim(entry).empty()) commands.push_back(browser_entry(trim(entry), url));
   }
   return commands.empty() ? system_openers(url) : commands;
@@ -75,9 +57,9 @@ Result<std::vector<Command>> opener_commands(const interaction::Opener& opener,
   std::vector<Command> found;
   SafeText miss;
   for (Command& command : wanted_openers(opener, url)) {
-    const Result<std::string> program = find_opener(command.program);
+    const Result<Path> program = find_opener(command.program);
     if (program) {
-      command.program = *program;
+      command.program = program->str();
       found.push_back(std::move(command));
     } else {
       miss = program.error().message;

@@ -4,7 +4,6 @@
 #include "core/text/text.h"
 #include "native/desktop/opener_commands.h"
 #include "native/process/environment.h"
-#include "native/process/launch.h"
 
 namespace interlude::native {
 namespace {
@@ -14,26 +13,26 @@ constexpr Duration long_enough_to_be_open{1000};
 /// Tries each command until one has opened the link.
 class Opening {
  public:
-  Opening(Loop& loop, Reaper& reaper, std::vector<Command> commands, Callback<void(Result<>)> done)
-      : loop_(loop), reaper_(reaper), commands_(std::move(commands)), done_(std::move(done)) {
+  Opening(Loop& loop, Children& children, std::vector<Command> commands, Callback<void(Result<>)> done)
+      : loop_(loop), children_(children), commands_(std::move(commands)), done_(std::move(done)) {
     try_next();
   }
 
  private:
   void try_next() {
     const Command& command = commands_[tried_++];
-    const Result<pid_t> child = launch(command, {});
-    if (!child) {
-      timer_ = loop_.after({}, [this, error = child.error()] { fail(error); });
-      return;
-    }
-    timer_ = loop_.after(long_enough_to_be_open, [this] { finish({}); });
-    exit_ = reaper_.watch(*child, [this, &command](Exit exit) {
+    Result<Handle> child = children_.start_apart(command, [this, &command](const Exit& exit) {
       if (exit.succeeded()) return finish({});
       fail(
           {Reason::unavailable, concat(safe_text(command.program), " ", exit.describe(),
                                        "; set $BROWSER or `openWith`, or open the link yourself")});
     });
+    if (child) {
+      exit_ = std::move(*child);
+      timer_ = loop_.after(long_enough_to_be_open, [this] { finish({}); });
+    } else {
+      timer_ = loop_.after({}, [this, error = child.error()] { fail(error); });
+    }
   }
 
   void fail(const Error& error) {
@@ -48,7 +47,7 @@ class Opening {
   }
 
   Loop& loop_;
-  Reaper& reaper_;
+  Children& children_;
   std::vector<Command> commands_;
   size_t tried_ = 0;
   Callback<void(Result<>)> done_;
@@ -65,7 +64,7 @@ Handle SystemBrowser::open(const interaction::ApprovedLink& link, const interact
     return loop_.after({}, [done = std::move(done), error = commands.error()] { done(error); });
   }
   return Handle::owning(
-      std::make_unique<Opening>(loop_, reaper_, std::move(*commands), std::move(done)));
+      std::make_unique<Opening>(loop_, children_, std::move(*commands), std::move(done)));
 }
 
 Result<SafeText> SystemBrowser::describe(const interaction::Opener& opener) {

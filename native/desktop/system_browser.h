@@ -1,14 +1,14 @@
 #pragma once
 
 #include "interaction/browser.h"
-#include "native/posix/reaper.h"
+#include "native/platform/children.h"
 
 namespace interlude::native {
 
 /// The Browser port. An opener may be the browser itself, so it is left to outlive us.
 class SystemBrowser final : public interaction::Browser {
  public:
-  SystemBrowser(Loop& loop, Reaper& reaper) : loop_(loop), reaper_(reaper) {}
+  SystemBrowser(Loop& loop, Children& children) : loop_(loop), children_(children) {}
 
   Handle open(const interaction::ApprovedLink& link, const interaction::Opener& opener,
               Callback<void(Result<>)> done) override;
@@ -17,7 +17,7 @@ class SystemBrowser final : public interaction::Browser {
 
  private:
   Loop& loop_;
-  Reaper& reaper_;
+  Children& children_;
 };
 
 }  // namespace interlude::native

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/path.h"
-#include "core/ports/host.h"
+#include "native/loop/log.h"
+#include "native/platform/this_process.h"
+#include "native/process/environment.h"
 
 namespace interlude::native {
 
@@ -9,19 +10,22 @@ class SystemHost final : public Host {
  public:
   SystemHost();
 
-  std::optional<std::string> variable(const std::string& name) const override;
-  std::map<std::string, std::string> environment() const override;
-  Path home() const override;
-  Path working_directory() const override;
-  Path executable() const override { return Path(executable_); }
-  unsigned user_id() const override;
+  const Conventions& conventions() const override { return system_conventions(); }
+  std::optional<std::string> variable(const std::string& name) const override {
+    return own_variable(name.c_str());
+  }
+  std::map<std::string, std::string> environment() const override { return own_environment(); }
+  Path home() const override { return home_folder(); }
+  Path folder(Folder which) const override { return system_folder(which); }
+  Path working_directory() const override { return current_directory(); }
+  Path executable() const override { return executable_; }
   std::string random_bytes(size_t count) override;
   std::optional<std::string> registrable_domain(const std::string& host) override;
-  void log(const SafeText& line) override;
+  void log(const SafeText& line) override { log_line(line); }
 
  private:
   /// Read at the start, since Linux changes the name once an upgrade has replaced the file.
-  std::string executable_;
+  Path executable_;
 };
 
 }  // namespace interlude::native

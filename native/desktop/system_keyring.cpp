@@ -1,6 +1,6 @@
 #include "native/desktop/system_keyring.h"
 
-#include "native/posix/secret_service.h"
+#include "native/platform/secret_store.h"
 
 namespace interlude::native {
 
@@ -8,12 +8,12 @@ Handle SystemKeyring::probe(Callback<void(Result<>)> done) {
   // D-Bus itself would wait 25 seconds for a service that fails to start.
   return probes_.run_within(std::chrono::seconds(10),
                             {Reason::unavailable, "the keyring did not answer within 10 seconds"},
-                            &secret_service::probe, std::move(done));
+                            &secret_store::probe, std::move(done));
 }
 
 Handle SystemKeyring::load(std::string key,
                            Callback<void(Result<std::optional<std::string>>)> done) {
-  return secrets_.run([key = std::move(key)] { return secret_service::load(key); },
+  return secrets_.run([key = std::move(key)] { return secret_store::load(key); },
                       std::move(done));
 }
 
@@ -21,13 +21,13 @@ Handle SystemKeyring::store(std::string key, std::string label, std::string secr
                             Callback<void(Result<>)> done) {
   return secrets_.run(
       [key = std::move(key), label = std::move(label), secret = std::move(secret)] {
-        return secret_service::store(key, label, secret);
+        return secret_store::store(key, label, secret);
       },
       std::move(done));
 }
 
 Handle SystemKeyring::erase(std::string key, Callback<void(Result<>)> done) {
-  return secrets_.run([key = std::move(key)] { return secret_service::erase(key); },
+  return secrets_.run([key = std::move(key)] { return secret_store::erase(key); },
                       std::move(done));
 }
 

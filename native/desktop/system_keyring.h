@@ -5,7 +5,7 @@
 
 namespace interlude::native {
 
-/// The Keyring port: the Secret Service, kept off the loop's thread.
+/// The Keyring port: the system's store of secrets, kept off the loop's thread.
 class SystemKeyring final : public Keyring {
  public:
   explicit SystemKeyring(Loop& loop) : loop_(loop), probes_(loop), secrets_(loop) {}

@@ -1,6 +1,6 @@
 #include "native/desktop/system_notifier.h"
 
-#include "native/posix/notification_daemon.h"
+#include "native/platform/notifications.h"
 
 namespace interlude::native {
 
@@ -8,16 +8,16 @@ Handle SystemNotifier::probe(Callback<void(Result<Daemon>)> done) {
   // Connecting to a bus that has hung has no timeout of its own.
   return probes_.run_within(std::chrono::seconds(6),
                             {Reason::unavailable, "the notification daemon did not answer"},
-                            &notification_daemon::probe, std::move(done));
+                            &notifications::probe, std::move(done));
 }
 
 Handle SystemNotifier::show(DesktopNotification notification, Events events) {
   using Outcome = Result<std::optional<std::string>>;
-  const auto withdrawal = std::make_shared<notification_daemon::Withdrawal>();
+  const auto withdrawal = std::make_shared<notifications::Withdrawal>();
   const auto showing = showings_.emplace(showings_.end(), loop_);
   showing->job = showing->thread.run<Outcome>(
       [notification = std::move(notification), withdrawal] {
-        return notification_daemon::show(notification, *withdrawal);
+        return notifications::show(notification, *withdrawal);
       },
       [this, showing, withdrawal, events = std::move(events)](Outcome outcome) {
         showings_.erase(showing);

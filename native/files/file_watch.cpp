@@ -3,11 +3,9 @@
 #include <list>
 #include <memory>
 
-#include <unistd.h>
-
 #include "core/path.h"
 #include "core/text/strings.h"
-#include "native/files/paths.h"
+#include "native/files/descriptor.h"
 #include "native/loop/log.h"
 
 namespace interlude::native {
@@ -19,7 +17,7 @@ constexpr Duration time_to_settle{30};
 /// Watches folders, not the file, since editors save by putting a new file in its place.
 class FileWatch {
  public:
-  FileWatch(Loop& loop, std::string path, Callback<void()> changed)
+  FileWatch(Loop& loop, Path path, Callback<void()> changed)
       : loop_(loop), path_(std::move(path)), changed_(std::move(changed)) {
     arm();
   }
@@ -29,11 +27,11 @@ class FileWatch {
   struct Lookout {
     void hear(const char* name, int /*events*/, int /*status*/) {
       // What happens to the folder itself comes under its own name.
-      if (name == nullptr || name == entry || name == Path(folder).name()) watch.stir();
+      if (name == nullptr || name == entry || name == folder.name()) watch.stir();
     }
 
     FileWatch& watch;
-    std::string folder;
+    Path folder;
     std::string entry;
     UvHandle<uv_fs_event_t> handle;
   };
@@ -41,14 +39,14 @@ class FileWatch {
   void arm() {
     // The old ones go last, so that no event falls between.
     const std::list<Lookout> old = std::exchange(lookouts_, {});
-    std::optional<std::string> path = path_;
-    for (int i = 0; path && i < most_links; ++i, path = link_target(*path))
-      look_out_for(Path(*path));
+    std::optional<Path> path = path_;
+    for (int i = 0; path && i < most_links; ++i, path = link_target(*path)) look_out_for(*path);
   }
 
   void look_out_for(const Path& path) {
     const Path folder = path.parent();
-    Lookout& lookout = lookouts_.emplace_back(Lookout{*this, folder, std::string(path.name()), {}});
+    Lookout& lookout =
+        lookouts_.emplace_back(Lookout{*this, folder, std::string(path.name()), {}});
     lookout.handle = {&lookout, uv_fs_event_init, loop_.raw()};
     const int status =
         uv_fs_event_start(lookout.handle.get(), Forward<&Lookout::hear>::call, folder.c_str(), 0);
@@ -57,7 +55,7 @@ class FileWatch {
     if ((status == UV_ENOENT || status == UV_ENOTDIR) && folder != path) {
       look_out_for(folder);
       // It may have been made before that watch began.
-      if (access(folder.c_str(), F_OK) == 0) stir();
+      if (FileCall(uv_fs_stat, folder.c_str())) stir();
     } else {
       log_line(concat("interlude: edits to ", path_, " need a restart, since ", folder,
                       " cannot be watched: ", uv_strerror(status)));
@@ -73,7 +71,7 @@ class FileWatch {
   }
 
   Loop& loop_;
-  std::string path_;
+  Path path_;
   Callback<void()> changed_;
   std::list<Lookout> lookouts_;
   Handle settling_;
@@ -81,7 +79,7 @@ class FileWatch {
 
 }  // namespace
 
-Handle watch_file(Loop& loop, std::string path, Callback<void()> changed) {
+Handle watch_file(Loop& loop, Path path, Callback<void()> changed) {
   return Handle::owning(std::make_unique<FileWatch>(loop, std::move(path), std::move(changed)));
 }
 

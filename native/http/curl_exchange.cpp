@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <netdb.h>
-
 #include "core/limits.h"
 #include "core/version.h"
 #include "native/http/http_failure.h"
@@ -95,6 +93,9 @@ void CurlExchange::set_connection() {
   set(CURLOPT_CONNECTTIMEOUT, connect_seconds);
   set(CURLOPT_TIMEOUT_MS, static_cast<long>(request_.timeout.count()));
   set(CURLOPT_MAXAGE_CONN, idle_connection_seconds);
+  set(CURLOPT_FORBID_REUSE, curl_.asks_before_sending() ? 0L : 1L);
+  // Schannel would refuse every private authority that publishes no revocations.
+  set(CURLOPT_SSL_OPTIONS, long{CURLSSLOPT_REVOKE_BEST_EFFORT});
   set(CURLOPT_TCP_KEEPALIVE, 1L);
   set(CURLOPT_TCP_KEEPIDLE, keep_alive_seconds);
   set(CURLOPT_TCP_KEEPINTVL, keep_alive_seconds / 3);
@@ -137,9 +138,8 @@ void CurlExchange::set_callbacks() {
 // When a reused connection dies without an answer, libcurl sends the request again on another,
 // though the server may have acted on it. Both of these refuse that second try.
 curl_socket_t CurlExchange::open_socket(const curl_sockaddr& address) {
-  std::array<char, NI_MAXHOST> numeric{};
-  getnameinfo(&address.addr, address.addrlen, numeric.data(), numeric.size(), nullptr, 0,
-              NI_NUMERICHOST);
+  std::array<char, INET6_ADDRSTRLEN> numeric{};
+  uv_ip_name(&address.addr, numeric.data(), numeric.size());
   if (sent_ || !may_use(numeric.data())) return CURL_SOCKET_BAD;
   connected_anew_ = true;
   const curl_socket_t socket = multi_.sockets().open(address.family);
@@ -200,6 +200,11 @@ size_t CurlExchange::take_body(std::string_view bytes) {
 
 void CurlExchange::finish(CURLcode code) {
   running_.reset();
+  if (!curl_.asks_before_sending()) {
+    curl_off_t until_request = 0;
+    curl_.easy_get(transfer_.get(), CURLINFO_PRETRANSFER_TIME_T, &until_request);
+    sent_ = until_request > 0 || code == CURLE_SEND_ERROR;
+  }
   // Nothing was sent on it, and libcurl has now closed it.
   if (std::exchange(connection_was_dead_, false)) return run();
 
@@ -228,9 +233,10 @@ void CurlExchange::finish(CURLcode code) {
     long tunnel_status = 0;
     curl_.easy_get(transfer_.get(), CURLINFO_OS_ERRNO, &system_error);
     curl_.easy_get(transfer_.get(), CURLINFO_HTTP_CONNECTCODE, &tunnel_status);
-    outcome_ = explain(
-        {code, error_text_[0] != '\0' ? error_text_.data() : curl_.easy_explain(code),
-         static_cast<int>(system_error), tunnel_status, sent_, url_, proxy_, request_.ca_file});
+    outcome_ =
+        explain({code, error_text_[0] != '\0' ? error_text_.data() : curl_.easy_explain(code),
+                 uv_translate_sys_error(static_cast<int>(system_error)), tunnel_status, sent_, url_,
+                 proxy_, request_.ca_file});
   }
   transfer_.reset();
   tell_soon();

@@ -11,12 +11,11 @@ Result<const Curl*> load_curl_now() {
     return Error{Reason::unavailable,
                  "libcurl could not be loaded; install it (libcurl4) to reach HTTP servers"};
   }
-  // Before CURLOPT_PREREQFUNCTION, nothing keeps libcurl from sending a request twice.
-  const curl_version_info_data* version = curl.version_info(CURLVERSION_NOW);
-  if (version->version_num < CURL_VERSION_BITS(7, 80, 0)) {
-    return Error{Reason::unavailable, concat("libcurl ", version->version,
-                                             " is too old; install 7.80 or later to reach HTTP "
-                                             "servers")};
+  if (!curl.is_at_least(7, 61)) {
+    return Error{Reason::unavailable,
+                 concat("libcurl ", curl.version_info(CURLVERSION_NOW)->version,
+                        " is too old; install 7.61 or later to reach HTTP "
+                        "servers")};
   }
   if (const CURLcode code = curl.global_init(CURL_GLOBAL_DEFAULT); code != CURLE_OK) {
     return Error{Reason::unavailable, concat("libcurl did not start: ", curl.easy_explain(code))};

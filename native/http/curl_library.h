@@ -3,7 +3,7 @@
 #include <curl/curl.h>
 
 #include "core/result.h"
-#include "native/posix/shared_library.h"
+#include "native/platform/shared_library.h"
 
 namespace interlude::native {
 
@@ -28,6 +28,12 @@ struct Curl {
   INTERLUDE_IMPORT(multi_remove, curl_multi_remove_handle);
   INTERLUDE_IMPORT(multi_act, curl_multi_socket_action);
   INTERLUDE_IMPORT(multi_read, curl_multi_info_read);
+
+  bool is_at_least(unsigned major, unsigned minor) const {
+    return version_info(CURLVERSION_NOW)->version_num >= CURL_VERSION_BITS(major, minor, 0);
+  }
+  /// Before 7.80 it cannot be kept from sending a request twice on connections that it reuses.
+  bool asks_before_sending() const { return is_at_least(7, 80); }
 };
 
 /// Loads and initialises it, once. Fails if it is missing or too old.

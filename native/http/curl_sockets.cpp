@@ -1,16 +1,11 @@
 #include "native/http/curl_sockets.h"
 
-#include <netinet/in.h>
-#include <poll.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
-#include "native/posix/descriptor.h"
+#include "native/files/descriptor.h"
 
 namespace interlude::native {
 namespace {
 
-int local_port_of(int socket) {
+int local_port_of(uv_os_sock_t socket) {
   // The port is in the same place for IPv4.
   sockaddr_in6 address{};
   socklen_t size = sizeof address;
@@ -20,26 +15,21 @@ int local_port_of(int socket) {
 
 }  // namespace
 
-size_t descriptor_limit() {
-  return static_cast<size_t>(sysconf(_SC_OPEN_MAX));
-}
-
 bool lacks_descriptors() {
   const Result<Pipe> first = open_pipe();
   return !first || !open_pipe();
 }
 
-int CurlSockets::open(int family) {
-  Descriptor socket = open_stream_socket(family);
-  if (socket) ports_[socket.get()] = 0;
-  return socket.release();
+uv_os_sock_t CurlSockets::open(int family) {
+  const uv_os_sock_t socket = open_stream_socket(family);
+  ports_[socket] = 0;
+  return socket;
 }
 
 bool CurlSockets::has_hung_up(int local_port) {
   for (auto& [socket, port] : ports_) {
     if (port == 0 || port == local_port) port = local_port_of(socket);
-    pollfd input{.fd = socket, .events = POLLIN};
-    if (port == local_port && poll(&input, 1, 0) == 1) return true;
+    if (port == local_port && has_input(socket)) return true;
   }
   return false;
 }

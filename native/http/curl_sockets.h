@@ -1,12 +1,11 @@
 #pragma once
 
-#include <cstddef>
 #include <map>
+
+#include "native/platform/descriptors.h"
 
 namespace interlude::native {
 
-/// How many descriptors this process may have open.
-size_t descriptor_limit();
 /// Whether too few are left to look up a name, connect and read certificates.
 bool lacks_descriptors();
 
@@ -15,14 +14,14 @@ bool lacks_descriptors();
 class CurlSockets {
  public:
   /// libcurl closes it.
-  int open(int family);
+  uv_os_sock_t open(int family);
 
   /// Whether the idle connection from that port has input, which can only be its end.
   bool has_hung_up(int local_port);
 
  private:
   /// By descriptor; zero until it is looked up. An entry may be of a socket that has been closed.
-  std::map<int, int> ports_;
+  std::map<uv_os_sock_t, int> ports_;
 };
 
 }  // namespace interlude::native

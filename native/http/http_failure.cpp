@@ -1,10 +1,8 @@
 #include "native/http/http_failure.h"
 
-#include <cerrno>
-#include <cstring>
-
 #include "core/text/strings.h"
 #include "core/text/text.h"
+#include "native/platform/descriptors.h"
 
 namespace interlude::native {
 namespace {
@@ -51,12 +49,12 @@ SafeText before_sending(const HttpFailure& failure, const SafeText& place) {
       return concat("the name ", failure.url.shown_host(),
                     " was not found in DNS; check the URL, and your network or VPN");
     case CURLE_COULDNT_CONNECT:
-      if (failure.system_error == ECONNREFUSED) {
+      if (failure.system_error == UV_ECONNREFUSED) {
         return concat("the connection to ", place,
                       " was refused; check that the server is running, and the URL's port");
       }
       return concat(place, " could not be reached (",
-                    failure.system_error == 0 ? detail : std::strerror(failure.system_error),
+                    failure.system_error == 0 ? detail : describe_error(failure.system_error),
                     "); check the URL, and your network or proxy");
     case CURLE_OPERATION_TIMEDOUT:
       return concat("connecting to ", place,

@@ -13,6 +13,7 @@ struct HttpFailure {
   CURLcode code = CURLE_OK;
   /// In libcurl's words.
   std::string detail;
+  /// As one of libuv's codes.
   int system_error = 0;
   /// The proxy's answer to CONNECT, if it gave one.
   long tunnel_status = 0;

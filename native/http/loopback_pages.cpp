@@ -2,11 +2,7 @@
 
 #include <array>
 
-#include <netinet/in.h>
-#include <sys/socket.h>
-
 #include "native/http/page_reader.h"
-#include "native/loop/acceptor.h"
 #include "native/loop/pipe_stream.h"
 
 namespace interlude::native {
@@ -42,7 +38,7 @@ void send_page(Stream& stream, const PageResponse& page, bool with_body) {
 }  // namespace
 
 struct LoopbackPages::Connection {
-  Connection(Loop& loop, Descriptor connection) : stream(loop, std::move(connection)) {}
+  Connection(Loop& loop, UvStream connection) : stream(loop, std::move(connection)) {}
 
   PipeStream stream;
   PageReader reader;
@@ -54,28 +50,25 @@ LoopbackPages::LoopbackPages(Loop& loop) : loop_(loop) {}
 LoopbackPages::~LoopbackPages() = default;
 
 Result<Pages::Site> LoopbackPages::serve(uint16_t port, Responder respond) {
-  Descriptor socket = open_stream_socket(AF_INET);
-  // Else a fixed port would stay taken for a minute after each sign-in.
-  const int yes = 1;
-  setsockopt(socket.get(), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-  sockaddr_in address{
-      .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  socklen_t size = sizeof address;
-  if (bind(socket.get(), reinterpret_cast<sockaddr*>(&address), size) != 0 ||
-      getsockname(socket.get(), reinterpret_cast<sockaddr*>(&address), &size) != 0) {
-    const int number = errno;
-    return system_failure("listen on", concat("127.0.0.1:", port), number);
-  }
+  UvStream socket = new_tcp_stream(loop_);
+  sockaddr_in address{};
+  auto* const generic = reinterpret_cast<sockaddr*>(&address);
+  int size = sizeof address;
+  uv_ip4_addr("127.0.0.1", port, &address);
+  int status = uv_tcp_bind(&socket.get()->tcp, generic, 0);
+  if (status == 0) status = uv_tcp_getsockname(&socket.get()->tcp, generic, &size);
+  const SafeText place = concat("127.0.0.1:", port);
+  if (status != 0) return system_failure("listen on", place, status);
 
   Result<Handle> accepting =
-      accept_connections(loop_, std::move(socket),
+      accept_connections(loop_, std::move(socket), place,
                          [this, site = std::make_shared<Responder>(std::move(respond))](
-                             Descriptor connection) { admit(std::move(connection), site); });
+                             UvStream connection) { admit(std::move(connection), site); });
   if (!accepting) return accepting.error();
   return Site{ntohs(address.sin_port), std::move(*accepting)};
 }
 
-void LoopbackPages::admit(Descriptor connection, const std::weak_ptr<Responder>& site) {
+void LoopbackPages::admit(UvStream connection, const std::weak_ptr<Responder>& site) {
   // Browsers open connections ahead of need, and idle ones must not keep a real one out.
   if (connections_.size() == most_connections) connections_.erase(connections_.begin());
   const uint64_t number = next_number_++;

@@ -5,7 +5,6 @@
 
 #include "core/ports/listening.h"
 #include "native/loop/loop.h"
-#include "native/posix/descriptor.h"
 
 namespace interlude::native {
 
@@ -21,7 +20,7 @@ class LoopbackPages final : public Pages {
   using Responder = Callback<PageResponse(const PageRequest&)>;
   struct Connection;
 
-  void admit(Descriptor connection, const std::weak_ptr<Responder>& site);
+  void admit(UvStream connection, const std::weak_ptr<Responder>& site);
   void read(uint64_t number, std::string_view bytes);
 
   Loop& loop_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <arpa/inet.h>
+#include <uv.h>
 
 #include "core/text/strings.h"
 #include "link/address.h"
@@ -29,7 +29,7 @@ std::string address_bytes(std::string_view host) {
   const bool is_ipv6 = host.starts_with('[');
   const std::string text(is_ipv6 ? host.substr(1, host.size() - 2) : host);
   std::string bytes(is_ipv6 ? 16 : 4, '\0');
-  return inet_pton(is_ipv6 ? AF_INET6 : AF_INET, text.c_str(), bytes.data()) == 1 ? bytes : "";
+  return uv_inet_pton(is_ipv6 ? AF_INET6 : AF_INET, text.c_str(), bytes.data()) == 0 ? bytes : "";
 }
 
 bool is_in_range(const std::string& address, const std::string& range, uint64_t bits) {

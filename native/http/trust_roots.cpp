@@ -1,23 +1,11 @@
 #include "native/http/trust_roots.h"
 
-#include <unistd.h>
-
 #include "core/text/strings.h"
 #include "native/loop/log.h"
 #include "native/process/environment.h"
 
 namespace interlude::native {
 namespace {
-
-/// The bundle that libcurl was built to use, or else where the common systems keep theirs.
-std::string system_bundle(const Curl& curl) {
-  const curl_version_info_data* built = curl.version_info(CURLVERSION_NOW);
-  for (const char* path : {built->cainfo, "/etc/ssl/certs/ca-certificates.crt",
-                           "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"}) {
-    if (path != nullptr && access(path, R_OK) == 0) return path;
-  }
-  return {};
-}
 
 std::string certificates_in(Files& files, const std::string& path) {
   const auto text = files.read(Path(path));
@@ -32,9 +20,16 @@ TrustRoots::TrustRoots(const Curl& curl, Files& files)
     : curl_(curl),
       file_(first_variable({"CURL_CA_BUNDLE", "SSL_CERT_FILE"})),
       folder_(first_variable({"SSL_CERT_DIR"})) {
-  if (file_.empty()) file_ = system_bundle(curl);
+  const curl_version_info_data* built = curl.version_info(CURLVERSION_NOW);
+  if (file_.empty() && built->age >= CURLVERSION_SEVENTH && built->cainfo != nullptr)
+    file_ = built->cainfo;
   const std::string extra_file = first_variable({"NODE_EXTRA_CA_CERTS"});
   if (extra_file.empty() || extra_file == file_) return;
+  // With no bundle to join them to, they would stand in place of the system's own.
+  if ((file_.empty() && folder_.empty()) || !curl.is_at_least(7, 77)) {
+    log_line("interlude: NODE_EXTRA_CA_CERTS cannot be used on this system; use `caFile`");
+    return;
+  }
   const std::string extra = certificates_in(files, extra_file);
   if (extra.find("-----BEGIN") == std::string::npos) return;
   joined_ = concat(file_.empty() ? "" : certificates_in(files, file_), '\n', extra);

@@ -33,7 +33,7 @@ class UvHandle {
   /// `init` is the handle's uv_*_init. If that fails, this is empty.
   template <typename Init, typename... Arguments>
   UvHandle(void* owner, Init init, uv_loop_t* loop, Arguments... arguments) : raw_(new Raw{}) {
-    raw_->data = owner;
+    base()->data = owner;
     if (init(loop, raw_, arguments...) != 0) delete std::exchange(raw_, nullptr);
   }
   UvHandle(UvHandle&& other) noexcept : raw_(std::exchange(other.raw_, nullptr)) {}
@@ -43,7 +43,7 @@ class UvHandle {
   }
   ~UvHandle() {
     if (raw_ == nullptr) return;
-    raw_->data = nullptr;
+    base()->data = nullptr;
     uv_close(base(), [](uv_handle_t* closed) { delete reinterpret_cast<Raw*>(closed); });
   }
 
@@ -55,6 +55,9 @@ class UvHandle {
  private:
   Raw* raw_ = nullptr;
 };
+
+/// A pipe or a socket.
+using UvStream = UvHandle<uv_any_handle>;
 
 /// A libuv callback that calls a method of the handle's owner, less the handle argument.
 template <auto method>

@@ -4,52 +4,59 @@
 #include <array>
 #include <memory>
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
 #include "core/limits.h"
+#include "native/platform/descriptors.h"
 
 namespace interlude::native {
 namespace {
 
 constexpr size_t usual_pipe_bytes = 64 * limits::kibibyte;
-constexpr int wide_pipe_bytes = limits::mebibyte;
-
-// Linux gives a user 64 MiB of pipes, and past that tiny ones to all their programs.
-int wide_pipes_left = 8;
 
 // One for all streams, since each read is delivered before the next begins.
-uv_buf_t read_buffer() {
-  static std::array<char, 256 * limits::kibibyte> bytes;
-  return uv_buf_init(bytes.data(), bytes.size());
-}
+std::array<char, 256 * limits::kibibyte> read_bytes;
 
 uv_buf_t buffer_of(std::string_view bytes) {
   return uv_buf_init(const_cast<char*>(bytes.data()), static_cast<unsigned>(bytes.size()));
 }
 
-int descriptor_of(const UvHandle<uv_pipe_t>& pipe) {
-  int number = -1;
-  uv_fileno(pipe.base(), &number);
-  return number;
+/// A larger buffer in the kernel saves most of the context switches of a large message.
+void widen(const UvStream& end, std::optional<Handle>& widened) {
+  uv_os_fd_t pipe{};
+  if (!widened && uv_fileno(end.base(), &pipe) == 0) widened = widen_pipe(pipe);
 }
 
-/// A block this large is mapped afresh each time, and faulting in its small pages would take longer
-/// than sending it.
-void reserve_for_sending(std::string& bytes, size_t size) {
-  bytes.reserve(size);
-#ifdef MADV_HUGEPAGE
-  constexpr size_t huge_page = 2 * limits::mebibyte;
-  void* start = bytes.data();
-  if (size >= 16 * limits::mebibyte && std::align(huge_page, huge_page, start, size)) {
-    madvise(start, size - size % huge_page, MADV_HUGEPAGE);
+struct Acceptor {
+  void accept(int status) {
+    UvStream connection = socket.base()->type == UV_TCP ? new_tcp_stream(loop) : stream_on(loop, {});
+    if (status != 0 || uv_accept(socket.stream(), connection.stream()) != 0) return;
+    accepted(std::move(connection));
   }
-#endif
-}
+
+  Loop& loop;
+  UvStream socket;
+  Callback<void(UvStream)> accepted;
+};
 
 }  // namespace
+
+UvStream stream_on(Loop& loop, Descriptor descriptor) {
+  UvStream stream(nullptr, [](auto* on, auto* any) { return uv_pipe_init(on, &any->pipe, 0); }, loop.raw());
+  if (descriptor && uv_pipe_open(&stream.get()->pipe, descriptor.get()) == 0) descriptor.release();
+  return stream;
+}
+
+UvStream new_tcp_stream(Loop& loop) {
+  return {nullptr, [](auto* on, auto* any) { return uv_tcp_init(on, &any->tcp); }, loop.raw()};
+}
+
+Result<Handle> accept_connections(Loop& loop, UvStream bound, std::string_view address,
+                                  Callback<void(UvStream)> accepted) {
+  auto acceptor = std::make_unique<Acceptor>(Acceptor{loop, std::move(bound), std::move(accepted)});
+  acceptor->socket.base()->data = acceptor.get();
+  const int status = uv_listen(acceptor->socket.stream(), SOMAXCONN, Forward<&Acceptor::accept>::call);
+  if (status != 0) return system_failure("listen on", address, status);
+  return Handle::owning(std::move(acceptor));
+}
 
 /// libuv's until its callback, which may come after the stream is gone.
 struct PipeStream::Sending {
@@ -58,24 +65,21 @@ struct PipeStream::Sending {
 };
 
 PipeStream::PipeStream(Loop& loop, Descriptor input, Descriptor output)
-    : loop_(loop), writable_(output) {
+    : loop_(loop), input_number_(input.get()), writable_(output) {
   const uv_handle_type kind = uv_guess_handle(input.get());
   reads_directly_ = kind == UV_FILE || kind == UV_UNKNOWN_HANDLE;
-  input_ = adopt(std::move(input));
-  if (output) output_ = adopt(std::move(output));
+  input_ = stream_on(loop, std::move(input));
+  output_ = stream_on(loop, std::move(output));
+  input_.base()->data = output_.base()->data = this;
 }
 
-PipeStream::PipeStream(Loop& loop, Descriptor socket)
-    : loop_(loop), input_(adopt(std::move(socket))), is_socket_(true) {}
+PipeStream::PipeStream(Loop& loop, UvStream socket)
+    : loop_(loop), input_(std::move(socket)), is_socket_(true) {
+  input_.base()->data = this;
+}
 
 PipeStream::~PipeStream() {
-  wide_pipes_left += wide_pipes_;
-}
-
-UvHandle<uv_pipe_t> PipeStream::adopt(Descriptor descriptor) {
-  UvHandle<uv_pipe_t> pipe(this, uv_pipe_init, loop_.raw(), 0);
-  if (uv_pipe_open(pipe.get(), descriptor.get()) == 0) descriptor.release();
-  return pipe;
+  close_output();
 }
 
 void PipeStream::start(Events events) {
@@ -96,7 +100,7 @@ void PipeStream::update_reading() {
   uv_read_stop(input_.stream());
   next_read_.reset();
   if (paused_ || ended_ || !events_.received) return;
-  const auto allocate = [](uv_handle_t*, size_t, uv_buf_t* buffer) { *buffer = read_buffer(); };
+  const auto allocate = [](uv_handle_t*, size_t, uv_buf_t* buffer) { *buffer = uv_buf_init(read_bytes.data(), read_bytes.size()); };
   if (reads_directly_ ||
       uv_read_start(input_.stream(), allocate, Forward<&PipeStream::deliver>::call) != 0) {
     next_read_ = loop_.after({}, [this] { read_directly(); });
@@ -104,17 +108,16 @@ void PipeStream::update_reading() {
 }
 
 void PipeStream::read_directly() {
-  const uv_buf_t buffer = read_buffer();
-  const ssize_t count = read(descriptor_of(input_), buffer.base, buffer.len);
+  const int count = read_from(input_number_, read_bytes);
   update_reading();
-  deliver(count > 0 ? count : ssize_t{UV_EOF}, &buffer);
+  deliver(count > 0 ? count : UV_EOF, nullptr);
 }
 
-void PipeStream::deliver(ssize_t count, const uv_buf_t* buffer) {
+void PipeStream::deliver(ssize_t count, const uv_buf_t* /*buffer*/) {
   if (count > 0) {
     const auto size = static_cast<size_t>(count);
-    if (size >= usual_pipe_bytes) widen(input_, input_widened_);
-    events_.received({buffer->base, size});
+    if (size >= usual_pipe_bytes) widen(input_, wide_input_);
+    events_.received({read_bytes.data(), size});
   } else if (count < 0) {
     ended_ = true;
     update_reading();
@@ -133,7 +136,8 @@ void PipeStream::write(std::span<const std::string_view> pieces) {
 
   // Small messages share a string, and so a system call.
   if (waiting_.empty() || waiting_.back().size() + rest > usual_pipe_bytes) {
-    reserve_for_sending(waiting_.emplace_back(), rest);
+    waiting_.emplace_back().reserve(rest);
+    use_huge_pages(waiting_.back().data(), rest);
   }
   for (const std::string_view piece : pieces) {
     const size_t sent = std::min(skip, piece.size());
@@ -162,7 +166,7 @@ size_t PipeStream::write_at_once(std::span<const std::string_view> pieces) {
       offset -= pieces[0].size();
       pieces = pieces.subspan(1);
     }
-    if (offset != 0) widen(writer(), output_widened_);
+    if (offset != 0) widen(writer(), wide_output_);
   }
   return total;
 }
@@ -197,6 +201,8 @@ size_t PipeStream::backlog() const {
 }
 
 void PipeStream::close_output() {
+  // On Windows even a small write takes a turn, so last words may not have been offered yet.
+  if (!waiting_.empty()) send_next();
   output_ = {};
   drop_unsent();
 }
@@ -205,19 +211,6 @@ void PipeStream::drop_unsent() {
   writable_ = false;
   waiting_.clear();
   backlog_ = sending_bytes_ = 0;
-}
-
-/// A larger buffer in the kernel saves most of the context switches of a large message.
-void PipeStream::widen(const UvHandle<uv_pipe_t>& end, bool& widened) {
-  if (std::exchange(widened, true)) return;
-  const int number = descriptor_of(end);
-  setsockopt(number, SOL_SOCKET, SO_SNDBUF, &wide_pipe_bytes, sizeof wide_pipe_bytes);
-#ifdef F_SETPIPE_SZ
-  if (wide_pipes_left > 0 && fcntl(number, F_SETPIPE_SZ, wide_pipe_bytes) > 0) {
-    --wide_pipes_left;
-    ++wide_pipes_;
-  }
-#endif
 }
 
 }  // namespace interlude::native

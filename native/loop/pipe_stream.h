@@ -5,16 +5,24 @@
 
 #include "core/ports/stream.h"
 #include "native/loop/loop.h"
-#include "native/posix/descriptor.h"
+#include "native/files/descriptor.h"
 
 namespace interlude::native {
+
+/// On a pipe, a local socket, a terminal or a file.
+UvStream stream_on(Loop& loop, Descriptor descriptor);
+UvStream new_tcp_stream(Loop& loop);
+
+/// Listens on a bound socket, and hands over each connection until the handle is dropped.
+Result<Handle> accept_connections(Loop& loop, UvStream bound, std::string_view address,
+                                  Callback<void(UvStream)> accepted);
 
 /// A Stream on pipes, sockets, terminals or files.
 class PipeStream final : public Stream {
  public:
   /// Without `output`, what is written is dropped.
   PipeStream(Loop& loop, Descriptor input, Descriptor output);
-  PipeStream(Loop& loop, Descriptor socket);
+  PipeStream(Loop& loop, UvStream socket);
   ~PipeStream() override;
 
   void start(Events events) override;
@@ -32,8 +40,7 @@ class PipeStream final : public Stream {
  private:
   struct Sending;
 
-  UvHandle<uv_pipe_t> adopt(Descriptor descriptor);
-  const UvHandle<uv_pipe_t>& writer() const { return is_socket_ ? input_ : output_; }
+  const UvStream& writer() const { return is_socket_ ? input_ : output_; }
 
   void update_reading();
   void read_directly();
@@ -43,14 +50,14 @@ class PipeStream final : public Stream {
   void send_next();
   void finish_sending(int status);
   void drop_unsent();
-  void widen(const UvHandle<uv_pipe_t>& end, bool& widened);
 
   Loop& loop_;
   Events events_;
   Callback<void()> after_end_;
-  UvHandle<uv_pipe_t> input_;
-  UvHandle<uv_pipe_t> output_;
+  UvStream input_;
+  UvStream output_;
   bool is_socket_ = false;
+  int input_number_ = -1;
 
   /// Reads each turn, without waiting for readiness. Files have none to wait for.
   bool reads_directly_ = false;
@@ -63,9 +70,8 @@ class PipeStream final : public Stream {
   size_t sending_bytes_ = 0;
   bool writable_ = true;
 
-  bool input_widened_ = false;
-  bool output_widened_ = false;
-  int wide_pipes_ = 0;
+  std::optional<Handle> wide_input_;
+  std::optional<Handle> wide_output_;
   Lifetime lifetime_;
 };
 

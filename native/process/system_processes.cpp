@@ -1,12 +1,10 @@
 #include "native/process/system_processes.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "core/path.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
-#include "native/files/paths.h"
+#include "native/loop/pipe_stream.h"
+#include "native/platform/this_process.h"
+#include "native/process/environment.h"
 #include "native/process/program_search.h"
 
 namespace interlude::native {
@@ -25,10 +23,12 @@ struct ServerPipes {
     }});
   }
 
-  void note_exit(Exit how) {
+  void note_exit(const Exit& how) {
     exit = how;
-    complaints.end_when_empty();
-    stdio.end_when_empty();
+    if (how.may_leave_pipes_open) {
+      complaints.end_when_empty();
+      stdio.end_when_empty();
+    }
     count_ending();
   }
 
@@ -46,8 +46,8 @@ struct ServerPipes {
 
 class RunningServer final : public Process {
  public:
-  RunningServer(ProcessGroups& groups, pid_t group, std::shared_ptr<ServerPipes> pipes)
-      : groups_(groups), group_(group), pipes_(std::move(pipes)) {}
+  RunningServer(Children& children, int child, std::shared_ptr<ServerPipes> pipes)
+      : children_(children), child_(child), pipes_(std::move(pipes)) {}
 
   ~RunningServer() override {
     pipes_->events = {};
@@ -55,60 +55,68 @@ class RunningServer final : public Process {
     pipes_->stdio.start({[](std::string_view) {}});
     pipes_->stdio.set_paused(false);
     // After its exit, the number may be another server's.
-    if (!pipes_->exit) groups_.end_gently(group_);
+    if (!pipes_->exit) children_.end_gently(child_);
   }
 
   Stream& stdio() override { return pipes_->stdio; }
 
  private:
-  ProcessGroups& groups_;
-  pid_t group_;
+  Children& children_;
+  int child_;
   std::shared_ptr<ServerPipes> pipes_;
 };
 
-Result<> check_directory(const std::string& directory) {
-  if (directory.empty() || access((directory + "/.").c_str(), X_OK) == 0) return {};
-  const char* fault = errno == EACCES ? " may not be entered" : " does not exist";
+Result<> check_directory(const Path& directory) {
+  const FileCall entered(uv_fs_access, directory.with_ending("/.").c_str(), X_OK);
+  if (directory.empty() || entered) return {};
+  const char* fault = entered.status == UV_EACCES ? " may not be entered" : " does not exist";
   return Error{Reason::unavailable, concat("its working directory ", safe_text(directory), fault,
                                            "; check `cwd` in its entry")};
 }
 
+/// The PATH that the command is given, under whichever name this system takes for it.
+std::string& given_path(Command& command, const std::string& otherwise) {
+  for (auto& [name, value] : command.environment) {
+    if (system_conventions().variable_key(name) == "PATH") return value;
+  }
+  return command.environment["PATH"] = otherwise;
+}
+
 /// The command with the path of its program, if the PATH that it would get is enough to run it.
 std::optional<Command> resolve_as_given(Command command) {
-  const auto given = command.environment.find("PATH");
-  const Folders folders =
-      folders_of({given == command.environment.end() ? own_path() : given->second});
-  const Result<std::string> program = find_program(command.program, folders, command.directory);
+  Command copy = command;
+  const Folders folders = folders_of({given_path(copy, own_path())});
+  const Result<Path> program = find_program(command.program, folders, command.directory);
   if (!program) return std::nullopt;
   const auto interpreter = interpreter_from_path(*program);
   if (interpreter && !find_program(*interpreter, folders, command.directory)) return std::nullopt;
-  command.program = *program;
+  command.program = program->str();
   return command;
 }
 
 /// The child gets the wider PATH too, as `npx` needs it to find `node`.
 Result<Command> resolve_with(const std::string& login_path, Command command) {
-  std::string& path = command.environment["PATH"];
-  const Result<std::string> program =
+  std::string& path = given_path(command, "");
+  const Result<Path> program =
       find_program(command.program, folders_of({path, login_path, own_path()}), command.directory);
   if (!program) return program.error();
-  path = join(folders_of({path, login_path, own_path(), Path(*program).parent()}), ":");
-  command.program = *program;
+  path = path_of(folders_of({path, login_path, own_path(), program->parent()}));
+  command.program = program->str();
   return command;
 }
 
 }  // namespace
 
 Result<Processes::Aliases> SystemProcesses::make_aliases(std::span<const std::string> names) {
-  auto folder = AliasFolder::make(files_, groups_.cleanup(), names);
-  if (!folder) return folder.error();
-  const std::string path = (*folder)->path();
-  alias_folders_[path] = std::move(*folder);
-  return Aliases{Path(path), Handle([this, path] { alias_folders_.erase(path); })};
+  Result<Aliases> made = children_.make_aliases(names);
+  if (!made) return made.error();
+  const Path path = made->folder;
+  alias_folders_[path] = std::make_shared<Handle>(std::move(made->kept));
+  return Aliases{path, Handle([this, path] { alias_folders_.erase(path); })};
 }
 
 Handle SystemProcesses::spawn(Command command, Events events) {
-  if (!command.directory.empty()) command.directory = Path(absolute(command.directory));
+  if (!command.directory.empty()) command.directory = current_directory() / command.directory;
   auto step = std::make_unique<Handle>();
   *step = loop_.after(
       {}, [this, &step = *step, command = std::move(command), events = std::move(events)] {
@@ -119,11 +127,11 @@ Handle SystemProcesses::spawn(Command command, Events events) {
           return events.started(start(*resolved, events));
         }
         // No PATH helps a path that leads to no program.
-        if (command.program.find('/') != std::string::npos) {
-          const Result<std::string> program = find_program(command.program, {}, command.directory);
+        if (!Path(command.program).is_bare_name()) {
+          const Result<Path> program = find_program(command.program, {}, command.directory);
           if (!program) return events.started(program.error());
         }
-        step = login_path_.get([this, command, events](const std::string& login_path) {
+        step = children_.login_path([this, command, events](const std::string& login_path) {
           events.started(start(resolve_with(login_path, command), events));
         });
       });
@@ -133,9 +141,9 @@ Handle SystemProcesses::spawn(Command command, Events events) {
 Result<std::unique_ptr<Process>> SystemProcesses::start(const Result<Command>& resolved,
                                                         const Events& events) {
   if (!resolved) return resolved.error();
-  Result<Pipe> input = open_pipe();
-  Result<Pipe> output = open_pipe();
-  Result<Pipe> errors = open_pipe();
+  Result<Pipe> input = open_pipe(0, UV_NONBLOCK_PIPE);
+  Result<Pipe> output = open_pipe(UV_NONBLOCK_PIPE);
+  Result<Pipe> errors = open_pipe(UV_NONBLOCK_PIPE);
   for (const Result<Pipe>* pipe : {&input, &output, &errors}) {
     if (!*pipe) return pipe->error();
   }
@@ -146,17 +154,17 @@ Result<std::unique_ptr<Process>> SystemProcesses::start(const Result<Command>& r
 
   // The server keeps its folder while it shuts down, or it would find the real openers then.
   Command command = *resolved;
-  std::shared_ptr<AliasFolder> aliases;
+  std::shared_ptr<Handle> aliases;
   if (const auto found = alias_folders_.find(command.alias_folder); found != alias_folders_.end()) {
     aliases = found->second;
-    std::string& path = command.environment.try_emplace("PATH", own_path()).first->second;
-    path = concat(aliases->path(), path.empty() ? "" : ":", path);
+    std::string& path = given_path(command, own_path());
+    path = path.empty() ? found->first.str() : path_of({found->first.str(), path});
   }
-  const Result<pid_t> child =
-      groups_.start(command, {input->reader.get(), output->writer.get(), errors->writer.get()},
-                    [pipes, aliases](Exit exit) { pipes->note_exit(exit); });
+  const Result<int> child =
+      children_.start(command, {input->reader.get(), output->writer.get(), errors->writer.get()},
+                    [pipes, aliases](const Exit& exit) { pipes->note_exit(exit); });
   if (!child) return child.error();
-  return std::make_unique<RunningServer>(groups_, *child, std::move(pipes));
+  return std::make_unique<RunningServer>(children_, *child, std::move(pipes));
 }
 
 }  // namespace interlude::native

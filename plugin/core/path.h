@@ -11,12 +11,20 @@ namespace interlude {
 /// It may hold anything that a file's name may, so it goes through `safe_text` before it is shown.
 class Path : public TypedText<std::string> {
  public:
+#ifdef _WIN32
+  static constexpr bool has_drives = true;
+#else
+  static constexpr bool has_drives = false;
+#endif
+
   Path() = default;
   Path(const char* text) : TypedText(text) {}
   /// From the way in which this system and its users write one.
   explicit Path(std::string_view written);
 
   bool is_absolute() const;
+  /// It names no folder, as a program that is to be looked for in PATH.
+  bool is_bare_name() const { return name().size() == size(); }
   /// Its last part.
   std::string_view name() const;
   /// "." for a bare name. A root is its own parent.

@@ -212,18 +212,23 @@ std::optional<Path> path_of_file_uri(std::string_view uri) {
   if (!equal_ignoring_case(scheme_of(uri), "file")) return std::nullopt;
   std::string_view rest = Tail(uri.substr(uri.find(':') + 1)).path;
   if (rest.starts_with("//")) {
-    rest.remove_prefix(2);
-    const std::string_view machine = rest.substr(0, rest.find('/'));
-    if (!machine.empty() && !equal_ignoring_case(machine, "localhost")) return std::nullopt;
-    rest.remove_prefix(machine.size());
+    const std::string_view machine = rest.substr(2, rest.find('/', 2) - 2);
+    if (machine.empty() || equal_ignoring_case(machine, "localhost")) {
+      rest.remove_prefix(2 + machine.size());
+    } else if (!Path::has_drives) {
+      return std::nullopt;
+    }
   }
   std::string path = percent_decode(rest);
   if (!rest.starts_with('/') || path.find('\0') != path.npos) return std::nullopt;
+  if (Path::has_drives && path.find(':') == 2) path.erase(0, 1);
   return Path(path);
 }
 
 std::string file_uri_of(std::string_view path) {
-  return concat("file://", percent_encode(path, "\"#%<>?[\\]^`{|}"));
+  const bool names_machine = Path::has_drives && path.starts_with("//");
+  return concat(names_machine ? "file:" : path.starts_with('/') ? "file://" : "file:///",
+                percent_encode(path, "\"#%<>?[\\]^`{|}"));
 }
 
 }  // namespace interlude::link

@@ -11,8 +11,6 @@ namespace {
 
 constexpr json::Text note_version = "1";
 constexpr std::string_view note_suffix = ".json";
-/// What `sockaddr_un` holds on every system, less the final zero.
-constexpr size_t longest_socket_path = 103;
 
 json::Text text_of(Note::Role role) {
   if (role == Note::Role::none) return {};
@@ -61,7 +59,7 @@ Path note_beside(const Path& socket) {
 }
 
 NoteFolder::NoteFolder(Ports ports, std::string_view name)
-    : ports_(ports), path_(concat(ports.host.home(), "/.local/state/interlude/", name)) {}
+    : ports_(ports), path_(ports.host.folder(Host::Folder::sockets) / name) {}
 
 std::vector<NoteFolder::Posted> NoteFolder::read_all() const {
   std::vector<Posted> all;
@@ -98,7 +96,7 @@ Result<std::unique_ptr<NotedSocket>> NotedSocket::open(
   const std::string name = hex(ports.host.random_bytes(6)) + ".sock";
   const auto listen_in = [&](const Path& place) -> Result<Handle> {
     const Path path = place / name;
-    if (path.size() > longest_socket_path) {
+    if (path.size() > ports.host.conventions().longest_socket_path) {
       return Error{Reason::limit,
                    concat("The path of ", safe_text(place), " is too long for a socket.")};
     }
@@ -107,7 +105,7 @@ Result<std::unique_ptr<NotedSocket>> NotedSocket::open(
   };
 
   Error failure;
-  for (const Path& place : {folder.path(), ports.host.fallback_folder()}) {
+  for (const Path& place : {folder.path(), ports.host.folder(Host::Folder::temporary)}) {
     Result<Handle> listening = listen_in(place);
     if (listening) {
       return std::unique_ptr<NotedSocket>(

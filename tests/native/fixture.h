@@ -1,19 +1,19 @@
 #pragma once
 
 #include <csignal>
-#include <cstdlib>
+#include <filesystem>
 #include <map>
 #include <string>
 
-#include <ftw.h>
 #include <gmock/gmock-matchers.h>
 #include <gtest/gtest.h>
-#include <sys/stat.h>
 
 #include "core/path.h"
 #include "core/text/strings.h"
 #include "native/files/system_files.h"
-#include "native/loop/loop.h"
+#include "native/loop/pipe_stream.h"
+#include "native/platform/this_process.h"
+#include "native/process/environment.h"
 #include "native/process/system_processes.h"
 
 namespace interlude::native {
@@ -30,20 +30,20 @@ std::string message_of(const Result<T>& result) {
 class NativeTest : public ::testing::Test {
  protected:
   NativeTest() {
-    signal(SIGPIPE, SIG_IGN);
-    folder = files.canonical(mkdtemp(std::string(folder).data()));
+    ignore_broken_pipes();
+    const Path pattern = Path(std::filesystem::temp_directory_path().string()) / "interlude-XXXXXX";
+    folder = files.canonical(FileCall(uv_fs_mkdtemp, pattern.c_str()).path);
     set_variable("HOME", folder);
+    set_variable("USERPROFILE", folder);
     set_variable("SHELL", "/bin/false");
   }
 
   ~NativeTest() override {
-    processes.wind_down();
-    wait_until([this] { return processes.all_gone(); });
+    children->wind_down();
+    wait_until([this] { return children->all_gone(); });
     for (const auto& [name, value] : saved_variables_) assign(name, value);
-    const auto remove_one = [](const char* path, const struct stat*, int, FTW*) {
-      return remove(path);
-    };
-    nftw(folder.c_str(), remove_one, 16, FTW_DEPTH | FTW_PHYS);
+    std::error_code ignored;
+    std::filesystem::remove_all(folder.str(), ignored);
   }
 
   /// Turns the loop, and fails the test if that takes 30 seconds.
@@ -72,9 +72,9 @@ class NativeTest : public ::testing::Test {
 
   Path at(std::string_view name) const { return Path(concat(folder, '/', name)); }
 
-  Path put(std::string_view name, std::string_view content, mode_t mode = 0644) {
+  Path put(std::string_view name, std::string_view content, int mode = 0644) {
     EXPECT_TRUE(files.write(at(name), content));
-    chmod(at(name).c_str(), mode);
+    EXPECT_TRUE(FileCall(uv_fs_chmod, at(name).c_str(), mode));
     return at(name);
   }
   std::string script(std::string_view name, std::string_view body) {
@@ -87,20 +87,25 @@ class NativeTest : public ::testing::Test {
 
   /// Until the test ends.
   void set_variable(const std::string& name, const std::optional<std::string>& value) {
-    const char* old = std::getenv(name.c_str());
-    saved_variables_.emplace(name, old == nullptr ? std::nullopt : std::optional<std::string>(old));
+    saved_variables_.emplace(name, own_variable(name.c_str()));
     assign(name, value);
   }
 
   Loop loop;
-  Reaper reaper{loop};
   SystemFiles files{loop};
-  SystemProcesses processes{loop, reaper, files};
-  Path folder = "/tmp/interlude-XXXXXX";
+  std::unique_ptr<Children> children = Children::make(loop, files);
+  SystemProcesses processes{loop, *children};
+  Path folder;
 
  private:
+  static void ignore_broken_pipes() {
+#ifdef SIGPIPE
+    signal(SIGPIPE, SIG_IGN);
+#endif
+  }
+
   static void assign(const std::string& name, const std::optional<std::string>& value) {
-    value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
+    value ? uv_os_setenv(name.c_str(), value->c_str()) : uv_os_unsetenv(name.c_str());
   }
 
   std::map<std::string, std::optional<std::string>> saved_variables_;

@@ -1,16 +1,16 @@
 #include <algorithm>
 #include <list>
 
-#include <netinet/in.h>
+#ifndef _WIN32
 #include <sys/resource.h>
-#include <sys/socket.h>
+#endif
 
 #include "core/limits.h"
 #include "native/fixture.h"
 #include "native/http/curl_http.h"
+#include "native/http/curl_library.h"
 #include "native/http/page_reader.h"
 #include "native/http/proxy.h"
-#include "native/loop/acceptor.h"
 
 namespace interlude::native {
 namespace {
@@ -35,17 +35,18 @@ class HttpTest : public NativeTest {
                              "ALL_PROXY", "no_proxy", "NO_PROXY"}) {
       set_variable(name, std::nullopt);
     }
-    Descriptor socket = open_stream_socket(AF_INET);
-    sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    EXPECT_EQ(bind(socket.get(), reinterpret_cast<sockaddr*>(&address), size), 0);
-    getsockname(socket.get(), reinterpret_cast<sockaddr*>(&address), &size);
+    UvStream socket = new_tcp_stream(loop);
+    sockaddr_in address{};
+    int size = sizeof address;
+    uv_ip4_addr("127.0.0.1", 0, &address);
+    EXPECT_EQ(uv_tcp_bind(&socket.get()->tcp, reinterpret_cast<sockaddr*>(&address), 0), 0);
+    uv_tcp_getsockname(&socket.get()->tcp, reinterpret_cast<sockaddr*>(&address), &size);
     url = concat("http://127.0.0.1:", ntohs(address.sin_port));
     listening = std::move(*accept_connections(
-        loop, std::move(socket), [this](Descriptor accepted) { admit(std::move(accepted)); }));
+        loop, std::move(socket), url, [this](UvStream accepted) { admit(std::move(accepted)); }));
   }
 
-  void admit(Descriptor accepted) {
+  void admit(UvStream accepted) {
     Connection& connection = connections.emplace_back();
     connection.stream.emplace(loop, std::move(accepted));
     connection.reader.emplace();
@@ -106,7 +107,7 @@ TEST_F(HttpTest, RequestsArriveAsGivenOnOneConnection) {
   EXPECT_EQ(find_header(requests[0].headers, "X-Empty"), "");
   EXPECT_EQ(find_header(requests[0].headers, "Content-Type"), std::nullopt);
   EXPECT_EQ(concat(requests[1].method, ' ', requests[2].method), "DELETE GET");
-  EXPECT_EQ(connections.size(), 1U);
+  EXPECT_EQ(connections.size(), (*load_curl())->asks_before_sending() ? 1U : 3U);
 }
 
 TEST_F(HttpTest, BodiesUnderWayHaveALimitForEachServerAndForAll) {
@@ -142,6 +143,7 @@ TEST_F(HttpTest, EachServerLeavesConnectionsForOthersAndForItsOwnCancellations) 
   wait_until([&] { return started["a"] == 30; });
 }
 
+#ifndef _WIN32
 TEST_F(HttpTest, ARequestWaitsForADescriptor) {
   // Before libcurl is loaded, and after.
   for (int round = 0; round < 2; ++round) {
@@ -157,6 +159,7 @@ TEST_F(HttpTest, ARequestWaitsForADescriptor) {
     EXPECT_EQ(call.body, "ok");
   }
 }
+#endif
 
 TEST_F(HttpTest, AnIdleConnectionIsClosedThoughNoRequestFollows) {
   fetch(post());

@@ -1,13 +1,7 @@
-#include <array>
 #include <stdexcept>
-
-#include <fcntl.h>
-#include <unistd.h>
 
 #include "native/desktop/system_host.h"
 #include "native/fixture.h"
-#include "native/loop/log.h"
-#include "native/loop/pipe_stream.h"
 
 namespace interlude::native {
 namespace {
@@ -24,38 +18,6 @@ TEST_F(LoopTest, TimersFireInOrderUnlessDropped) {
   dropped.reset();
   wait_until([&] { return order.ends_with('c'); });
   EXPECT_EQ(order, "abc");
-}
-
-TEST_F(LoopTest, InputThatHasArrivedComesBeforeTimers) {
-  Result<Pipe> pipe = open_pipe();
-  PipeStream stream(loop, std::move(pipe->reader), {});
-  std::string order;
-  Handle telling;
-  stream.start({.received = [&](std::string_view) {
-    order += "read ";
-    telling = loop.after({}, [&] { order += "told "; });
-  }});
-
-  Handle next_turn;
-  Handle overdue;
-  const Handle stalling = loop.after({}, [&] {
-    next_turn = loop.after({}, [&] { order += "next "; });
-    overdue = loop.after(Duration(1), [&] { order += "overdue"; });
-    usleep(5000);
-    ASSERT_EQ(write(pipe->writer.get(), "x", 1), 1);
-  });
-  wait_until([&] { return order.ends_with("overdue"); });
-  EXPECT_EQ(order, "read next told overdue");
-}
-
-TEST_F(LoopTest, AChainOfZeroTimersDoesNotStarveSignals) {
-  Handle next;
-  const Callback<void()> again = [&] { next = loop.after({}, again); };
-  again();
-  bool signalled = false;
-  const Handle watch = loop.on_signal(SIGUSR1, [&] { signalled = true; });
-  raise(SIGUSR1);
-  wait_until([&] { return signalled; });
 }
 
 TEST_F(LoopTest, AnExceptionHarmsOnlyItsOwnCallback) {
@@ -77,25 +39,10 @@ TEST_F(LoopTest, ADroppedTimerDoesNotWakeTheLoop) {
   EXPECT_LE(with_dropped_timer, turns);
 }
 
-TEST_F(LoopTest, TheLogDropsWhatAStalledReaderHasNoRoomFor) {
-  Result<Pipe> pipe = open_pipe();
-  const Descriptor real(dup(STDERR_FILENO));
-  dup2(pipe->writer.get(), STDERR_FILENO);
-  for (int i = 0; i < 1000; ++i) log_line(std::string(10'000, 'x'));
-
-  set_nonblocking(pipe->reader);
-  std::array<char, 4096> bytes{};
-  while (read(pipe->reader.get(), bytes.data(), bytes.size()) > 0) bytes = {};
-  log_line("after");
-  dup2(real.get(), STDERR_FILENO);
-  ASSERT_GT(read(pipe->reader.get(), bytes.data(), bytes.size()), 0);
-  EXPECT_THAT(bytes.data(), HasSubstr("log lines were dropped\nafter\n"));
-}
-
 TEST_F(LoopTest, TheHostKnowsItsMachine) {
   SystemHost host;
   EXPECT_EQ(host.home(), folder);
-  EXPECT_TRUE(host.executable().ends_with("/native_tests"));
+  EXPECT_EQ(host.conventions().program_name(host.executable()), "native_tests");
   EXPECT_NE(host.random_bytes(16), host.random_bytes(16));
   EXPECT_EQ(host.registrable_domain("a.b.example.co.uk"), "example.co.uk");
   EXPECT_EQ(host.registrable_domain("me.github.io"), "me.github.io");

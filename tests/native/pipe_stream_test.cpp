@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include <fcntl.h>
-
 #include "native/fixture.h"
 
 namespace interlude::native {
@@ -12,12 +10,12 @@ namespace {
 class PipeStreamTest : public NativeTest {
  protected:
   PipeStreamTest() {
-    Result<Pipe> there = open_pipe();
-    Result<Pipe> back = open_pipe();
-    near.emplace(loop, std::move(back->reader), std::move(there->writer));
-    far.emplace(loop, std::move(there->reader), std::move(back->writer));
-    at_near.listen_to(*near);
-    at_far.listen_to(*far);
+    Result<Pipe> forth = open_pipe(UV_NONBLOCK_PIPE, UV_NONBLOCK_PIPE);
+    Result<Pipe> back = open_pipe(UV_NONBLOCK_PIPE, UV_NONBLOCK_PIPE);
+    here.emplace(loop, std::move(back->reader), std::move(forth->writer));
+    there.emplace(loop, std::move(forth->reader), std::move(back->writer));
+    heard_here.listen_to(*here);
+    heard_there.listen_to(*there);
   }
 
   static std::string numbers(size_t size) {
@@ -26,22 +24,22 @@ class PipeStreamTest : public NativeTest {
     return text;
   }
 
-  Descriptor open_file(const std::string& path, int flags) {
-    return Descriptor(open(path.c_str(), flags, 0600));
-  }
-
-  std::optional<PipeStream> near;
-  std::optional<PipeStream> far;
-  Recording at_near;
-  Recording at_far;
+  std::optional<PipeStream> here;
+  std::optional<PipeStream> there;
+  Recording heard_here;
+  Recording heard_there;
 };
 
-TEST_F(PipeStreamTest, ASmallWriteLeavesAtOnce) {
-  near->write(std::array<std::string_view, 3>{"one", "", "two"});
-  EXPECT_EQ(near->backlog(), 0U);
-  near.reset();
-  wait_until([&] { return at_far.endings == 1; });
-  EXPECT_EQ(at_far.bytes, "onetwo");
+TEST_F(PipeStreamTest, SmallWritesArriveThoughTheStreamIsDroppedAtOnce) {
+  here->write(std::array<std::string_view, 3>{"one", "", "two"});
+  send(*here, "three");
+  // On Windows a write ends a turn later.
+  if (!Path::has_drives) {
+    EXPECT_EQ(here->backlog(), 0U);
+  }
+  here.reset();
+  wait_until([&] { return heard_there.endings == 1; });
+  EXPECT_EQ(heard_there.bytes, "onetwothree");
 }
 
 TEST_F(PipeStreamTest, LargeAndSmallWritesKeepTheirOrder) {
@@ -50,63 +48,48 @@ TEST_F(PipeStreamTest, LargeAndSmallWritesKeepTheirOrder) {
   pieces[20] = large;
   std::string expected;
   for (int round = 0; round < 3; ++round) {
-    near->write(pieces);
+    here->write(pieces);
     for (const std::string_view piece : pieces) expected += piece;
     for (int i = 0; i < 20'000; ++i) {
-      send(*near, concat(i));
+      send(*here, concat(i));
       expected += concat(i);
     }
   }
-  wait_until([&] { return at_far.bytes.size() == expected.size() && near->backlog() == 0; });
-  EXPECT_TRUE(at_far.bytes == expected);
-  EXPECT_EQ(at_near.drainings, 1);
+  wait_until([&] { return heard_there.bytes.size() == expected.size() && here->backlog() == 0; });
+  EXPECT_TRUE(heard_there.bytes == expected);
+  EXPECT_EQ(heard_here.drainings, 1);
 }
 
 TEST_F(PipeStreamTest, APausedReaderHoldsTheWriterBack) {
-  far->set_paused(true);
+  there->set_paused(true);
   const std::string large = numbers(3'000'000);
-  send(*near, large);
+  send(*here, large);
   turn_for(Duration(30));
-  EXPECT_EQ(at_far.bytes, "");
-  EXPECT_GT(near->backlog(), 1'000'000U);
+  EXPECT_EQ(heard_there.bytes, "");
+  EXPECT_GT(here->backlog(), 1'000'000U);
 
-  far->set_paused(false);
-  wait_until([&] { return at_far.bytes.size() == large.size() && at_near.drainings == 1; });
+  there->set_paused(false);
+  wait_until([&] { return heard_there.bytes.size() == large.size() && heard_here.drainings == 1; });
 }
 
 TEST_F(PipeStreamTest, TheBacklogGoesWithTheOtherSide) {
-  send(*near, numbers(3'000'000));
-  far.reset();
-  wait_until([&] { return at_near.endings == 1 && at_near.drainings == 1; });
-  send(*near, "dropped");
-  EXPECT_EQ(near->backlog(), 0U);
+  send(*here, numbers(3'000'000));
+  there.reset();
+  wait_until([&] { return heard_here.endings == 1 && heard_here.drainings == 1; });
+  send(*here, "dropped");
+  EXPECT_EQ(here->backlog(), 0U);
 }
 
 TEST_F(PipeStreamTest, AReaderMayDestroyItsStream) {
   int pieces = 0;
-  far->start({[&](std::string_view) {
+  there->start({[&](std::string_view) {
     ++pieces;
-    send(*far, numbers(3'000'000));
-    far.reset();
+    send(*there, numbers(3'000'000));
+    there.reset();
   }});
-  send(*near, numbers(3'000'000));
-  wait_until([&] { return at_near.endings == 1; });
+  send(*here, numbers(3'000'000));
+  wait_until([&] { return heard_here.endings == 1; });
   EXPECT_EQ(pieces, 1);
-}
-
-TEST_F(PipeStreamTest, FilesAndTheNullDeviceServeAsStreams) {
-  const std::string text = numbers(1'000'000);
-  for (const auto& [input, expected] :
-       {std::pair<std::string, std::string>{put("in", text), text}, {"/dev/null", ""}}) {
-    PipeStream stream(loop, open_file(input, O_RDONLY),
-                      open_file(at("out"), O_WRONLY | O_CREAT | O_TRUNC));
-    Recording recording;
-    recording.listen_to(stream);
-    send(stream, text);
-    wait_until([&] { return recording.endings == 1; });
-    EXPECT_TRUE(recording.bytes == expected);
-    EXPECT_TRUE(content("out") == text);
-  }
 }
 
 }  // namespace

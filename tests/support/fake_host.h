@@ -20,7 +20,12 @@ class FakeHost final : public Host {
   Path home() const override { return home_folder; }
   Path working_directory() const override { return directory; }
   Path executable() const override { return "/opt/interlude/bin/interlude"; }
-  unsigned user_id() const override { return 1000; }
+  const Conventions& conventions() const override { return *system; }
+  Path folder(Folder which) const override {
+    if (which == Folder::applications) return home() / ".config";
+    if (which == Folder::temporary) return "/tmp/interlude-1000";
+    return home() / (which == Folder::config ? ".config" : ".local/state") / "interlude";
+  }
 
   /// The same in every run.
   std::string random_bytes(size_t count) override {
@@ -49,6 +54,7 @@ class FakeHost final : public Host {
   std::map<std::string, std::string> variables;
   Path home_folder = "/home/user";
   Path directory = "/home/user/project";
+  const Conventions* system = &posix_conventions();
   uint64_t seed = 1;
   bool has_suffix_list = true;
   std::vector<std::string> long_suffixes = {"co.uk", "github.io"};

@@ -22,8 +22,8 @@ constexpr const char* mcphub = "mcphub.nvim";
 
 std::vector<ToolFile> known_files(const Host& host) {
   const Path home = host.home();
-  const Path xdg = host.config_folder().parent();
-  std::vector<ToolFile> known = {
+  const Path applications = host.folder(Host::Folder::applications);
+  return {
       {claude_code, Path(host.variable("CLAUDE_CONFIG_DIR").value_or(home)) / ".claude.json"},
       {"Cursor", home / ".cursor/mcp.json"},
       {mcphub, home / ".config/mcphub/servers.json"},
@@ -33,15 +33,12 @@ std::vector<ToolFile> known_files(const Host& host) {
       {"Windsurf", home / ".codeium/windsurf/mcp_config.json"},
       {"VS Code Server", home / ".vscode-server/data/User/mcp.json"},
       {"code-server", home / ".local/share/code-server/User/mcp.json"},
+      {"Claude Desktop", applications / "Claude/claude_desktop_config.json"},
+      {"VS Code", applications / "Code/User/mcp.json"},
+      {"VS Code settings", applications / "Code/User/settings.json"},
+      {"VS Code Insiders", applications / "Code - Insiders/User/mcp.json"},
+      {"VSCodium", applications / "VSCodium/User/mcp.json"},
   };
-  for (const Path& applications : {xdg, home / "Library/Application Support"}) {
-    known.push_back({"Claude Desktop", applications / "Claude/claude_desktop_config.json"});
-    known.push_back({"VS Code", applications / "Code/User/mcp.json"});
-    known.push_back({"VS Code settings", applications / "Code/User/settings.json"});
-    known.push_back({"VS Code Insiders", applications / "Code - Insiders/User/mcp.json"});
-    known.push_back({"VSCodium", applications / "VSCodium/User/mcp.json"});
-  }
-  return known;
 }
 
 /// To mcphub.nvim an empty or null variable means "pass mine on", which is our default.

@@ -56,7 +56,7 @@ bool is_assignment(std::string_view word) {
 }
 
 bool is_wrapper(std::string_view program) {
-  constexpr std::array<std::string_view, 8> wrappers = {"env",  "exec", "nohup", "sh",
+  constexpr std::array<std::string_view, 10> wrappers = {"cmd", "cmd.exe", "env",  "exec", "nohup", "sh",
                                                         "bash", "dash", "zsh",   "fish"};
   return std::ranges::find(wrappers, Path(program).name()) != wrappers.end();
 }

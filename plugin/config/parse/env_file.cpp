@@ -63,6 +63,9 @@ Result<Environment> parse_env_file(const Path& path, std::string_view bytes) {
                  concat(place_in(path, text, text.size() - where.size()), ": ", what)};
   };
 
+  if (const size_t zero = rest.find('\0'); zero < 2) {
+    return error_at(rest.substr(zero), "this is not UTF-8; save the file as UTF-8");
+  }
   Environment variables;
   while (take(rest, rest.find_first_not_of(" \t\r\n")), !rest.empty()) {
     if (rest.starts_with('#')) {

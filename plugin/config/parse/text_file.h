@@ -10,14 +10,12 @@ namespace interlude::config {
 
 /// A file's text as UTF-8, with what it takes to write it back as it was saved.
 struct TextFile {
-  enum class Encoding { utf8, utf16_little, utf16_big };
-
   std::string text;
-  Encoding encoding = Encoding::utf8;
-  bool has_byte_order_mark = false;
+  /// ICU's name for the encoding that its byte order mark gives; null if it has no mark.
+  const char* encoding = nullptr;
 };
 
-/// Bytes that are neither UTF-16 nor well-formed UTF-8 are left for the file's reader to judge.
+/// With no mark it is taken for UTF-8. Bytes that are not that are left for the file's reader to judge.
 TextFile decode_text(std::string_view bytes);
 std::string encode_text(const TextFile& file);
 

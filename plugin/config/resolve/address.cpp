@@ -19,12 +19,11 @@ namespace {
 std::set<std::string> variables_withheld(const EntryTemplate& entry_template, const Host& host) {
   std::set<std::string> withheld = entry_template.unset_variables;
   if (!entry_template.inherited_variables) return withheld;
-  std::set<std::string> kept = {"HOME",  "LANG", "LC_ALL", "LOGNAME", "PATH",
-                                "SHELL", "TERM", "TMPDIR", "TZ",      "USER"};
-  kept.insert(entry_template.inherited_variables->begin(),
-              entry_template.inherited_variables->end());
-  for (const auto& variable : host.environment()) {
-    if (!kept.contains(variable.first)) withheld.insert(variable.first);
+  const Conventions& system = host.conventions();
+  std::set<std::string> kept;
+  for (const std::string& name : *entry_template.inherited_variables) kept.insert(system.variable_key(name));
+  for (const auto& [name, value] : host.environment()) {
+    if (!system.is_login_variable(name) && !kept.contains(system.variable_key(name))) withheld.insert(name);
   }
   return withheld;
 }
@@ -91,7 +90,7 @@ class Resolver {
     Result<Environment> loaded = parse_env_file(file, **bytes);
     if (!loaded) return fail("\"envFile\"", concat("is malformed: ", loaded.error().message));
     for (auto& [name, value] : *loaded) {
-      variables_.own[name] = checked("\"envFile\"", std::move(value));
+      variables_.set(name, checked("\"envFile\"", std::move(value)));
     }
   }
 
@@ -100,14 +99,13 @@ class Resolver {
     for (const auto& [name, value] : written) {
       filled[name] = word(concat("variable ", quoted_name(name)), value);
     }
-    filled.merge(variables_.own);
-    variables_.own = std::move(filled);
+    for (auto& [name, value] : filled) variables_.set(name, std::move(value));
   }
 
   void load_environment() {
     variables_.unset = variables_withheld(entry_template_, variables_.host);
     for (const std::string& file : entry_template_.env_files) load_env_file(file);
-    for (const std::string& name : entry_template_.unset_variables) variables_.own.erase(name);
+    for (const std::string& name : entry_template_.unset_variables) variables_.set(name, std::nullopt);
     set_variables(entry_template_.environment);
   }
 
@@ -123,7 +121,7 @@ class Resolver {
     const std::string whole = word(key, entry_template_.command);
     const Result<CommandLine> line = split_command_line(entry_template_.command);
     if (line && line->words == std::vector{entry_template_.command}) return {whole};
-    if (whole.find('/') != whole.npos && exists(directory, whole)) return {whole};
+    if (!Path(whole).is_bare_name() && exists(directory, whole)) return {whole};
     if (!line) {
       fail(key, line.error().message);
       return {whole};
@@ -131,7 +129,7 @@ class Resolver {
 
     std::vector<std::string> words;
     for (const std::string& written : line->words) words.push_back(word(key, written));
-    const bool starts_as_path = words[0].find('/') != whole.npos && whole.starts_with(words[0]);
+    const bool starts_as_path = !Path(words[0]).is_bare_name() && whole.starts_with(words[0]);
     if (starts_as_path && !exists(directory, words[0])) return {whole};
     set_variables(line->environment);
     return words;
@@ -149,7 +147,7 @@ class Resolver {
     if (runs_gateway(words, variables_.host.executable())) {
       fail("\"command\"", "runs `interlude mcp`, which would start itself without end");
     }
-    const bool is_path = words[0].find('/') != std::string::npos;
+    const bool is_path = !Path(words[0]).is_bare_name();
     command.program = is_path ? command.directory / words[0] : words[0];
     command.arguments.assign(words.begin() + 1, words.end());
     command.environment = variables_.own;

@@ -42,20 +42,21 @@ Result<std::string> folder_value(const Variables& variables, std::string_view fo
   }
   if (folder.empty())
     return unusable(concat("needs ${", safe_text(form), "}; open a folder first"));
-  return std::string(form == "workspaceFolderBasename" ? folder.name() : std::string_view(folder));
+  return variables.host.conventions().spelling_of(form == "workspaceFolderBasename" ? folder.name() : std::string_view(folder));
 }
 
 /// NAME or NAME:-default. `${env:NAME}` means our own environment before the entry's.
 Result<std::string> environment_value(const Variables& variables, std::string_view body,
                                       bool ours_first) {
   const size_t split = body.find(":-");
-  const std::string name(body.substr(0, split));
+  const Conventions& system = variables.host.conventions();
+  const std::string name = system.variable_key(body.substr(0, split));
   if (variables.is_restricted && (name == "PWD" || name == "CLAUDE_PROJECT_DIR")) {
     if (split == body.npos) return needs_trusted_workspace(name);
     return variables.expand(body.substr(split + 2));
   }
   std::optional<std::string> value = variables.host.variable(name);
-  const auto own = variables.own.find(name);
+  const auto own = std::ranges::find(variables.own, name, [&](const auto& variable) { return system.variable_key(variable.first); });
   if (own != variables.own.end() && !(ours_first && value)) value = own->second;
   if (!value && name == "CLAUDE_PROJECT_DIR" && !variables.folder.empty()) value = variables.folder;
 
@@ -72,10 +73,10 @@ Result<std::string> environment_value(const Variables& variables, std::string_vi
 
 /// Values reach the shell as variables of its own, so that it never reads them as code.
 Result<std::string> command_value(const Variables& variables, std::string_view script) {
-  Command command{
-      .program = "/bin/sh", .environment = variables.own, .directory = variables.folder};
+  const bool is_cmd = variables.host.conventions().shell == Conventions::Shell::cmd;
+  Command command{.program = is_cmd ? "cmd.exe" : "/bin/sh", .environment = variables.own, .directory = variables.folder};
   command.unset_variables = variables.unset;
-  std::string text = "exec </dev/null; ";
+  std::string text = is_cmd ? "" : "exec </dev/null; ";
   char quote = '\0';
   for (size_t at = 0; at < script.size(); ++at) {
     const char next = script[at];
@@ -83,22 +84,27 @@ Result<std::string> command_value(const Variables& variables, std::string_view s
       const std::string_view reference = script.substr(at, length);
       Result<std::string> value = variables.expand(reference);
       if (!value) return value;
+      if (is_cmd && value->find_first_of("\"\r\n") != value->npos) {
+        return unusable("would give cmd.exe a value with a quote or a line break, which it reads as code");
+      }
       const std::string name = concat("INTERLUDE_VALUE_", at);
+      const std::string use = is_cmd ? concat('%', name, '%') : concat("${", name, '}');
       const std::string_view before = quote == '"' ? "" : quote == '\'' ? "'\"" : "\"";
       const std::string after(before.rbegin(), before.rend());
-      text += *value == reference ? *value : concat(before, "${", name, '}', after);
+      text += *value == reference ? *value : concat(before, use, after);
       command.environment[name] = std::move(*value);
       at += length - 1;
       continue;
     }
     text += next;
-    if (next == '\\' && quote != '\'' && at + 1 < script.size()) {
+    const bool escapes = is_cmd ? next == '^' && quote == '\0' : next == '\\' && quote != '\'';
+    if (escapes && at + 1 < script.size()) {
       text += script[++at];
-    } else if (quote == '\0' ? next == '"' || next == '\'' : next == quote) {
+    } else if (quote == '\0' ? next == '"' || (next == '\'' && !is_cmd) : next == quote) {
       quote = quote == '\0' ? next : '\0';
     }
   }
-  command.arguments = {"-c", std::move(text)};
+  command.arguments = is_cmd ? std::vector<std::string>{"/d", "/v:off", "/s", "/c", concat("<NUL ", text)} : std::vector<std::string>{"-c", text};
   return variables.slow->output_of(command);
 }
 
@@ -107,9 +113,10 @@ Result<std::string> reference_value(const Variables& variables, std::string_view
   const std::string_view form = body.substr(0, body.find(':'));
   const std::optional<std::string_view> argument = after_prefix(body.substr(form.size()), ":");
 
-  if (body == "userHome") return variables.host.home();
-  if (body == "pathSeparator" || body == "/") return "/";
-  if (body == "cwd" && variables.folder.empty()) return variables.host.working_directory();
+  const Conventions& system = variables.host.conventions();
+  if (body == "userHome") return system.spelling_of(variables.host.home());
+  if (body == "pathSeparator" || body == "/") return system.spelling_of("/");
+  if (body == "cwd" && variables.folder.empty()) return system.spelling_of(variables.host.working_directory());
   if (form == "workspaceFolder" || form == "workspaceFolderBasename" || form == "workspaceRoot" ||
       form == "cwd") {
     if (!argument || !argument->starts_with('-')) {
@@ -139,6 +146,12 @@ Result<std::string> reference_value(const Variables& variables, std::string_view
 
 }  // namespace
 
+void Variables::set(const std::string& name, std::optional<std::string> value) {
+  const Conventions& system = host.conventions();
+  std::erase_if(own, [&](const auto& old) { return system.variable_key(old.first) == system.variable_key(name); });
+  if (value) own[name] = std::move(*value);
+}
+
 Result<std::string> Variables::expand(std::string_view text) const {
   std::string out;
   for (size_t at = text.find('$'); at != text.npos; at = text.find('$')) {
@@ -162,7 +175,7 @@ Result<std::string> Variables::expand(std::string_view text) const {
 }
 
 Result<std::string> Variables::expand_path(std::string_view text) const {
-  if (text != "~" && !text.starts_with("~/")) return expand(text);
+  if (text != "~" && !Path(text).starts_with("~/")) return expand(text);
   return expand(concat("${userHome}", text.substr(1)));
 }
 

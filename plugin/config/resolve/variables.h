@@ -38,6 +38,8 @@ struct Variables {
   /// What a command within a value does not inherit.
   std::set<std::string> unset;
 
+  /// Sets or removes one of `own`, under any spelling that this system takes for its name.
+  void set(const std::string& name, std::optional<std::string> value);
   Result<std::string> expand(std::string_view text) const;
   /// As expand, and a leading `~` is the home folder.
   Result<std::string> expand_path(std::string_view text) const;

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/conventions.h"
 #include "core/path.h"
 #include "core/text/strings.h"
 
@@ -13,15 +14,24 @@ namespace interlude {
 /// What we can ask of this process and this machine, and get at once.
 class Host {
  public:
+  enum class Folder {
+    config,        ///< Ours, for what the user writes.
+    state,         ///< Ours, for what we remember: approvals and sign-ins.
+    sockets,       ///< Ours, and the same for processes that inherit little of the environment.
+    temporary,     ///< Ours, with a short path, for when the others cannot be used.
+    applications,  ///< Where desktop applications each have a folder of settings.
+  };
+
   virtual ~Host() = default;
 
+  virtual const Conventions& conventions() const = 0;
   virtual std::optional<std::string> variable(const std::string& name) const = 0;
   virtual std::map<std::string, std::string> environment() const = 0;
   virtual Path home() const = 0;
+  virtual Path folder(Folder which) const = 0;
   virtual Path working_directory() const = 0;
   /// The path of our own binary.
   virtual Path executable() const = 0;
-  virtual unsigned user_id() const = 0;
   /// Fit for secrets.
   virtual std::string random_bytes(size_t count) = 0;
 
@@ -32,19 +42,8 @@ class Host {
   /// One line on stderr. Never blocks: a line that does not fit is dropped.
   virtual void log(const SafeText& line) = 0;
 
-  /// Our folder for what the user writes.
-  Path config_folder() const { return xdg_folder("XDG_CONFIG_HOME", ".config"); }
-  /// Our folder for what we remember: approvals and sign-ins.
-  Path state_folder() const { return xdg_folder("XDG_STATE_HOME", ".local/state"); }
-
-  /// For sockets and the like, where the usual folder cannot hold them. It may be another user's.
-  Path fallback_folder() const { return Path(concat("/tmp/interlude-", user_id())); }
-
- private:
-  Path xdg_folder(const std::string& name, const char* below_home) const {
-    const Path base(variable(name).value_or(""));
-    return (base.is_absolute() ? base : home() / below_home) / "interlude";
-  }
+  Path config_folder() const { return folder(Folder::config); }
+  Path state_folder() const { return folder(Folder::state); }
 };
 
 }  // namespace interlude

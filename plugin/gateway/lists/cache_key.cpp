@@ -44,10 +44,11 @@ bool is_passing(std::string_view name) {
   });
 }
 
-std::vector<Path> lasting_folders(std::string_view path) {
+std::vector<Path> lasting_folders(const Host& host) {
+  const std::string path = host.variable("PATH").value_or("");
   std::vector<Path> folders;
-  for (const std::string_view folder : split(path, ':')) {
-    const auto marks = [folder](std::string_view mark) { return folder.find(mark) != folder.npos; };
+  for (const std::string_view folder : split(path, host.conventions().list_separator)) {
+    const auto marks = [folder](std::string_view mark) { return Path(folder).contains(mark); };
     if (std::ranges::none_of(passing_folders, marks)) folders.emplace_back(folder);
   }
   return folders;
@@ -91,11 +92,13 @@ std::string cache_key(Ports ports, const config::Configuration& configuration,
                                  entry.folder};
   parts.insert(parts.end(), workspace.begin(), workspace.end());
 
-  const std::vector<Path> path = lasting_folders(ports.host.variable("PATH").value_or(""));
+  const std::vector<Path> path = lasting_folders(ports.host);
+  const Conventions& system = ports.host.conventions();
   for (const auto& [name, value] : ports.host.environment()) {
     const bool is_named = name.size() > 1 && entry.definition.contains(name);
-    if (is_passing(name) && !is_named) continue;
-    parts.push_back(concat(name, '=', name == "PATH" ? join(path, ":") : value));
+    const std::string key = system.variable_key(name);
+    if (is_passing(key) && !is_named) continue;
+    parts.push_back(concat(key, '=', key == "PATH" ? join(path, ":") : value));
   }
 
   const auto add_file = [&](const Path& file) {
@@ -110,9 +113,10 @@ std::string cache_key(Ports ports, const config::Configuration& configuration,
   const auto cwd = variables.expand_path(json::string_member(written, "cwd").value_or(""));
   const Path directory = entry.folder / (cwd ? *cwd : "");
   for (const std::string& name : possible_paths(entry, variables)) {
-    const auto is_program_in = [&](const auto& folder) { return add_file(folder / name); };
+    const auto is_program_in = [&](const auto& folder) {
+ return std::ranges::any_of(system.program_endings, [&](const std::string& ending) { return add_file(folder / (name + ending)); }); };
     if (add_file(directory / name) || add_file(entry.folder / name)) continue;
-    if (Path(name).name() == name) (void)std::ranges::any_of(path, is_program_in);
+    if (Path(name).is_bare_name()) (void)std::ranges::any_of(path, is_program_in);
   }
   return hex(sha256(json::quoted_list_of(parts))).substr(0, 32);
 }

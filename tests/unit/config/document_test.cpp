@@ -31,15 +31,16 @@ TEST(Document, ReadsWhatPeopleWrite) {
 
 TEST(Document, ReadsAndWritesEachEncoding) {
   const std::string text = R"({"é":"😀"})";
-  EXPECT_EQ(encode_text({"{é", TextFile::Encoding::utf16_little, true}),
+  EXPECT_EQ(encode_text({"{é", "UTF-16LE"}),
             std::string("\xFF\xFE{\0\xE9\0", 6));
-  for (const auto encoding : {TextFile::Encoding::utf8, TextFile::Encoding::utf16_little,
-                              TextFile::Encoding::utf16_big}) {
-    for (const bool marked : {false, true}) {
-      const std::string bytes = encode_text({text, encoding, marked});
-      EXPECT_EQ(read_document(bytes), text);
-      EXPECT_EQ(encode_text(decode_text(bytes)), bytes);
-    }
+  for (const char* encoding : std::initializer_list<const char*>{nullptr, "UTF-8", "UTF-16LE", "UTF-16BE"}) {
+    const std::string bytes = encode_text({text, encoding});
+    EXPECT_EQ(read_document(bytes), text);
+    EXPECT_EQ(encode_text(decode_text(bytes)), bytes);
+  }
+  for (const char* encoding : {"UTF-16LE", "UTF-16BE"}) {
+    const std::string unmarked = encode_text({text, encoding}).substr(2);
+    EXPECT_THAT(read_document(unmarked), ::testing::HasSubstr("save the file as UTF-8"));
   }
 }
 

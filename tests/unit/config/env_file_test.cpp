@@ -31,7 +31,7 @@ TEST(EnvFile, ReadsTheUsualForms) {
       {"\xEF\xBB\xBF"
        "A=é",
        "A=[é]"},
-      {encode_text({"A=é\r\n", TextFile::Encoding::utf16_little, true}), "A=[é]"},
+      {encode_text({"A=é\r\n", "UTF-16LE"}), "A=[é]"},
   };
   for (const auto& [bytes, expected] : cases) EXPECT_EQ(read_env(bytes), expected) << bytes;
 }

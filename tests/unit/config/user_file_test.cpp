@@ -22,12 +22,11 @@ TEST(AddServer, KeepsTheFileAsItWas) {
        "{\"servers\":{\"a\":{\"command\":\"x\"},\n  \"new\": {\n    \"command\": \"run\"\n  }\n}}"},
   };
   for (const auto& [before, after] : cases) {
-    for (const auto encoding : {TextFile::Encoding::utf8, TextFile::Encoding::utf16_little}) {
-      const bool marked = encoding != TextFile::Encoding::utf8;
+    for (const char* encoding : std::initializer_list<const char*>{nullptr, "UTF-16LE"}) {
       Backend backend;
-      backend.save(user_path, encode_text({before, encoding, marked}));
+      backend.save(user_path, encode_text({before, encoding}));
       EXPECT_TRUE(backend.add_server("new", "run"));
-      EXPECT_EQ(backend.files.contents[user_path], encode_text({after, encoding, marked}));
+      EXPECT_EQ(backend.files.contents[user_path], encode_text({after, encoding}));
       EXPECT_TRUE(backend.configuration().find("new"));
     }
   }

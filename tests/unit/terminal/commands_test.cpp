@@ -69,7 +69,7 @@ class Commands : public ::testing::Test {
 
 TEST_F(Commands, ArgumentsComeFromTheLineAFileOrStdin) {
   const config::TextFile from_powershell{R"({"text": "wide é"})",
-                                         config::TextFile::Encoding::utf16_little, true};
+                                         "UTF-16LE"};
   terminal.inputs = {{"-", R"({"text": "piped"})"},
                      {"wide.json", config::encode_text(from_powershell)},
                      {"a.json", "\xEF\xBB\xBF{\n\"text\": \"filed\"}\n"}};
