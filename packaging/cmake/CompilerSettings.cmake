@@ -19,6 +19,14 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
 add_compile_options($<$<CONFIG:Release>:-ffunction-sections> $<$<CONFIG:Release>:-fdata-sections>
                     $<$<CONFIG:Release>:-fstack-protector-strong>)
 
+if(WIN32)
+  add_compile_definitions(_WIN32_WINNT=0x0A00 NOMINMAX WIN32_LEAN_AND_MEAN)
+  # A batch has more sections than the usual format of object files can number.
+  add_compile_options(-Wa,-mbig-obj)
+  # The stack is as deep as on Linux, for which the limits on nesting were chosen.
+  add_link_options(-static -fstack-protector-strong LINKER:--stack,8388608)
+endif()
+
 option(INTERLUDE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 if(INTERLUDE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
@@ -30,7 +38,9 @@ endif()
 function(interlude_link_for_shipping target)
   if(APPLE)
     target_link_options(${target} PRIVATE LINKER:-dead_strip)
-  elseif(NOT INTERLUDE_SANITIZE)
+  elseif(WIN32)
+    target_link_options(${target} PRIVATE LINKER:--gc-sections $<$<CONFIG:Release>:-s>)
+  elseif(NOT INTERLUDE_SANITIZE AND NOT CMAKE_CXX_FLAGS MATCHES "-stdlib=")
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc
       LINKER:--gc-sections,--as-needed,-z,relro,-z,now $<$<CONFIG:Release>:-s>)
   endif()

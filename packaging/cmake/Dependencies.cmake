@@ -1,6 +1,14 @@
 # What can be linked statically is, so that the binary needs only the C library to start.
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost 1.81 REQUIRED COMPONENTS json)
+if(INTERLUDE_BOOST_HEADERS)
+  file(CONFIGURE OUTPUT boost_json.cpp CONTENT "#include <boost/json/src.hpp>\n")
+  add_library(interlude_boost_json STATIC ${PROJECT_BINARY_DIR}/boost_json.cpp)
+  target_include_directories(interlude_boost_json SYSTEM PUBLIC ${INTERLUDE_BOOST_HEADERS})
+  target_compile_options(interlude_boost_json PRIVATE $<$<CONFIG:Release>:-O2>)
+  add_library(Boost::json ALIAS interlude_boost_json)
+else()
+  set(Boost_USE_STATIC_LIBS ON)
+  find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json)
+endif()
 find_package(Threads REQUIRED)
 
 # interlude_library(<name> <header> <library name>...)
@@ -23,9 +31,26 @@ find_path(cli11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
 add_library(interlude_cli11 INTERFACE)
 target_include_directories(interlude_cli11 SYSTEM INTERFACE ${cli11_INCLUDE_DIR})
 
-# These are loaded on first use, so only their headers are needed.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(OPTIONAL_LIBRARIES REQUIRED libcurl>=7.80 libpsl libsecret-1)
 add_library(interlude_optional_libraries INTERFACE)
+if(WIN32)
+  # Windows has none of these, so they are part of the program.
+  interlude_library(curl curl/curl.h libcurl.a)
+  interlude_library(psl libpsl.h libpsl.a)
+  interlude_library(z zlib.h libz.a)
+  target_link_libraries(interlude_optional_libraries INTERFACE
+    interlude_curl interlude_psl interlude_z bcrypt crypt32 ws2_32)
+  target_link_libraries(interlude_uv INTERFACE iphlpapi psapi userenv ws2_32)
+  add_compile_definitions(INTERLUDE_LINKS_OPTIONAL_LIBRARIES
+    CURL_STATICLIB PSL_STATIC SODIUM_STATIC U_STATIC_IMPLEMENTATION)
+  return()
+endif()
+
+# These are loaded on first use, so only their headers are needed.
+find_path(curl_INCLUDE_DIR curl/curl.h REQUIRED)
+find_path(psl_INCLUDE_DIR libpsl.h REQUIRED)
+if(NOT APPLE)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(libsecret REQUIRED libsecret-1)
+endif()
 target_include_directories(interlude_optional_libraries SYSTEM INTERFACE
-  ${OPTIONAL_LIBRARIES_INCLUDE_DIRS})
+  ${curl_INCLUDE_DIR} ${psl_INCLUDE_DIR} ${libsecret_INCLUDE_DIRS})

@@ -2,16 +2,19 @@
 # cut down to the items that we use; anywhere else its shared libraries are linked.
 set(icu_items confusables.cfu nfkc.nrm nfkc_cf.nrm uts46.nrm)
 
-find_package(ICU REQUIRED COMPONENTS uc i18n data)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_library(ICU_STATIC_I18N libicui18n.a)
 find_library(ICU_STATIC_UC libicuuc.a)
 find_library(ICU_STATIC_DATA libicudata.a)
-find_program(ICU_ICUPKG icupkg HINTS ${ICU_INCLUDE_DIR}/../sbin)
-find_program(ICU_GENCCODE genccode HINTS ${ICU_INCLUDE_DIR}/../sbin)
+find_program(ICU_ICUPKG icupkg HINTS ${ICU_INCLUDE_DIR}/../sbin /usr/sbin)
+find_program(ICU_GENCCODE genccode HINTS ${ICU_INCLUDE_DIR}/../sbin /usr/sbin)
+find_program(ICU_OBJCOPY objcopy)
 
 add_library(interlude_icu INTERFACE)
-if(NOT (ICU_STATIC_I18N AND ICU_STATIC_UC AND ICU_STATIC_DATA AND ICU_ICUPKG AND ICU_GENCCODE
-        AND CMAKE_OBJCOPY))
+# The data is taken out of an ELF object, which macOS does not have.
+if(APPLE OR NOT (ICU_STATIC_I18N AND ICU_STATIC_UC AND ICU_STATIC_DATA AND ICU_ICUPKG
+                 AND ICU_GENCCODE AND ICU_OBJCOPY))
+  find_package(ICU REQUIRED COMPONENTS uc i18n data)
   message(STATUS "Static ICU was not found, so the binary will need ICU's shared libraries")
   target_link_libraries(interlude_icu INTERFACE ICU::i18n ICU::uc ICU::data)
   return()
@@ -30,7 +33,7 @@ add_custom_command(
   WORKING_DIRECTORY ${icu_folder}
   COMMAND ${CMAKE_COMMAND} -E make_directory whole
   COMMAND ${CMAKE_AR} x ${ICU_STATIC_DATA}
-  COMMAND ${CMAKE_OBJCOPY} -O binary -j .rodata ${icu_package}_dat.o whole/${icu_package}.dat
+  COMMAND ${ICU_OBJCOPY} -O binary -j .rodata ${icu_package}_dat.o whole/${icu_package}.dat
   COMMAND ${ICU_ICUPKG} -x items.txt -d . whole/${icu_package}.dat
   COMMAND ${ICU_ICUPKG} -a items.txt -s . new ${icu_package}.dat
   # genccode names the symbol after the file, and ICU looks for one without the byte order.

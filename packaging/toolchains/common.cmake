@@ -1,0 +1,13 @@
+# What every toolchain shares. packaging/setup has put the target's headers and libraries in `root`.
+set(CMAKE_FIND_ROOT_PATH ${root} ${more_roots})
+set(CMAKE_PREFIX_PATH /)
+foreach(kind INCLUDE LIBRARY PACKAGE)
+  set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
+endforeach()
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+
+# These two are compiled with the project, so that they match its compiler and standard library.
+set(INTERLUDE_BOOST_HEADERS ${root}/include)
+set(INTERLUDE_GOOGLETEST_SOURCES /usr/src/googletest)
+# ICU's data is the same for every little-endian machine.
+file(GLOB ICU_STATIC_DATA /usr/lib/*/libicudata.a)

@@ -1,0 +1,7 @@
+set(root $ENV{INTERLUDE_TOOLCHAINS}/linux-arm64)
+include(${CMAKE_CURRENT_LIST_DIR}/common.cmake)
+
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
