@@ -44,6 +44,12 @@ bool is_final(const Failure& failure) {
   return failure.challenge || !got_through || failure.http_status == 429;
 }
 
+/// Strict older servers refuse an `initialize` that holds anything they do not know.
+bool may_be_strict(const Failure& refusal) {
+  const int status = refusal.http_status;
+  return refusal.error.reason == Reason::invalid || status == 400 || status == 422 || status == 500;
+}
+
 }  // namespace
 
 Handshake::Handshake(Ports ports, const Target& target, bool draws_forms,
@@ -60,38 +66,133 @@ Handshake::Handshake(Ports ports, const Target& target, bool draws_forms,
                               : Connection::Kind::streamable_http);
 }
 
+void Handshake::handle(Event event) {
+  const auto next = handshake::transition(state_, event,
+                                          [this](Condition condition) { return holds(condition); });
+  if (!next) return;
+  state_ = next->to;
+  act(next->action);
+}
+
+void Handshake::handle(Event event, const Failure& failure) {
+  failure_ = failure;
+  if (event == Event::initialize_refused && !first_refusal_) first_refusal_ = failure;
+  handle(event);
+}
+
+bool Handshake::holds(Condition condition) const {
+  const bool is_sse = connection_->kind() == Connection::Kind::sse;
+  const bool expects_initialize = handshake_kind_ == HandshakeKind::handshake;
+  const int status = failure_.http_status;
+  switch (condition) {
+    case Condition::always: return true;
+    case Condition::is_process: return is_stdio();
+    case Condition::skips_probe: return is_sse || expects_initialize;
+    case Condition::skipped_probe: return !is_sse && expects_initialize && probes_ == 0;
+    case Condition::was_restarted: return is_stdio() && is_second_try_;
+    case Condition::may_have_exited_on_greeting:
+      return is_stdio() && !is_second_try_ && probes_ > 0;
+    case Condition::can_offer_less:
+      return declaration_ != Declaration::nothing && may_be_strict(failure_);
+    case Condition::has_offered_least: return declaration_ == Declaration::nothing;
+    case Condition::other_transport_may_work: {
+      const bool gave_no_endpoint =
+          is_sse && state_ == handshake::State::connecting && !is_final(failure_);
+      return !is_second_try_ &&
+             (gave_no_endpoint || status == 400 || status == 404 || status == 405 || status == 406);
+    }
+  }
+  return false;
+}
+
+void Handshake::act(Action action) {
+  switch (action) {
+    case Action::none: return;
+    case Action::probe: return probe();
+    case Action::probe_and_wait:
+      probe();
+      return wait(handshake_kind_ == HandshakeKind::stateless
+                      ? probe_patience
+                      : std::chrono::seconds(is_stdio() ? 1 : 3));
+    case Action::initialize: return initialize();
+    case Action::offer_less: return offer_less();
+    case Action::wait_for_initialize: return wait(answer_lag);
+    case Action::wait_for_probe: return wait(is_stdio() ? answer_lag : 4 * answer_lag);
+    case Action::wait_for_last_probe: {
+      const bool lacks_initialize = refusal_code_ == rpc::code::method_not_found ||
+                                    refusal_code_ == code::unsupported_version;
+      return wait(lacks_initialize ? probe_patience : answer_lag);
+    }
+    case Action::restart_with_probe: return restart(HandshakeKind::stateless);
+    case Action::restart_with_initialize: return restart(HandshakeKind::handshake);
+    case Action::try_other_transport: return try_other_transport();
+    case Action::begin_session: return begin_session();
+    case Action::succeed: return succeed();
+    case Action::fail: return fail();
+  }
+}
+
+void Handshake::on_probe(const Response& response) {
+  probing_.reset();
+  if (const auto* failure = std::get_if<Failure>(&response)) {
+    return is_final(*failure) ? handle(Event::probe_hopeless, *failure)
+                              : handle(Event::probe_refused);
+  }
+  const auto& answer = std::get<rpc::Answer>(response);
+  if (answer.is_error) return on_probe_error(answer);
+  if (!lists(json::member(answer.json, "supportedVersions"), stateless_revision)) {
+    return handle(Event::probe_refused);
+  }
+  info_ = read_server_info(stateless_revision, answer.json,
+                           json::member(json::member(answer.json, "_meta"), meta::server_info));
+  handle(Event::probe_taken);
+}
+
+void Handshake::on_probe_error(const rpc::Answer& error) {
+  const json::Text supported = supported_revisions(error);
+  if (error.error_code() == code::unsupported_version && json::is_array(supported)) {
+    if (lists(supported, stateless_revision) && probes_ < 2) {
+      return handle(Event::probe_wanted_again);
+    }
+    const auto older = newest_handshake_revision(supported);
+    if (!older) return handle(Event::probe_hopeless, no_common_revision(supported));
+    offered_revision_ = *older;
+  }
+  handle(Event::probe_refused);
+}
+
+void Handshake::on_initialize(const Response& response) {
+  initializing_.reset();
+  if (const auto* failure = std::get_if<Failure>(&response)) {
+    const bool is_hopeless = failure->error.reason != Reason::invalid && is_final(*failure);
+    return handle(is_hopeless ? Event::initialize_hopeless : Event::initialize_refused, *failure);
+  }
+  const auto& answer = std::get<rpc::Answer>(response);
+  if (!answer.is_error) return on_initialized(answer.json);
+
+  if (const auto older = newest_handshake_revision(supported_revisions(answer))) {
+    offered_revision_ = *older;
+  }
+  refusal_code_ = answer.error_code();
+  handle(Event::initialize_refused, refusal(answer));
+}
+
+void Handshake::on_initialized(json::Text result) {
+  const json::Text chosen = json::member(result, "protocolVersion");
+  const auto revision = newest_handshake_revision(json::list_of({chosen}));
+  if (!revision) return handle(Event::unknown_revision, no_common_revision(chosen));
+  info_ = read_server_info(*revision, result, json::member(result, "serverInfo"));
+  handle(Event::initialize_taken);
+}
+
 void Handshake::open(Connection::Kind kind) {
   connection_.reset();
   probing_.reset();
   initializing_.reset();
   timer_.reset();
-  info_.reset();
-  is_open_ = false;
-  connection_ = std::make_unique<Connection>(ports_, target_, kind, inbox_, [this] { greet(); });
-  connection_->on_end([this](const Failure& failure) { on_end(failure); });
-}
-
-void Handshake::greet() {
-  is_open_ = true;
-  if (handshake_kind_ == HandshakeKind::handshake || connection_->kind() == Connection::Kind::sse)
-    return initialize();
-  probe();
-  if (restarted_) return;
-
-  // Silence is either an older server or a slow start, and only asking both ways tells which.
-  const auto wait_time = handshake_kind_ == HandshakeKind::stateless
-                             ? probe_patience
-                             : std::chrono::seconds(is_stdio() ? 1 : 3);
-  timer_ = ports_.clock.after(wait_time, [this] { initialize(); });
-}
-
-void Handshake::on_end(const Failure& failure) {
-  if (is_stdio() && is_open_ && probes_ > 0 && !restarted_) {
-    // Whichever of the two greetings it did not understand may have ended it.
-    return restart(info_ && info_->is_stateless() ? HandshakeKind::stateless
-                                                  : HandshakeKind::handshake);
-  }
-  if (!try_other_transport(failure)) fail(failure);
+  connection_ = std::make_unique<Connection>(ports_, target_, kind, inbox_,
+                                             [this] { handle(Event::connected); });
+  connection_->on_end([this](const Failure& failure) { handle(Event::disconnected, failure); });
 }
 
 void Handshake::probe() {
@@ -101,46 +202,8 @@ void Handshake::probe() {
           .request(*connection_, "server/discover", {}, [this](const auto& got) { on_probe(got); });
 }
 
-void Handshake::on_probe(const Response& response) {
-  probing_.reset();
-  if (const auto* failure = std::get_if<Failure>(&response)) {
-    return is_final(*failure) ? fail(*failure) : fall_back();
-  }
-  const auto& answer = std::get<rpc::Answer>(response);
-  if (answer.is_error) return on_probe_error(answer);
-  if (!lists(json::member(answer.json, "supportedVersions"), stateless_revision))
-    return fall_back();
-  on_discovered(answer.json);
-}
-
-void Handshake::on_probe_error(const rpc::Answer& error) {
-  const json::Text supported = supported_revisions(error);
-  if (error.error_code() == code::unsupported_version && json::is_array(supported)) {
-    if (lists(supported, stateless_revision) && probes_ < 2) return probe();
-    const auto older = newest_handshake_revision(supported);
-    if (!older) return fail(no_common_revision(supported));
-    offered_revision_ = *older;
-  }
-  fall_back();
-}
-
-void Handshake::on_discovered(json::Text result) {
-  // A process that took `initialize` as well goes on to act as an older server.
-  if (info_ && is_stdio()) return restart(HandshakeKind::stateless);
-  info_ = read_server_info(stateless_revision, result,
-                           json::member(json::member(result, "_meta"), meta::server_info));
-  if (!initializing_ || !is_stdio()) return succeed();
-  timer_ = ports_.clock.after(answer_lag, [this] { restart(HandshakeKind::stateless); });
-}
-
-void Handshake::fall_back() {
-  if (initializing_ || info_) return;
-  timer_.reset();
-  if (first_refusal_ && declaration_ == Declaration::nothing) return fail(*first_refusal_);
-  initialize();
-}
-
 void Handshake::initialize() {
+  timer_.reset();
   const json::OwnedText params =
       json::object_of({{"protocolVersion", json::quote(offered_revision_)},
                        {"capabilities", handshake_capabilities(declaration_, draws_forms_)},
@@ -149,86 +212,37 @@ void Handshake::initialize() {
       connection_->request("initialize", params, [this](const auto& got) { on_initialize(got); });
 }
 
-void Handshake::on_initialize(const Response& response) {
-  initializing_.reset();
-  const auto* answer = std::get_if<rpc::Answer>(&response);
-  const bool is_taken = answer && !answer->is_error;
-  if (info_) return is_taken ? restart(HandshakeKind::stateless) : succeed();
-  if (is_taken) return on_initialized(answer->json);
-  if (!answer) return on_initialize_refused(std::get<Failure>(response));
-
-  if (const auto older = newest_handshake_revision(supported_revisions(*answer))) {
-    offered_revision_ = *older;
-  }
-  lacks_initialize_ = answer->error_code() == rpc::code::method_not_found ||
-                      answer->error_code() == code::unsupported_version;
-  on_initialize_refused(refusal(*answer));
+void Handshake::offer_less() {
+  declaration_ = static_cast<Declaration>(static_cast<int>(declaration_) + 1);
+  if (declaration_ == Declaration::nothing) offered_revision_ = handshake_revisions.back();
+  initialize();
 }
 
-void Handshake::on_initialized(json::Text result) {
-  const json::Text chosen = json::member(result, "protocolVersion");
-  const auto revision = newest_handshake_revision(json::list_of({chosen}));
-  if (!revision) return fail(no_common_revision(chosen));
-  info_ = read_server_info(*revision, result, json::member(result, "serverInfo"));
-
-  const auto begin = [this] {
-    // Over HTTP silence is more often a cold start than an older server, so it is not remembered.
-    was_slow_ |= std::exchange(probing_, {}) && is_stdio();
-    connection_->begin_session(info_->revision, [this] { succeed(); });
-  };
-  if (!probing_) return begin();
-  timer_ = ports_.clock.after(is_stdio() ? answer_lag : 4 * answer_lag, begin);
-}
-
-void Handshake::on_initialize_refused(const Failure& failure) {
-  const int status = failure.http_status;
-  const bool is_rpc_error = failure.error.reason == Reason::invalid;
-  if (!is_rpc_error && is_final(failure)) return fail(failure);
-  if (!first_refusal_) first_refusal_ = failure;
-
-  const bool may_be_strict = is_rpc_error || status == 400 || status == 422 || status == 500;
-  if (may_be_strict && declaration_ != Declaration::nothing) {
-    declaration_ = static_cast<Declaration>(static_cast<int>(declaration_) + 1);
-    if (declaration_ == Declaration::nothing) offered_revision_ = handshake_revisions.back();
-    return initialize();
-  }
-
-  declaration_ = Declaration::nothing;
-  if (probing_) {
-    timer_ = ports_.clock.after(lacks_initialize_ ? probe_patience : answer_lag,
-                                [this, failure] { fail(failure); });
-    return;
-  }
-  // The kind of handshake that was remembered is out of date, or it was not the probe that ended
-  // the process.
-  if (probes_ == 0 && connection_->kind() != Connection::Kind::sse &&
-      handshake_kind_ == HandshakeKind::handshake) {
-    return probe();
-  }
-  if (!try_other_transport(failure)) fail(failure);
-}
-
-bool Handshake::try_other_transport(const Failure& failure) {
-  const bool is_sse = connection_->kind() == Connection::Kind::sse;
-  const int status = failure.http_status;
-  const bool is_wrong_transport = status == 400 || status == 404 || status == 405 || status == 406;
-  const bool gave_no_endpoint = is_sse && !is_open_ && !is_final(failure);
-  if (!is_wrong_transport && !gave_no_endpoint) return false;
-  if (std::exchange(tried_other_transport_, true)) return false;
-
-  if (!first_refusal_) first_refusal_ = failure;
-  declaration_ = Declaration::everything;
-  offered_revision_ = handshake_revisions.front();
-  open(is_sse ? Connection::Kind::streamable_http : Connection::Kind::sse);
-  return true;
+void Handshake::wait(Duration time) {
+  timer_ = ports_.clock.after(time, [this] { handle(Event::silence); });
 }
 
 void Handshake::restart(HandshakeKind handshake_kind) {
   handshake_kind_ = handshake_kind;
   was_slow_ = true;
-  restarted_ = true;
+  is_second_try_ = true;
   probes_ = 0;
   open(Connection::Kind::stdio);
+}
+
+void Handshake::try_other_transport() {
+  is_second_try_ = true;
+  if (!first_refusal_) first_refusal_ = failure_;
+  declaration_ = Declaration::everything;
+  offered_revision_ = handshake_revisions.front();
+  open(connection_->kind() == Connection::Kind::sse ? Connection::Kind::streamable_http
+                                                    : Connection::Kind::sse);
+}
+
+void Handshake::begin_session() {
+  // Over HTTP silence is more often a cold start than an older server, so it is not remembered.
+  was_slow_ |= std::exchange(probing_, {}) && is_stdio();
+  connection_->begin_session(info_->revision, [this] { handle(Event::session_begun); });
 }
 
 void Handshake::succeed() {
@@ -238,9 +252,9 @@ void Handshake::succeed() {
   events_.greeted({std::move(connection_), std::move(*info_), was_slow_});
 }
 
-void Handshake::fail(const Failure& failure) {
-  const bool says_more = failure.challenge || failure.error.reason == Reason::blocked;
-  Failure reported = says_more ? failure : first_refusal_.value_or(failure);
+void Handshake::fail() {
+  const bool says_more = failure_.challenge || failure_.error.reason == Reason::blocked;
+  Failure reported = says_more ? failure_ : first_refusal_.value_or(failure_);
   // No call has been sent yet, so no outcome is in doubt.
   const Reason reason = reported.error.reason;
   if (reason == Reason::outcome_unknown || reason == Reason::invalid) {

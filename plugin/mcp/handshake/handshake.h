@@ -6,6 +6,7 @@
 
 #include "mcp/connection.h"
 #include "mcp/handshake/client_hello.h"
+#include "mcp/handshake/transitions.h"
 #include "mcp/revision.h"
 #include "mcp/stateless/stateless.h"
 
@@ -17,7 +18,8 @@ enum class HandshakeKind { unknown, handshake, stateless };
 /// Finds the transport, revision and capabilities that a server takes, and connects to it.
 ///
 /// It probes with `server/discover`, and falls back to `initialize` when the server refuses the
-/// probe, ignores it or exits on it. A session owns it until it is done.
+/// probe, ignores it or exits on it. The table in transitions.cpp decides each step; this reads the
+/// answers and does the sending. A session owns it until it is done.
 class Handshake {
  public:
   struct Greeted {
@@ -37,25 +39,31 @@ class Handshake {
             Connection::Inbox inbox, Events events);
 
  private:
-  void open(Connection::Kind kind);
-  void greet();
-  void on_end(const Failure& failure);
+  using Action = handshake::Action;
+  using Condition = handshake::Condition;
+  using Event = handshake::Event;
 
-  void probe();
+  void handle(Event event);
+  void handle(Event event, const Failure& failure);
+  bool holds(Condition condition) const;
+  void act(Action action);
+
   void on_probe(const Response& response);
   void on_probe_error(const rpc::Answer& error);
-  void on_discovered(json::Text result);
-  void fall_back();
-
-  void initialize();
   void on_initialize(const Response& response);
   void on_initialized(json::Text result);
-  void on_initialize_refused(const Failure& failure);
-  bool try_other_transport(const Failure& failure);
 
+  void open(Connection::Kind kind);
+  void probe();
+  void initialize();
+  void offer_less();
+  void wait(Duration time);
   void restart(HandshakeKind handshake_kind);
+  void try_other_transport();
+  void begin_session();
   void succeed();
-  void fail(const Failure& failure);
+  void fail();
+
   Failure refusal(const rpc::Answer& error) const;
   Failure no_common_revision(json::Text offered) const;
   bool is_stdio() const { return connection_->kind() == Connection::Kind::stdio; }
@@ -67,20 +75,23 @@ class Handshake {
   Connection::Inbox inbox_;
   Events events_;
 
+  handshake::State state_ = handshake::State::connecting;
   std::unique_ptr<Connection> connection_;
-  bool is_open_ = false;
   Handle probing_;
   Handle initializing_;
   Handle timer_;
 
-  /// To this process.
-  int probes_ = 0;
-  bool lacks_initialize_ = false;
-  bool restarted_ = false;
+  /// The second try is another start of a process, or the other transport over HTTP.
+  bool is_second_try_ = false;
   bool was_slow_ = false;
-  bool tried_other_transport_ = false;
+  /// In this try.
+  int probes_ = 0;
+  /// Of the newest error in answer to `initialize`.
+  int refusal_code_ = 0;
   Declaration declaration_ = Declaration::everything;
   std::string_view offered_revision_ = handshake_revisions.front();
+  /// What came with the newest event that is bad news.
+  Failure failure_;
   /// Later tries are guesses, so the first refusal is the one to report.
   std::optional<Failure> first_refusal_;
   std::optional<ServerInfo> info_;
