@@ -18,6 +18,8 @@ namespace interlude {
 inline constexpr const char* server_mark = "INTERLUDE_SERVER";
 
 struct OAuthSettings {
+  enum class Grant { automatic, authorization_code, device_code, client_credentials };
+
   std::string client_id;
   std::string client_secret;
   /// The URL of a client ID metadata document.
@@ -25,6 +27,15 @@ struct OAuthSettings {
   std::vector<std::string> scopes;
   /// Zero for any free port.
   uint16_t redirect_port = 0;
+  /// On loopback. One without a port is given the port that is listened on. Optional.
+  std::string redirect_uri;
+  /// Added to the sign-in link.
+  std::vector<std::pair<std::string, std::string>> authorization_params;
+  /// Where the provider's metadata is, if discovery cannot find it.
+  std::string provider_metadata_url;
+  /// Whether requests name the server as their `resource` (RFC 8707).
+  bool names_resource = true;
+  Grant grant = Grant::automatic;
 
   bool operator==(const OAuthSettings&) const = default;
 };

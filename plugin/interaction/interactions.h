@@ -74,6 +74,7 @@ class Interactions {
   /// Those that have not ended, oldest first.
   std::vector<const Interaction*> live() const;
   bool draws_forms() const { return prompter_.draws_forms(); }
+  bool is_browser_elsewhere(const Opener& opener) const { return browser_.is_elsewhere(opener); }
 
  private:
   friend class OpenQuestion;

@@ -2,6 +2,7 @@
 
 #include "core/text/text.h"
 #include "link/guarded_http.h"
+#include "oauth/provider/discovery.h"
 
 namespace interlude::oauth {
 namespace {
@@ -76,7 +77,9 @@ void Recovery::discover_provider() {
   }
   step_ = discover(context_.ports.http, *server,
                    {.resource_metadata = demand_->challenge.resource_metadata,
-                    .known_issuer = context_.credential_cache.held().client.issuer},
+                    .known_issuer = context_.credential_cache.held().client.issuer,
+                    .provider_metadata = context_.settings().provider_metadata_url,
+                    .names_resource = context_.settings().names_resource},
                    [this](const Result<Provider>& provider) { choose_remedy(provider); });
 }
 
@@ -94,15 +97,20 @@ void Recovery::choose_remedy(const Result<Provider>& provider) {
 
 void Recovery::refresh_or_sign_in(const Result<Provider>& provider) {
   step_ = refresher_.refresh([this, provider](const Result<>& refreshed) {
-    if (!refreshed && refresher_.was_withheld() && provider) {
+    if (!refreshed && provider && gives_up_on_refresh()) {
       return sign_in(
           *provider,
           concat("The stored sign-in cannot be refreshed: ", refreshed.error().message, '.'));
     }
     if (!refreshed) {
-      return finish(Error{refreshed.error().reason, concat("Cannot refresh the sign-in to ",
-                                                           quoted_name(context_.options.server),
-                                                           ": ", refreshed.error().message, '.')});
+      SafeText message =
+          concat("Cannot refresh the sign-in to ", quoted_name(context_.options.server), ": ",
+                 refreshed.error().message, '.');
+      if (refresher_.obstacle() == Refresher::Obstacle::unclear_refusal) {
+        message += concat(" To sign in again, run `interlude login ",
+                          shell_word(context_.options.server), "`.");
+      }
+      return finish(Error{refreshed.error().reason, std::move(message)});
     }
     if (!context_.credential_cache.held().tokens.access.empty())
       return succeed(Remedy::Kind::refresh);
@@ -110,11 +118,29 @@ void Recovery::refresh_or_sign_in(const Result<Provider>& provider) {
   });
 }
 
+/// An unclear refusal may pass, so only a second one, or the user's own wish, leads to a prompt.
+/// The refresh token is kept until a sign-in replaces it.
+bool Recovery::gives_up_on_refresh() {
+  if (refresher_.obstacle() != Refresher::Obstacle::unclear_refusal) {
+    return refresher_.obstacle() == Refresher::Obstacle::withheld;
+  }
+  const std::string& token = demand_->refused_token;
+  return std::exchange(unrefreshed_token_, token) == token || reasons_to_ask_here_ > 0;
+}
+
 void Recovery::sign_in(const Provider& provider, SafeText remark) {
+  const Result<Grant> grant =
+      choose_grant(context_.settings(), provider,
+                   context_.interactions.is_browser_elsewhere(context_.preferences().opener));
+  if (!grant) return finish(context_.failure(grant.error()));
   plan_ = {.provider = provider,
-           .scopes = scopes_to_ask(provider),
+           .grant = *grant,
            .is_step_up = demand_->lacks_scope && holds_tokens_of(provider),
            .remark = std::move(remark)};
+  // Nobody is asked, so there is no turn to wait for.
+  if (*grant == Grant::client_credentials) return ask();
+
+  update_plan();
   await_lease();
   if (reasons_to_ask_here_ > 0) lease_->take_over();
   changed_();
@@ -151,11 +177,13 @@ void Recovery::await_lease() {
 
 // A script or `doctor` has nobody to wait for it, so it fails as it would if it were alone.
 void Recovery::on_waiting() {
+  const std::string& page = plan_->grant == Grant::device_code
+                                ? plan_->provider.device_endpoint
+                                : plan_->provider.authorization_endpoint;
   const Result<> possible = context_.interactions.can_ask(
       {.server = context_.options.server,
        .subject = interaction::LinkSubject{
-           .link = link::judge(plan_->provider.authorization_endpoint, context_.preferences().links,
-                               context_.ports.host),
+           .link = link::judge(page, context_.preferences().links, context_.ports.host),
            .is_sign_in = true,
            .is_step_up = plan_->is_step_up}});
   if (!possible) return finish(possible);
@@ -166,8 +194,7 @@ void Recovery::on_waiting() {
 
 void Recovery::ask() {
   // The wait may have brought more callers, and other windows' scopes.
-  plan_->scopes = scopes_to_ask(plan_->provider);
-  plan_->callers = demand_->callers;
+  update_plan();
   sign_in_ =
       std::make_unique<SignIn>(context_, registered_, *plan_, [this](const Result<>& result) {
         if (result) return succeed(Remedy::Kind::sign_in);
@@ -215,20 +242,12 @@ bool Recovery::is_futile() {
   return last_remedy_->was_futile;
 }
 
-Scopes Recovery::scopes_to_ask(const Provider& provider) const {
+void Recovery::update_plan() {
   const Credentials& held = context_.credential_cache.held();
-  const Scopes& configured = context_.settings().scopes;
-  const Scopes& challenged = demand_->challenge.scopes;
-  const Scopes earlier = held.client.issuer == provider.issuer ? held.scopes : Scopes();
-
-  Scopes scopes = united({}, configured);
-  if (demand_->lacks_scope || configured.empty()) {
-    scopes =
-        united(united(earlier, scopes), challenged.empty() ? provider.resource_scopes : challenged);
-  }
-  // Alone, it would take the place of the provider's default scopes.
-  if (provider.offers_offline_access && !scopes.empty()) return united(scopes, {"offline_access"});
-  return scopes;
+  plan_->scopes = choose_scopes(context_.settings(), plan_->provider, held,
+                                demand_->challenge.scopes, demand_->lacks_scope);
+  if (held.client.issuer == plan_->provider.issuer) plan_->offline_access = held.offline_access;
+  plan_->callers = demand_->callers;
 }
 
 void Recovery::succeed(Remedy::Kind kind) {

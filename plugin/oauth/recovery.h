@@ -31,7 +31,7 @@ class Recovery {
   Recovery(Context& context, Refresher& refresher, Callback<void()> changed);
 
   /// The user is being asked, here or by another process.
-  bool is_asking() const { return plan_.has_value(); }
+  bool is_asking() const { return plan_ && plan_->grant != Grant::client_credentials; }
 
   /// Dropping the handle leaves the work to finish.
   Handle recover(TokenDemand demand, Callback<void(Result<>)> done);
@@ -68,7 +68,8 @@ class Recovery {
   bool has_better_token() const;
   bool just_tried(Remedy::Kind kind) const;
   bool is_futile();
-  Scopes scopes_to_ask(const Provider& provider) const;
+  void update_plan();
+  bool gives_up_on_refresh();
   void succeed(Remedy::Kind kind);
   void finish(const Result<>& result);
 
@@ -80,8 +81,10 @@ class Recovery {
   std::optional<Remedy> last_remedy_;
   Client registered_;
   /// Of the sign-in that is asked for, or waits for the lease.
-  std::optional<SignIn::Plan> plan_;
+  std::optional<SignInPlan> plan_;
   unsigned reasons_to_ask_here_ = 0;
+  /// The refused token for which a refresh has met an unclear refusal.
+  std::string unrefreshed_token_;
   std::optional<SignInLease> lease_;
   std::unique_ptr<SignIn> sign_in_;
   Handle step_;

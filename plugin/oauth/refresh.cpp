@@ -13,7 +13,7 @@ bool Refresher::is_due() const {
 
 Handle Refresher::refresh(Callback<void(Result<>)> done) {
   if (!std::exchange(running_, true)) {
-    was_withheld_ = false;
+    obstacle_ = Obstacle::passing;
     job_ = context_.credential_cache.change(
         [this, stale = context_.credential_cache.held().tokens](
             const Result<>& current, const CredentialCache::Commit& commit) {
@@ -33,22 +33,24 @@ Handle Refresher::renew(const Tokens& stale, const CredentialCache::Commit& comm
       held.tokens != stale && !held.tokens.are_due(context_.ports.clock.wall_time());
   const bool is_needed = !renewed_elsewhere && !held.tokens.refresh.empty();
   outcome_ = is_needed ? context_.credential_cache.claim_refresh_token() : Result<>();
-  was_withheld_ = !*outcome_;
-  if (!is_needed || was_withheld_) {
+  if (!*outcome_) obstacle_ = Obstacle::withheld;
+  if (!is_needed || !*outcome_) {
     commit(std::nullopt);
     return {};
   }
 
-  const TokenEndpoint endpoint(context_.ports, held, context_.settings().client_secret);
-  return endpoint.refresh([this, commit, next = held](TokenEndpoint::Outcome outcome) mutable {
-    if (auto* tokens = std::get_if<Tokens>(&outcome)) {
-      next.tokens = std::move(*tokens);
+  const TokenEndpoint endpoint(context_.ports, held, context_.settings());
+  return endpoint.refresh([this, commit, next = held](TokenOutcome outcome) mutable {
+    if (auto* issued = std::get_if<IssuedTokens>(&outcome)) {
+      next.tokens = std::move(issued->tokens);
+      next.client.authentication = std::move(issued->authentication);
       return commit(next);
     }
     const auto& refusal = std::get<TokenRefusal>(outcome);
     if (refusal.kind == TokenRefusal::Kind::client && next.client.is_registered()) {
       next.client.is_doubted = true;
     } else if (refusal.kind != TokenRefusal::Kind::grant) {
+      if (refusal.kind == TokenRefusal::Kind::unclear) obstacle_ = Obstacle::unclear_refusal;
       outcome_ = refusal.error;
       return commit(std::nullopt);
     }

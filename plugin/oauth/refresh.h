@@ -12,8 +12,13 @@ class Refresher {
 
   /// The token is near its end, and no refresh has just failed.
   bool is_due() const;
-  /// The last refresh was not sent, since its token may not be used: only a sign-in can help.
-  bool was_withheld() const { return was_withheld_; }
+  /// Why the last refresh failed.
+  enum class Obstacle {
+    passing,
+    unclear_refusal,  ///< The provider refused, without saying that the sign-in has ended.
+    withheld,         ///< It was not sent, since its token may not be used.
+  };
+  Obstacle obstacle() const { return obstacle_; }
 
   /// After a success the credential cache has a new token, or none if the provider has ended the
   /// sign-in. After a failure it is as it was. Dropping the handle leaves the refresh to finish.
@@ -25,7 +30,7 @@ class Refresher {
 
   Context& context_;
   bool running_ = false;
-  bool was_withheld_ = false;
+  Obstacle obstacle_ = Obstacle::passing;
   /// Of the request to the provider, if one was made.
   std::optional<Result<>> outcome_;
   Duration quiet_until_{};

@@ -1,6 +1,6 @@
 // The "client" that the conformance suite starts with a server's URL. It speaks no MCP and no OAuth:
 // it is an editor's user, who configures the server, tries all that it offers, and says yes.
-import { createHome, followLink, startEditor } from '../e2e/support/index.mjs';
+import { createHome, followLink, listenOnLoopback, startEditor } from '../e2e/support/index.mjs';
 
 const server = 'suite';
 const context = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? '{}');
@@ -33,7 +33,10 @@ async function playTheCaller(editor) {
 }
 
 const cleanUps = [];
-const home = createHome({ after: (cleanUp) => cleanUps.push(cleanUp) });
+const run = { after: (cleanUp) => cleanUps.push(cleanUp) };
+const home = createHome(run);
+// One scenario claims an issuer on the internet, which Interlude would ask. This proxy leads nowhere.
+home.env.https_proxy = await listenOnLoopback(run, (_, response) => response.writeHead(502).end());
 try {
   home.writeConfig({ [server]: { url: process.argv[2], oauth } });
   const editor = await startEditor(home, { adapter: { forms: true } });

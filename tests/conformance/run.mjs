@@ -1,4 +1,5 @@
-// Runs each scenario that a revision requires of clients, by the suite's own lists, and tallies them.
+// Runs each scenario that a revision requires of clients, by the suite's own lists, and the optional
+// ones for what Interlude offers.
 import { execFile } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
@@ -6,6 +7,11 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 
 const revisions = ['2025-11-25', '2026-07-28'];
+const optionalScenarios = [
+  { revision: '2025-03-26', name: 'auth/2025-03-26-oauth-endpoint-fallback' },
+  { revision: '2025-03-26', name: 'auth/2025-03-26-oauth-metadata-backcompat' },
+  { revision: '2026-07-28', name: 'auth/client-credentials-basic' },
+];
 const suite = join(import.meta.dirname, '../node_modules/@modelcontextprotocol/conformance');
 
 function requiredScenarios(revision) {
@@ -37,6 +43,7 @@ async function play({ revision, name }) {
 const filters = process.argv.slice(2);
 const waiting = revisions
   .flatMap(requiredScenarios)
+  .concat(optionalScenarios)
   .filter(({ revision, name }) => filters.every((filter) => `${revision} ${name}`.includes(filter)));
 const tally = { passed: 0, failed: 0 };
 

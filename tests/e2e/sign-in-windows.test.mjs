@@ -7,14 +7,14 @@ import { followLink, listenOnLoopback, until } from './support/index.mjs';
 import { echo, setUpSignIn } from './support/sign-in.mjs';
 
 const serverOf = async (editor) => (await editor.request('interlude/servers')).servers[0];
-const wasAsked = (editor) => editor.received.some(({ raw }) => raw.includes('"asking"'));
+const wasAsked = (editor) => editor.promptCount() > 0;
 
 /** The first window is asked, and the others' calls wait for it. */
 async function setUpWaiting(t, count, options) {
   const setting = await setUpSignIn(t, options);
   const [holder, ...waiters] = await Promise.all(Array.from({ length: count + 1 }, setting.openWindow));
   const first = echo(holder).catch((error) => error.message);
-  const prompt = await holder.interaction('asking');
+  const prompt = await holder.prompt();
   const calls = waiters.map((each) => echo(each).catch((error) => error.message));
   await until('the others to wait', () => waiters.every(({ stderr }) => stderr.includes('Another Interlude is asking')));
   return { ...setting, holder, waiters, first, prompt, calls };
@@ -40,7 +40,7 @@ for (const signal of ['SIGKILL', 'SIGSTOP']) {
     const { holder, waiters, first, calls } = await setUpWaiting(t, 2);
     holder.process.kill(signal);
     const next = await until('another to ask', () => waiters.find(wasAsked));
-    await followLink((await next.interaction('asking')).link.url);
+    await followLink((await next.prompt()).link.url);
     assert.deepEqual(await Promise.all(calls), ['hello', 'hello']);
     assert.equal(waiters.filter(wasAsked).length, 1);
     if (signal === 'SIGKILL') return;
@@ -57,7 +57,7 @@ test('signing in on purpose takes over an unanswered prompt, and its fixed port'
   const person = await openWindow();
   const signingIn = person.request('interlude/control', { server: 'docs', action: 'signIn' });
   await holder.interaction('withdrawn');
-  await followLink((await person.interaction('asking')).link.url);
+  await followLink((await person.prompt()).link.url);
   await signingIn;
   assert.deepEqual(await Promise.all([first, ...calls]), ['hello', 'hello']);
   assert.ok(!wasAsked(waiters[0]));
@@ -101,7 +101,7 @@ test('a refresh token whose successor could not be saved is not sent again', asy
 
   const second = await openWindow();
   const call = echo(second);
-  const prompt = await second.interaction('asking');
+  const prompt = await second.prompt();
   assert.equal(server.refreshes, 1);
   assert.match(prompt.message, /could not save the new tokens/);
   await limitFiles('unlimited');
@@ -124,11 +124,11 @@ test('a sign-out that follows the sign-in at once is noticed', async (t) => {
   mkdirSync(folder, { recursive: true });
   const editor = await openWindow();
   echo(editor).catch(() => {});
-  const prompt = await editor.interaction('asking');
+  const prompt = await editor.prompt();
   // The file comes and goes before the window's watch has settled.
   const watcher = watch(folder, () => storeFile() && rmSync(storeFile()));
   t.after(() => watcher.close());
   await followLink(prompt.link.url);
-  const asksAgain = () => editor.received.filter(({ raw }) => raw.includes('"asking"')).length > 1;
+  const asksAgain = () => editor.promptCount() > 1;
   await until('the editor to notice', async () => asksAgain() || (await serverOf(editor)).signIn === 'signedOut');
 });

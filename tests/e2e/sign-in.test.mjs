@@ -53,7 +53,7 @@ test('where the browser cannot reach the listener, the user pastes the address',
   const { openWindow } = await setUpSignIn(t);
   const editor = await openWindow();
   const call = echo(editor);
-  const prompt = await editor.interaction('asking');
+  const prompt = await editor.prompt();
   await editor.answer(prompt, 'copy');
   const address = await redirectOf(prompt.link.url);
 
@@ -66,7 +66,7 @@ test('the listener ignores stray requests, and lives only during the sign-in', a
   const { openWindow } = await setUpSignIn(t);
   const editor = await openWindow();
   const call = echo(editor);
-  const address = await redirectOf((await editor.interaction('asking')).link.url);
+  const address = await redirectOf((await editor.prompt()).link.url);
 
   assert.equal((await fetch(new URL('/favicon.ico', address))).status, 404);
   assert.equal((await fetch(new URL('/callback?state=wrong&error=access_denied', address))).status, 400);
@@ -99,7 +99,7 @@ test("an agent's call signs in through the editor, and the agent sees none of it
   agent.notify('notifications/initialized');
 
   const call = agent.request('tools/call', { name: 'docs__echo', arguments: { text: 'hello' } });
-  const prompt = await editor.interaction('asking');
+  const prompt = await editor.prompt();
   assert.deepEqual(prompt.callers, ['robot']);
   await followLink(prompt.link.url);
   assert.equal(textOf(await call), 'hello');
@@ -124,7 +124,7 @@ test('the editor signs in and out on request', async (t) => {
   const { home, server, openWindow } = await setUpSignIn(t);
   const editor = await openWindow();
   const signingIn = control(editor, 'signIn');
-  await editor.answer(await editor.interaction('asking'), 'open');
+  await editor.answer(await editor.prompt(), 'open');
   assert.equal(await signInState(editor), 'signingIn');
   await followLink(await home.nextOpened());
   await signingIn;

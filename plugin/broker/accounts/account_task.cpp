@@ -17,10 +17,11 @@ AccountTask::AccountTask(Server& server, Goal goal, Callback<void(Result<>)> don
     remote_ = server_.supervisor().remote();
     if (remote_ && remote_->account()) return goal == Goal::sign_in ? sign_in() : sign_out();
 
-    finish(Error{Reason::unavailable,
-                 concat(server_.profile().subject(), " has no sign-in: ",
-                        remote_ ? "its entry brings its own Authorization header."
-                                : "it is a program, and takes its credentials from its entry.")});
+    const char* why = "its entry brings its own Authorization header.";
+    if (!server_.profile().entry.signs_in) why = "its entry switches `oauth` off.";
+    if (!remote_) why = "it is a program, and takes its credentials from its entry.";
+    finish(
+        Error{Reason::unavailable, concat(server_.profile().subject(), " has no sign-in: ", why)});
   });
 }
 

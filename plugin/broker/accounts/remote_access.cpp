@@ -12,7 +12,7 @@ RemoteAccess::RemoteAccess(const Profile& profile, const HttpAddress& address, l
       guarded_(new GuardedAccount{{profile.services.ports.http, profile.clock(), std::move(url),
                                    profile.links(), address.ca_file}}),
       retired_(profile.services.retired_accounts) {
-  if (find_header(address.headers, "Authorization")) return;
+  if (!profile.entry.signs_in || find_header(address.headers, "Authorization")) return;
 
   Services& services = profile.services;
   const Ports& real = services.ports;

@@ -17,7 +17,7 @@ class RemoteAccess final : public mcp::Remote {
   ~RemoteAccess() override { retire(); }
 
   const HttpAddress& address() const { return address_; }
-  /// Null if the entry brings its own Authorization header.
+  /// Null if the entry brings its own Authorization header, or switches OAuth off.
   oauth::Account* account() { return guarded_->account ? &*guarded_->account : nullptr; }
   void apply_settings() { guarded_->http.set_context(profile_.links()); }
   /// Leaves a refresh that is under way to finish without this.

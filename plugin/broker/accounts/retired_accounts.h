@@ -12,7 +12,7 @@ namespace interlude::broker {
 /// A remote server's sign-in, with the HTTP that it uses.
 struct GuardedAccount {
   link::GuardedHttp http;
-  /// Absent if the entry brings its own Authorization header.
+  /// Absent if the entry does not sign in.
   std::optional<oauth::Account> account;
 };
 

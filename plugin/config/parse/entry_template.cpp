@@ -1,11 +1,10 @@
 #include "config/parse/entry_template.h"
 
-#include <limits>
-
 #include "config/parse/command_line.h"
 #include "config/parse/document.h"
 #include "config/parse/entry_restrictions.h"
 #include "config/parse/member_reader.h"
+#include "config/parse/oauth_settings.h"
 #include "core/path.h"
 #include "core/text/encoding.h"
 #include "core/text/strings.h"
@@ -34,24 +33,6 @@ Transport read_transport(MemberReader& entry) {
   return Transport::unstated;
 }
 
-OAuthSettings read_oauth(json::Text object, std::optional<Flaw>& flaw) {
-  MemberReader oauth(object, flaw);
-  OAuthSettings settings{
-      .client_id = oauth.text({"clientId", "client_id", "CLIENT_ID"}),
-      .client_secret = oauth.text({"clientSecret", "client_secret", "CLIENT_SECRET"}),
-      .client_metadata_url = oauth.text({"clientMetadataUrl"}),
-      .scopes = oauth.one_or_list({"scopes", "scope"}),
-  };
-  const Spellings port_key = {"redirectPort", "callbackPort"};
-  const auto port = parse_unsigned(scalar_text(oauth.value(port_key)).value_or(""));
-  if (port && *port <= std::numeric_limits<uint16_t>::max()) {
-    settings.redirect_port = static_cast<uint16_t>(*port);
-  } else {
-    oauth.reject(port_key, "must be a port number, up to 65535");
-  }
-  return settings;
-}
-
 void read_remote(MemberReader& entry, EntryTemplate& entry_template) {
   entry_template.http.headers = entry.pairs({"headers", "http_headers"});
   for (const auto& [name, variable] : entry.pairs({"env_http_headers"})) {
@@ -69,7 +50,8 @@ void read_remote(MemberReader& entry, EntryTemplate& entry_template) {
     }
   }
   entry_template.http.ca_file = Path(entry.text({"caFile"}));
-  entry_template.http.oauth = read_oauth(entry.value({"oauth", "auth"}), entry_template.flaw);
+  entry_template.http.oauth =
+      read_oauth_settings(entry.value({"oauth", "auth"}), entry_template.flaw);
   if (entry_template.http.oauth.scopes.empty())
     entry_template.http.oauth.scopes = entry.one_or_list({"scopes"});
 }

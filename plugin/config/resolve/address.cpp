@@ -28,6 +28,19 @@ std::set<std::string> variables_withheld(const EntryTemplate& entry_template, co
   return withheld;
 }
 
+/// As `Bearer ${TOKEN:-}` gives. It holds no credential, so it must not stand in a sign-in's way.
+bool is_empty_authorization(const std::pair<std::string, std::string>& header) {
+  const std::string value = ascii_lower(header.second);
+  return equal_ignoring_case(header.first, "Authorization") &&
+         (value.empty() || value == "bearer" || value == "basic" || value == "token");
+}
+
+bool can_listen_at(const link::Url& redirect) {
+  return redirect.scheme == "http" &&
+         (redirect.host == "localhost" || redirect.host == "127.0.0.1") &&
+         redirect.text.find('#') == std::string::npos;
+}
+
 /// Fills in one template. After the first failure it reads nothing more, and gives empty text.
 class Resolver {
  public:
@@ -193,18 +206,35 @@ class Resolver {
       value = std::string(trim(text(key, value)));
       if (value.find_first_of("\r\n") != value.npos) fail(key, "has a line break in it; remove it");
     }
+    std::erase_if(address.headers, is_empty_authorization);
     address.ca_file = certificates_path();
+    fill_in(address.oauth);
+    return address;
+  }
 
-    OAuthSettings& oauth = address.oauth;
-    for (std::string* value :
-         {&oauth.client_id, &oauth.client_secret, &oauth.client_metadata_url}) {
-      *value = text("\"oauth\"", *value);
+  void fill_in(OAuthSettings& oauth) {
+    const SafeText key = "\"oauth\"";
+    for (std::string* value : {&oauth.client_id, &oauth.client_secret, &oauth.client_metadata_url,
+                               &oauth.redirect_uri, &oauth.provider_metadata_url}) {
+      *value = trim(text(key, *value));
     }
-    const std::string scopes = text("\"oauth\"", join(std::exchange(oauth.scopes, {}), " "));
+    for (auto& [name, value] : oauth.authorization_params) value = text(key, value);
+    const std::string scopes = text(key, join(std::exchange(oauth.scopes, {}), " "));
     for (const std::string_view scope : split(scopes, ' ')) {
       if (!scope.empty()) oauth.scopes.emplace_back(scope);
     }
-    return address;
+
+    if (!oauth.provider_metadata_url.empty() && !link::parse_url(oauth.provider_metadata_url)) {
+      fail("\"authServerMetadataUrl\"", "must be an http or https address");
+    }
+    if (oauth.redirect_uri.empty()) return;
+    const Result<link::Url> redirect = link::parse_url(oauth.redirect_uri);
+    if (!redirect || !can_listen_at(*redirect)) {
+      return fail("\"redirectUri\"",
+                  "must start with http://localhost or http://127.0.0.1, where Interlude listens, "
+                  "and have no # in it");
+    }
+    oauth.redirect_port = redirect->port.value_or(oauth.redirect_port);
   }
 
   const Entry& entry_;

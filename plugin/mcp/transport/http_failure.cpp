@@ -8,7 +8,7 @@ namespace interlude::mcp {
 namespace {
 
 SafeText remedy_for(const HttpHead& head) {
-  if (head.status == 401) return "check the credentials in its entry, or sign in again";
+  if (head.status == 401) return "check the credentials in its entry";
   if (head.status == 403) return "check that this account or key has access";
   if (head.status == 407) return "put the proxy's credentials in the proxy variable";
   if (head.status == 413) return "send less at a time";

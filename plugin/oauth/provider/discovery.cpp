@@ -9,24 +9,29 @@
 namespace interlude::oauth {
 namespace {
 
+using Urls = std::deque<std::string>;
+
 constexpr std::string_view resource_well_known = "/.well-known/oauth-protected-resource";
 constexpr std::string_view oauth_well_known = "/.well-known/oauth-authorization-server";
 constexpr std::string_view openid_well_known = "/.well-known/openid-configuration";
+constexpr size_t most_issuers_tried = 3;
 
 std::string_view without_final_slash(std::string_view text) {
   if (text.ends_with('/')) text.remove_suffix(1);
   return text;
 }
 
-Error bad_metadata(const SafeText& cause) {
-  return {Reason::unavailable,
-          concat(cause,
-                 "; tell the server's operator, or give the entry a token in an Authorization "
-                 "header under `headers`")};
+/// With or without a final slash, an issuer has the same well-known URLs and so the same owner.
+bool is_same_issuer(std::string_view left, std::string_view right) {
+  return without_final_slash(left) == without_final_slash(right);
 }
 
-std::deque<std::string> resource_metadata_urls(const link::Url& server, const std::string& named) {
-  std::deque<std::string> urls;
+SafeText shown_address(std::string_view address) {
+  return concat('"', safe_text(safe_log_line(address), 200), '"');
+}
+
+Urls resource_metadata_urls(const link::Url& server, const std::string& named) {
+  Urls urls;
   if (!named.empty()) {
     // One that cannot be read is passed on as it is, for the address guard to explain.
     const auto resolved = link::resolve_url(server, named);
@@ -39,12 +44,19 @@ std::deque<std::string> resource_metadata_urls(const link::Url& server, const st
   return urls;
 }
 
-std::deque<std::string> provider_metadata_urls(const link::Url& issuer) {
-  const std::string origin = issuer.origin();
-  const std::string_view path = without_final_slash(issuer.path);
-  std::deque<std::string> urls{concat(origin, oauth_well_known, path),
-                               concat(origin, openid_well_known, path)};
-  if (!path.empty()) urls.push_back(concat(origin, path, openid_well_known));
+Urls provider_metadata_urls(std::string_view issuer) {
+  const auto url = link::parse_url(issuer);
+  if (!url) return {};
+  // Some servers list the document in place of its issuer.
+  if (url->path.find("/.well-known/") != std::string::npos) return {url->text};
+
+  const std::string origin = url->origin();
+  const std::string_view path = without_final_slash(url->path);
+  Urls urls{concat(origin, oauth_well_known, path), concat(origin, openid_well_known, path)};
+  if (!path.empty()) {
+    urls.push_back(concat(origin, path, openid_well_known));
+    urls.push_back(concat(origin, path, oauth_well_known));
+  }
   return urls;
 }
 
@@ -55,124 +67,199 @@ bool resource_contains(std::string_view resource, const link::Url& server) {
          concat(server.path, '/').starts_with(concat(without_final_slash(url->path), '/'));
 }
 
-Result<Provider> with_metadata(Provider provider, const json::Value& metadata) {
-  const auto text = [&](std::string_view key) {
-    return json::string_at(metadata, key).value_or("");
-  };
-  const auto lists = [&](std::string_view key, const char* item) {
-    return covers(json::strings_at(metadata, key), {item});
-  };
-  const auto flag = [&](std::string_view key) {
-    return json::bool_at(metadata, key).value_or(false);
-  };
-
-  // With or without a final slash, an issuer has the same well-known URLs and so the same owner.
-  if (without_final_slash(text("issuer")) != without_final_slash(provider.issuer)) {
-    return bad_metadata("its provider's metadata names another issuer than the one it came from");
-  }
-  if (!lists("code_challenge_methods_supported", "S256")) {
-    return bad_metadata("its provider does not declare PKCE with S256, which MCP requires");
-  }
-  for (const char* required : {"authorization_endpoint", "token_endpoint"}) {
-    if (link::parse_url(text(required))) continue;
-    return bad_metadata(concat("its provider's metadata has no usable ", required));
-  }
-
-  provider.issuer = text("issuer");
-  provider.authorization_endpoint = text("authorization_endpoint");
-  provider.token_endpoint = text("token_endpoint");
-  provider.registration_endpoint = text("registration_endpoint");
-  provider.revocation_endpoint = text("revocation_endpoint");
-  provider.authentication_methods =
-      json::strings_at(metadata, "token_endpoint_auth_methods_supported");
-  provider.offers_offline_access = lists("scopes_supported", "offline_access");
-  provider.takes_metadata_documents = flag("client_id_metadata_document_supported");
-  provider.sends_issuer = flag("authorization_response_iss_parameter_supported");
-  return provider;
-}
-
-Provider with_default_endpoints(Provider provider) {
-  provider.authorization_endpoint = provider.issuer + "/authorize";
-  provider.token_endpoint = provider.issuer + "/token";
-  provider.registration_endpoint = provider.issuer + "/register";
-  provider.is_assumed = true;
-  return provider;
+/// Servers write a list where one value is due, and the other way round.
+std::vector<std::string> one_or_many(const json::Value& parent, std::string_view key) {
+  if (auto one = json::string_at(parent, key)) return {std::move(*one)};
+  return json::strings_at(parent, key);
 }
 
 class Discovery {
  public:
-  Discovery(Http& http, link::Url server, const DiscoveryHints& hints,
+  Discovery(Http& http, link::Url server, DiscoveryHints hints,
             Callback<void(Result<Provider>)> done)
       : http_(http),
         server_(std::move(server)),
-        known_issuer_(hints.known_issuer),
-        done_(std::move(done)) {
-    find(resource_metadata_urls(server_, hints.resource_metadata), "resource",
-         [this](const json::Value& metadata) {
-           metadata.is_null() ? ask_server_itself() : follow(metadata);
-         });
+        hints_(std::move(hints)),
+        done_(std::move(done)),
+        // The query is left out, since it may hold a key.
+        resource_(server_.origin() + (server_.path == "/" ? "" : server_.path)) {
+    search(
+        resource_metadata_urls(server_, hints_.resource_metadata),
+        [this](const json::Value& document) { return take_resource_metadata(document); },
+        [this] { flaw_ ? done_(*flaw_) : choose_issuers({}); });
   }
 
  private:
-  using Found = Callback<void(const json::Value&)>;
-
-  /// Gives the first document that has the member `mark`, or null. Only a plain "not here" moves
-  /// on to the next URL: an outage must not lead to a weaker form of discovery.
-  void find(std::deque<std::string> urls, const char* mark, const Found& found) {
-    if (urls.empty()) return found(nullptr);
+  /// Offers each JSON document to `take`, until that returns true; it may have destroyed this.
+  void search(Urls urls, const Callback<bool(const json::Value&)>& take,
+              const Callback<void()>& exhausted) {
+    if (urls.empty()) return exhausted();
     HttpRequest request{.url = std::move(urls.front())};
     urls.pop_front();
     fetching_ = fetch(http_, std::move(request), [=, this](const Result<Fetched>& fetched) {
-      if (!fetched) return done_(fetched.error());
-      if (fetched->is_outage()) {
-        return done_(Error{Reason::unavailable, concat("its sign-in metadata is unavailable (HTTP ",
-                                                       fetched->status, "); try again later")});
+      if (!fetched) {
+        outage_ = outage_.value_or(fetched.error());
+      } else if (fetched->is_outage()) {
+        outage_ = outage_.value_or(
+            Error{Reason::unavailable, concat("its sign-in metadata is unavailable (HTTP ",
+                                              fetched->status, "); try again later")});
+      } else if (fetched->succeeded() && take(fetched->body)) {
+        return;
       }
-      if (fetched->succeeded() && json::string_at(fetched->body, mark)) return found(fetched->body);
-      find(urls, mark, found);
+      search(urls, take, exhausted);
     });
   }
 
-  void follow(const json::Value& resource_metadata) {
-    provider_.resource = *json::string_at(resource_metadata, "resource");
-    if (!resource_contains(provider_.resource, server_)) {
-      return done_(Error{Reason::unavailable, concat("its metadata is for another resource, ",
-                                                     quoted_name(safe_log_line(provider_.resource)),
-                                                     "; check the entry's `url`")});
+  bool pass_over(const Error& flaw) {
+    flaw_ = flaw_.value_or(flaw);
+    return false;
+  }
+
+  bool take_resource_metadata(const json::Value& document) {
+    const auto resources = one_or_many(document, "resource");
+    auto issuers = one_or_many(document, "authorization_servers");
+    if (resources.empty() && issuers.empty()) return false;
+
+    const auto fitting = std::ranges::find_if(
+        resources, [this](const std::string& name) { return resource_contains(name, server_); });
+    if (fitting != resources.end()) {
+      resource_ = *fitting;
+    } else if (!resources.empty() && hints_.names_resource) {
+      const bool is_address = static_cast<bool>(link::parse_url(resources.front()));
+      return pass_over(
+          {Reason::unavailable,
+           concat("its metadata is for another resource, ", shown_address(resources.front()),
+                  is_address
+                      ? "; check the entry's `url`"
+                      : "; if you trust it to ask for that, set `oauth.resource` to false")});
     }
-    provider_.resource_scopes = united({}, json::strings_at(resource_metadata, "scopes_supported"));
+    resource_scopes_ = parse_scopes(join_scopes(one_or_many(document, "scopes_supported")));
+    has_resource_metadata_ = true;
+    flaw_.reset();
+    outage_.reset();
+    choose_issuers(std::move(issuers));
+    return true;
+  }
 
-    const auto issuers = json::strings_at(resource_metadata, "authorization_servers");
-    if (issuers.empty()) return done_(bad_metadata("its metadata names no authorization server"));
-    const auto known =
-        std::ranges::find(issuers, without_final_slash(known_issuer_), without_final_slash);
-    provider_.issuer = known == issuers.end() ? issuers.front() : *known;
+  void choose_issuers(std::vector<std::string> listed) {
+    if (!hints_.provider_metadata.empty()) return read_configured_metadata();
+    const auto known = std::ranges::find_if(
+        listed, [this](const auto& issuer) { return is_same_issuer(issuer, hints_.known_issuer); });
+    if (known != listed.end()) listed = {std::string(*known)};
+    listed.resize(std::min(listed.size(), most_issuers_tried));
+    lists_issuers_ = !listed.empty();
+    // Under revision 2025-03-26, a server is its own provider.
+    issuers_ = lists_issuers_ ? Urls(listed.begin(), listed.end()) : Urls{server_.origin()};
+    try_next_issuer();
+  }
 
-    const auto issuer = link::parse_url(provider_.issuer);
-    if (!issuer) return done_(bad_metadata("its authorization server has no usable URL"));
-    find(provider_metadata_urls(*issuer), "issuer", [this](const json::Value& metadata) {
-      if (metadata.is_null()) return done_(bad_metadata("its provider publishes no metadata"));
-      done_(with_metadata(provider_, metadata));
+  /// The user has named the document, so its issuer is whatever it says.
+  void read_configured_metadata() {
+    const auto take = [this](const json::Value& document) {
+      const std::optional<Provider> provider = read(document);
+      if (provider) done_(for_this_server(*provider));
+      return provider.has_value();
+    };
+    outage_.reset();
+    search({hints_.provider_metadata}, take, [this] {
+      give_up({Reason::unavailable,
+               "there is no provider's metadata at `oauth.authServerMetadataUrl`; check it"});
     });
   }
 
-  /// Revision 2025-03-26.
-  void ask_server_itself() {
-    // The query is left out, since it may hold a key.
-    provider_.resource = server_.origin() + (server_.path == "/" ? "" : server_.path);
-    provider_.issuer = server_.origin();
-    find({concat(provider_.issuer, oauth_well_known), concat(provider_.issuer, openid_well_known)},
-         "issuer", [this](const json::Value& metadata) {
-           if (metadata.is_null()) return done_(with_default_endpoints(provider_));
-           done_(with_metadata(provider_, metadata));
-         });
+  std::optional<Provider> read(const json::Value& document) {
+    if (!json::string_at(document, "issuer")) return std::nullopt;
+    const Result<Provider> provider = read_provider_metadata(document);
+    if (provider) return *provider;
+    pass_over(provider.error());
+    return std::nullopt;
   }
+
+  void try_next_issuer() {
+    if (issuers_.empty()) return end_without_metadata();
+    const std::string issuer = std::move(issuers_.front());
+    issuers_.pop_front();
+    const auto take = [this, issuer](const json::Value& document) {
+      std::optional<Provider> provider = read(document);
+      if (provider) check_issuer(std::move(*provider), issuer);
+      return provider.has_value();
+    };
+    search(provider_metadata_urls(issuer), take, [this, issuer] {
+      // Some servers add a path to an issuer that has none. After a failure, though, the origin
+      // may be another tenant.
+      const auto url = link::parse_url(issuer);
+      if (url && url->path != "/" && !outage_ && !flaw_) issuers_.push_back(url->origin());
+      try_next_issuer();
+    });
+  }
+
+  void check_issuer(Provider provider, const std::string& asked) {
+    if (is_same_issuer(provider.issuer, asked)) return succeed(std::move(provider));
+    if (fits_issuer_template(without_final_slash(provider.issuer), without_final_slash(asked))) {
+      provider.issuer = asked;
+      return succeed(std::move(provider));
+    }
+
+    // Anyone can claim an issuer, so only that issuer's own document can vouch for the endpoints.
+    const auto vouches = [this, provider](const json::Value& document) {
+      const Result<Provider> owner = read_provider_metadata(document);
+      if (!owner || !is_same_issuer(owner->issuer, provider.issuer) ||
+          !has_endpoints_of(provider, *owner)) {
+        return false;
+      }
+      succeed(provider);
+      return true;
+    };
+    search(provider_metadata_urls(provider.issuer), vouches,
+           [this, asked, claimed = provider.issuer] {
+             done_(bad_metadata(concat("the metadata of its provider ", shown_address(asked),
+                                       " claims another issuer, ", shown_address(claimed),
+                                       ", whose own metadata does not confirm its endpoints")));
+           });
+  }
+
+  void succeed(Provider provider) {
+    // An outage of the server's metadata must not move a sign-in to the server's own origin.
+    const bool is_second_choice = outage_ && !lists_issuers_ && !hints_.known_issuer.empty() &&
+                                  !is_same_issuer(provider.issuer, hints_.known_issuer);
+    if (is_second_choice) return done_(*outage_);
+    done_(for_this_server(std::move(provider)));
+  }
+
+  Provider for_this_server(Provider provider) const {
+    provider.resource = resource_;
+    provider.resource_scopes = resource_scopes_;
+    return provider;
+  }
+
+  void end_without_metadata() {
+    if (has_resource_metadata_ || outage_ || flaw_) {
+      return give_up(bad_metadata(lists_issuers_ ? "its provider publishes no metadata"
+                                                 : "its metadata names no authorization server"));
+    }
+    const std::string origin = server_.origin();
+    succeed({.issuer = origin,
+             .token_endpoint = origin + "/token",
+             .authorization_endpoint = origin + "/authorize",
+             .registration_endpoint = origin + "/register",
+             .is_assumed = true});
+  }
+
+  void give_up(const Error& otherwise) { done_(outage_.value_or(flaw_.value_or(otherwise))); }
 
   Http& http_;
   link::Url server_;
-  std::string known_issuer_;
+  DiscoveryHints hints_;
   Callback<void(Result<Provider>)> done_;
-  Provider provider_;
+  std::string resource_;
+  Scopes resource_scopes_;
+  bool has_resource_metadata_ = false;
+  bool lists_issuers_ = false;
+  /// Those that are still to be tried.
+  Urls issuers_;
+  /// The first address that gave no answer, and the first document that was unfit.
+  std::optional<Error> outage_;
+  std::optional<Error> flaw_;
   Handle fetching_;
 };
 

@@ -2,12 +2,33 @@
 
 #include "core/limits.h"
 #include "core/text/text.h"
+#include "link/url.h"
 
 namespace interlude::oauth {
 namespace {
 
 constexpr size_t fetched_bytes = limits::mebibyte;
 constexpr Duration fetch_time = std::chrono::seconds(30);
+
+/// GitHub, and those who copied it, answer with a form.
+json::Value parse_answer(std::string_view text) {
+  if (json::Value parsed = json::parse_or_null(text); !parsed.is_null()) return parsed;
+  json::Object form;
+  for (const auto& [name, value] : link::decode_query(trim(text))) form[name] = value;
+  const bool is_form =
+      form.contains("access_token") || form.contains("device_code") || form.contains("error");
+  return is_form ? json::Value(std::move(form)) : json::Value();
+}
+
+/// Providers with an error format of their own keep its words under one of these names.
+std::string error_description(const json::Value& body) {
+  for (const json::Value* holder : {&body, &json::at(body, "error")}) {
+    for (const char* name : {"error_description", "message", "detail", "errorSummary"}) {
+      if (auto words = json::string_at(*holder, name)) return std::move(*words);
+    }
+  }
+  return {};
+}
 
 struct Download {
   Callback<void(Result<Fetched>)> done;
@@ -25,7 +46,7 @@ struct Download {
   }
 
   void end(const Result<>& ended) const {
-    if (ended) return done(Fetched{status, json::parse_or_null(body)});
+    if (ended) return done(Fetched{status, parse_answer(body)});
     // Whatever became of this request, the outcome of the call that waits for it is known.
     const bool blocked = ended.error().reason == Reason::blocked;
     done(Error{blocked ? Reason::blocked : Reason::unavailable, ended.error().message});
@@ -44,13 +65,22 @@ std::string without_secrets(std::string text, std::span<const std::string> secre
 
 }  // namespace
 
+std::string Fetched::error_code() const {
+  return json::string_at(body, "error")
+      .value_or(json::string_at(json::at(body, "error"), "code").value_or(""));
+}
+
+bool Fetched::mentions(std::string_view words) const {
+  return ascii_lower(concat(error_code(), ' ', error_description(body))).find(words) !=
+         std::string::npos;
+}
+
 SafeText Fetched::complaint(std::span<const std::string> secrets) const {
-  const auto code = json::string_at(body, "error");
-  if (!code) return concat("HTTP ", status);
+  const std::string code = error_code();
   // Some providers quote the token that they refuse.
-  const std::string description = json::string_at(body, "error_description").value_or("");
-  return describe_oauth_error(without_secrets(*code, secrets),
-                              without_secrets(description, secrets));
+  return describe_oauth_error(
+      code.empty() ? concat("HTTP ", status).str() : without_secrets(code, secrets),
+      without_secrets(error_description(body), secrets));
 }
 
 Handle fetch(Http& http, HttpRequest request, Callback<void(Result<Fetched>)> done) {
@@ -66,6 +96,16 @@ Handle fetch(Http& http, HttpRequest request, Callback<void(Result<Fetched>)> do
                  .body = [download](std::string_view bytes) { download->receive(bytes); },
                  .ended = [download](const Result<>& ended) { download->end(ended); }});
   return Handle::owning(std::move(owned));
+}
+
+std::optional<std::chrono::seconds> seconds_at(const json::Value& parent, std::string_view key) {
+  constexpr std::chrono::seconds longest = std::chrono::years(10);
+  auto count = json::number_at(parent, key);
+  if (const auto digits = parse_unsigned(json::string_at(parent, key).value_or(""))) {
+    count = static_cast<double>(*digits);
+  }
+  if (!count || *count < 1 || *count > static_cast<double>(longest.count())) return std::nullopt;
+  return std::chrono::seconds(static_cast<int64_t>(*count));
 }
 
 SafeText describe_oauth_error(std::string_view code, std::string_view description) {

@@ -1,6 +1,6 @@
 #include "oauth/provider/token_endpoint.h"
 
-#include <algorithm>
+#include <deque>
 
 #include "core/text/encoding.h"
 #include "core/text/text.h"
@@ -9,123 +9,183 @@
 namespace interlude::oauth {
 namespace {
 
-using Seconds = std::chrono::seconds;
-
-constexpr Seconds refresh_margin{60};
-constexpr Seconds longest_lifetime = std::chrono::years(10);
-
 std::string form_encoded(const std::string& text) {
   return link::encode_query({{"v", text}}).substr(std::string_view("v=").size());
 }
 
-std::optional<WallTime> time_to_refresh(const json::Value& answer, WallTime now) {
-  auto seconds = json::number_at(answer, "expires_in");
-  // Some providers send the number as a string.
-  if (const auto digits = parse_unsigned(json::string_at(answer, "expires_in").value_or(""))) {
-    seconds = static_cast<double>(*digits);
-  }
-  if (!seconds || *seconds < 1 || *seconds > static_cast<double>(longest_lifetime.count())) {
-    return std::nullopt;
-  }
-  const Seconds lifetime(static_cast<Seconds::rep>(*seconds));
-  return now + lifetime - std::min(refresh_margin, lifetime / 4);
-}
-
-TokenRefusal::Kind kind_of_refusal(const Fetched& answer) {
-  const auto code = json::string_at(answer.body, "error");
-  if (answer.is_outage() || code == "temporarily_unavailable" || code == "server_error") {
-    return TokenRefusal::Kind::passing;
-  }
-  if (code == "invalid_client" || code == "unauthorized_client") return TokenRefusal::Kind::client;
-  if (code || answer.status == 400 || answer.status == 401) return TokenRefusal::Kind::grant;
-  // Such as the page of a proxy or of a hotel's network.
-  return TokenRefusal::Kind::passing;
-}
-
-TokenRefusal refusal_of(const Fetched& answer, std::span<const std::string> secrets) {
-  const TokenRefusal::Kind kind = kind_of_refusal(answer);
-  const char* remedy = "try again later";
-  if (kind == TokenRefusal::Kind::grant) remedy = "sign in again";
-  if (kind == TokenRefusal::Kind::client) {
-    remedy = "check `oauth.clientId` and `oauth.clientSecret`";
-  }
-  return {kind,
-          {Reason::unavailable,
-           concat("its provider gave no token: ", answer.complaint(secrets), "; ", remedy)}};
-}
-
-TokenEndpoint::Outcome read_tokens(const Fetched& answer, std::span<const std::string> secrets,
-                                   const std::string& kept_refresh_token, WallTime now) {
-  Tokens tokens{.access = json::string_at(answer.body, "access_token").value_or(""),
-                .refresh = json::string_at(answer.body, "refresh_token").value_or(""),
-                .refresh_at = time_to_refresh(answer.body, now)};
-  if (!answer.succeeded() || tokens.access.empty()) return refusal_of(answer, secrets);
-
-  const std::string type = json::string_at(answer.body, "token_type").value_or("Bearer");
-  if (!equal_ignoring_case(type, "Bearer") || !is_sendable(tokens.access)) {
-    return TokenRefusal{
-        .error = {Reason::unavailable,
-                  "its provider gave no well-formed Bearer token; tell the server's operator"}};
-  }
-  if (tokens.refresh.empty()) tokens.refresh = kept_refresh_token;
-  return tokens;
+bool may_be_about_authentication(const Result<Fetched>& answer) {
+  if (!answer || answer->mentions("scope") || answer->mentions("resource")) return false;
+  if (answer->succeeded() && answer->error_code().empty()) return false;
+  const TokenRefusal::Kind kind = kind_of_refusal(*answer);
+  return kind == TokenRefusal::Kind::client ||
+         (kind == TokenRefusal::Kind::unclear && answer->error_code() != "invalid_target");
 }
 
 }  // namespace
 
-TokenEndpoint::TokenEndpoint(Ports ports, const Credentials& credentials,
-                             const std::string& configured_secret)
-    : ports_(ports),
-      credentials_(credentials),
-      secret_(credentials.client.is_registered() ? credentials.client.secret : configured_secret) {}
+/// One refresh, in each shape that it may have to take. Entra ID needs the scopes and refuses the
+/// resource, while Salesforce refuses any scope.
+class TokenEndpoint::Refresh {
+ public:
+  Refresh(TokenEndpoint endpoint, Done done)
+      : endpoint_(std::move(endpoint)), done_(std::move(done)) {
+    const Credentials& held = endpoint_.credentials_;
+    // Without them some providers give a token for other scopes, so those that were granted go
+    // first. Those that were only asked for may be too many.
+    const bool scopes_first = !held.granted_scopes.empty();
+    scopes_ = join_scopes(scopes_first ? held.granted_scopes : held.scopes);
+    for (const bool resource : {true, false}) {
+      for (const bool scopes : {scopes_first, !scopes_first}) {
+        if ((resource && !endpoint_.names_resource_) || (scopes && scopes_.empty())) continue;
+        shapes_.push_back({resource, scopes});
+      }
+    }
+    send();
+  }
 
-Handle TokenEndpoint::redeem(const AuthorizationRequest& request, const std::string& code,
-                             Callback<void(Outcome)> done) const {
-  return request_tokens({{"grant_type", "authorization_code"},
-                         {"code", code},
-                         {"code_verifier", request.verifier},
-                         {"redirect_uri", redirect_uri(request.port)}},
-                        {code, request.verifier}, "", std::move(done));
+ private:
+  struct Shape {
+    bool has_resource = false;
+    bool has_scopes = false;
+  };
+
+  void send() {
+    const Credentials& held = endpoint_.credentials_;
+    link::QueryPairs form{{"grant_type", "refresh_token"}, {"refresh_token", held.tokens.refresh}};
+    if (shapes_.front().has_resource) form.emplace_back("resource", held.resource);
+    if (shapes_.front().has_scopes) form.emplace_back("scope", scopes_);
+    if (has_redirect_uri_) form.emplace_back("redirect_uri", held.client.redirect_uri);
+
+    request_ = endpoint_.post(
+        held.token_endpoint, form,
+        [this, form](const Result<Fetched>& answer, const std::string& authentication) {
+          TokenOutcome outcome = endpoint_.read(answer, form, authentication);
+          if (auto* issued = std::get_if<IssuedTokens>(&outcome)) {
+            std::string& token = issued->tokens.refresh;
+            if (token.empty()) token = endpoint_.credentials_.tokens.refresh;
+          } else if (answer && change_shape(*answer)) {
+            return send();
+          }
+          done_(std::move(outcome));
+        });
+  }
+
+  /// False if no other shape can fare better.
+  bool change_shape(const Fetched& answer) {
+    const bool blames_resource = refuses_resource(answer.error_code(), answer.complaint());
+    const bool wants_redirect_uri = answer.mentions("redirect_uri") && !has_redirect_uri_ &&
+                                    !endpoint_.credentials_.client.redirect_uri.empty();
+    const TokenRefusal::Kind kind = kind_of_refusal(answer);
+    const bool may_be_about_parameters =
+        kind == TokenRefusal::Kind::unclear ||
+        (kind == TokenRefusal::Kind::grant && (blames_resource || answer.mentions("scope")));
+    if (!may_be_about_parameters) return false;
+    if (wants_redirect_uri) {
+      has_redirect_uri_ = true;
+      return true;
+    }
+
+    shapes_.pop_front();
+    if (blames_resource) std::erase_if(shapes_, [](Shape shape) { return shape.has_resource; });
+    return !shapes_.empty();
+  }
+
+  TokenEndpoint endpoint_;
+  Done done_;
+  std::string scopes_;
+  /// The first is being tried.
+  std::deque<Shape> shapes_;
+  bool has_redirect_uri_ = false;
+  Handle request_;
+};
+
+TokenEndpoint::TokenEndpoint(Ports ports, Credentials credentials, const OAuthSettings& settings)
+    : ports_(ports),
+      credentials_(std::move(credentials)),
+      secret_(credentials_.client.is_registered() ? credentials_.client.secret
+                                                  : settings.client_secret),
+      names_resource_(settings.names_resource) {}
+
+Handle TokenEndpoint::request_tokens(link::QueryPairs form, Done done) const {
+  form = with_resource(std::move(form));
+  return post(credentials_.token_endpoint, form,
+              [self = *this, form, done = std::move(done)](const Result<Fetched>& answer,
+                                                           const std::string& authentication) {
+                done(self.read(answer, form, authentication));
+              });
 }
 
-Handle TokenEndpoint::refresh(Callback<void(Outcome)> done) const {
-  const std::string& token = credentials_.tokens.refresh;
-  return request_tokens({{"grant_type", "refresh_token"}, {"refresh_token", token}},
-                        {token, credentials_.tokens.access}, token, std::move(done));
+Handle TokenEndpoint::refresh(Done done) const {
+  return Handle::owning(std::make_unique<Refresh>(*this, std::move(done)));
 }
 
 Handle TokenEndpoint::revoke(const std::string& token, const char* kind,
                              Callback<void(Result<>)> done) const {
   return post(
       credentials_.revocation_endpoint, {{"token", token}, {"token_type_hint", kind}},
-      [secrets = std::vector{token, secret_},
-       done = std::move(done)](const Result<Fetched>& answer) {
+      [secrets = std::vector{token, secret_}, done = std::move(done)](const Result<Fetched>& answer,
+                                                                      const std::string&) {
         if (!answer) return done(answer.error());
         // A provider need not be able to revoke access tokens.
-        if (answer->succeeded() ||
-            json::string_at(answer->body, "error") == "unsupported_token_type") {
+        const std::string code = answer->error_code();
+        if ((answer->succeeded() && code.empty()) || code == "unsupported_token_type") {
           return done({});
         }
         done(Error{Reason::unavailable, concat("it answered ", answer->complaint(secrets))});
       });
 }
 
-Handle TokenEndpoint::post(const std::string& url, link::QueryPairs form,
-                           Callback<void(Result<Fetched>)> done) const {
+Handle TokenEndpoint::post(const std::string& url, link::QueryPairs form, Answered done) const {
+  auto request = std::make_unique<Handle>();
+  const std::string usual = credentials_.client.authentication;
+  const std::string other =
+      usual == "client_secret_post" ? "client_secret_basic" : "client_secret_post";
+
+  *request =
+      post_as(usual, url, form, [=, self = *this, &step = *request](const Result<Fetched>& first) {
+        if (self.secret_.empty() || !may_be_about_authentication(first)) return done(first, usual);
+        step = self.post_as(other, url, form, [=](const Result<Fetched>& second) {
+          // The first try may have spent a code, so a refusal of the grant now tells nothing.
+          const bool is_better = second && !may_be_about_authentication(second) &&
+                                 kind_of_refusal(*second) != TokenRefusal::Kind::grant;
+          is_better ? done(second, other) : done(first, usual);
+        });
+      });
+  return Handle::owning(std::move(request));
+}
+
+link::QueryPairs TokenEndpoint::with_resource(link::QueryPairs form) const {
+  if (names_resource_) form.emplace_back("resource", credentials_.resource);
+  return form;
+}
+
+std::vector<std::string> TokenEndpoint::secrets_in(const link::QueryPairs& form) const {
+  std::vector<std::string> secrets{secret_, credentials_.tokens.access};
+  for (const auto& [name, value] : form) {
+    if (name == "code" || name == "code_verifier" || name == "device_code" ||
+        name == "refresh_token") {
+      secrets.push_back(value);
+    }
+  }
+  return secrets;
+}
+
+Handle TokenEndpoint::post_as(const std::string& authentication, const std::string& url,
+                              link::QueryPairs form, Callback<void(Result<Fetched>)> done) const {
   const Client& client = credentials_.client;
-  if (!client.is_registered() && client.authentication != "none") {
+  if (!client.is_registered() && authentication != "none") {
     if (const auto bound = SecretIssuer(ports_, client.id, secret_).bind(client.issuer); !bound) {
       return ports_.clock.after({}, [bound, done = std::move(done)] { done(bound.error()); });
     }
   }
 
   Headers headers{{"Content-Type", "application/x-www-form-urlencoded"}};
-  if (client.authentication == "client_secret_basic") {
+  if (authentication == "client_secret_basic") {
     const std::string pair = concat(form_encoded(client.id), ':', form_encoded(secret_));
     headers.emplace_back("Authorization", "Basic " + base64(pair));
   } else {
     form.emplace_back("client_id", client.id);
-    if (client.authentication == "client_secret_post") form.emplace_back("client_secret", secret_);
+    if (authentication == "client_secret_post") form.emplace_back("client_secret", secret_);
   }
   return fetch(ports_.http,
                {.method = "POST",
@@ -136,18 +196,12 @@ Handle TokenEndpoint::post(const std::string& url, link::QueryPairs form,
                std::move(done));
 }
 
-Handle TokenEndpoint::request_tokens(link::QueryPairs form, std::vector<std::string> secrets,
-                                     std::string kept_refresh_token,
-                                     Callback<void(Outcome)> done) const {
-  form.emplace_back("resource", credentials_.resource);
-  secrets.push_back(secret_);
-  return post(
-      credentials_.token_endpoint, std::move(form),
-      [&clock = ports_.clock, secrets = std::move(secrets), kept = std::move(kept_refresh_token),
-       done = std::move(done)](const Result<Fetched>& answer) {
-        if (!answer) return done(TokenRefusal{.error = answer.error()});
-        done(read_tokens(*answer, secrets, kept, clock.wall_time()));
-      });
+TokenOutcome TokenEndpoint::read(const Result<Fetched>& answer, const link::QueryPairs& form,
+                                 const std::string& authentication) const {
+  if (!answer) return TokenRefusal{.kind = TokenRefusal::Kind::passing, .error = answer.error()};
+  TokenOutcome outcome = read_token_answer(*answer, secrets_in(form), ports_.clock.wall_time());
+  if (auto* issued = std::get_if<IssuedTokens>(&outcome)) issued->authentication = authentication;
+  return outcome;
 }
 
 }  // namespace interlude::oauth

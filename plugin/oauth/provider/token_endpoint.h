@@ -1,49 +1,53 @@
 #pragma once
 
 #include <string>
-#include <variant>
+#include <vector>
 
 #include "core/ports.h"
-#include "oauth/provider/fetch.h"
-#include "oauth/sign_in/authorization.h"
-#include "oauth/storage/credentials.h"
+#include "core/server_address.h"
+#include "link/url.h"
+#include "oauth/provider/token_answer.h"
 
 namespace interlude::oauth {
 
-struct TokenRefusal {
-  enum class Kind {
-    passing,  ///< Nothing is known to be wrong with what we hold.
-    grant,    ///< The code or the refresh token is no good.
-    client,   ///< The provider does not know us.
-  };
-
-  Kind kind = Kind::passing;
-  Error error;
-};
-
-/// The requests in which we authenticate as a client. It is a view: make one for each request.
+/// The requests in which we authenticate as a client. Each copies what it needs, so this may go
+/// while they are under way.
 class TokenEndpoint {
  public:
-  using Outcome = std::variant<Tokens, TokenRefusal>;
+  using Done = Callback<void(TokenOutcome)>;
+  /// Also gives the client authentication that was used.
+  using Answered = Callback<void(const Result<Fetched>&, const std::string& authentication)>;
 
-  TokenEndpoint(Ports ports, const Credentials& credentials, const std::string& configured_secret);
+  TokenEndpoint(Ports ports, Credentials credentials, const OAuthSettings& settings);
 
-  Handle redeem(const AuthorizationRequest& request, const std::string& code,
-                Callback<void(Outcome)> done) const;
-  /// If the provider sends no new refresh token, the old one is kept.
-  Handle refresh(Callback<void(Outcome)> done) const;
+  /// `form` holds the grant, and the resource is added to it.
+  Handle request_tokens(link::QueryPairs form, Done done) const;
+  /// Tries with more parameters or fewer, for as long as a refusal may be about those. If the
+  /// provider sends no new refresh token, the old one is kept.
+  Handle refresh(Done done) const;
   /// RFC 7009. `kind` is "access_token" or "refresh_token".
   Handle revoke(const std::string& token, const char* kind, Callback<void(Result<>)> done) const;
 
+  /// If the provider refuses a secret in a header it gets it in the form, or the other way round:
+  /// many take only one, and declare both or the wrong one.
+  Handle post(const std::string& url, link::QueryPairs form, Answered done) const;
+  /// Adds the resource to a form, unless the entry says not to.
+  link::QueryPairs with_resource(link::QueryPairs form) const;
+  /// What an error about `form` must not quote.
+  std::vector<std::string> secrets_in(const link::QueryPairs& form) const;
+
  private:
-  Handle post(const std::string& url, link::QueryPairs form,
-              Callback<void(Result<Fetched>)> done) const;
-  Handle request_tokens(link::QueryPairs form, std::vector<std::string> secrets,
-                        std::string kept_refresh_token, Callback<void(Outcome)> done) const;
+  class Refresh;
+
+  Handle post_as(const std::string& authentication, const std::string& url, link::QueryPairs form,
+                 Callback<void(Result<Fetched>)> done) const;
+  TokenOutcome read(const Result<Fetched>& answer, const link::QueryPairs& form,
+                    const std::string& authentication) const;
 
   Ports ports_;
-  const Credentials& credentials_;
-  const std::string& secret_;
+  Credentials credentials_;
+  std::string secret_;
+  bool names_resource_;
 };
 
 }  // namespace interlude::oauth

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "core/text/encoding.h"
-#include "oauth/provider/fetch.h"
+#include "core/text/text.h"
+#include "oauth/provider/token_answer.h"
 
 namespace interlude::oauth {
 namespace {
 
-constexpr std::string_view redirect_path = "/callback";
 constexpr size_t secret_bytes = 32;
 
 std::string_view before(std::string_view text, char mark) {
@@ -26,6 +26,9 @@ std::optional<std::string> parameter(const link::QueryPairs& query, std::string_
 
 Error authorization_failure(const std::string& code, const std::string& description) {
   const SafeText said = describe_oauth_error(code, description);
+  if (refuses_resource(code, description)) {
+    return {Reason::unavailable, concat("its provider answered ", said, "; ", resource_remedy)};
+  }
   if (code == "access_denied") {
     return {Reason::declined, concat("access was refused at its provider: ", said)};
   }
@@ -37,36 +40,50 @@ Error authorization_failure(const std::string& code, const std::string& descript
 
 }  // namespace
 
-std::string redirect_uri(uint16_t port) {
-  return concat("http://127.0.0.1:", port, redirect_path);
+std::string redirect_uri(const std::string& written, uint16_t port) {
+  auto url = link::parse_url(written);
+  if (!url) return concat("http://127.0.0.1:", port, "/callback");
+  if (url->port) return written;
+  url->port = port;
+  return concat(url->origin(), url->path, url->query.empty() ? "" : "?", url->query);
 }
 
-AuthorizationRequest AuthorizationRequest::make(Host& host, uint16_t port) {
-  return {.port = port,
+AuthorizationRequest AuthorizationRequest::make(Host& host, std::string redirect_uri) {
+  return {.redirect_uri = std::move(redirect_uri),
           .state = base64url(host.random_bytes(secret_bytes)),
           .verifier = base64url(host.random_bytes(secret_bytes))};
 }
 
-std::string AuthorizationRequest::link(const Provider& provider, const std::string& client_id,
-                                       const Scopes& scopes) const {
-  link::QueryPairs query{{"response_type", "code"},
-                         {"client_id", client_id},
-                         {"redirect_uri", redirect_uri(port)},
-                         {"resource", provider.resource}};
-  if (!scopes.empty()) query.emplace_back("scope", join_scopes(scopes));
-  // Without this, OpenID Connect has the provider ignore the scope.
-  if (covers(scopes, {"offline_access"})) query.emplace_back("prompt", "consent");
-  query.emplace_back("state", state);
-  query.emplace_back("code_challenge", base64url(sha256(verifier)));
-  query.emplace_back("code_challenge_method", "S256");
+std::string AuthorizationRequest::link(const Provider& provider,
+                                       const link::QueryPairs& asked) const {
+  const std::string_view whole = before(provider.authorization_endpoint, '#');
+  const std::string_view endpoint = before(whole, '?');
+  const link::QueryPairs own{
+      {"response_type", "code"}, {"redirect_uri", redirect_uri}, {"state", state}};
+  // An endpoint may come with parameters, and a provider must refuse one that is sent twice.
+  const link::QueryPairs preset =
+      link::decode_query(whole.substr(std::min(endpoint.size() + 1, whole.size())));
 
-  const std::string_view endpoint = before(provider.authorization_endpoint, '#');
-  return concat(endpoint, endpoint.find('?') == endpoint.npos ? '?' : '&',
-                link::encode_query(query));
+  link::QueryPairs query;
+  for (const link::QueryPairs& part : {own, pkce_challenge(), asked, preset}) {
+    for (const auto& pair : part) {
+      if (!parameter(query, pair.first)) query.push_back(pair);
+    }
+  }
+  return concat(endpoint, '?', link::encode_query(query));
 }
 
-std::optional<Result<std::string>> AuthorizationRequest::read_redirect(
-    const Provider& provider, std::string_view address) const {
+link::QueryPairs AuthorizationRequest::pkce_challenge() const {
+  return {{"code_challenge", base64url(sha256(verifier))}, {"code_challenge_method", "S256"}};
+}
+
+bool AuthorizationRequest::is_redirect(const PageRequest& request) const {
+  const auto url = link::parse_url(redirect_uri);
+  return request.method == "GET" && url && before(request.target, '?') == url->path;
+}
+
+std::optional<Redirect> AuthorizationRequest::read_redirect(const Provider& provider,
+                                                            std::string_view address) const {
   address = before(trim(address), '#');
   address.remove_prefix(std::min(before(address, '?').size() + 1, address.size()));
   const link::QueryPairs query = link::decode_query(address);
@@ -80,19 +97,16 @@ std::optional<Result<std::string>> AuthorizationRequest::read_redirect(
 
   // RFC 9207: nothing else in a redirect is believed, not even an error, until this holds.
   const auto issuer = parameter(query, "iss");
-  if (issuer ? *issuer != provider.issuer : provider.sends_issuer) {
-    return Error{Reason::unavailable,
-                 "the redirect does not name the issuer that the sign-in began with, so it may "
-                 "come from another provider; tell the server's operator"};
+  if (issuer ? !provider.answers_to(*issuer) : provider.sends_issuer) {
+    return Redirect{Error{
+        Reason::unavailable,
+        concat("the redirect names ", issuer ? quoted_name(safe_log_line(*issuer)) : "no issuer",
+               " where ", quoted_name(safe_log_line(provider.issuer)),
+               " was due, so it may come from another provider; tell the server's operator")}};
   }
-  if (error) {
-    return authorization_failure(*error, parameter(query, "error_description").value_or(""));
-  }
-  return code;
-}
-
-bool is_redirect(const PageRequest& request) {
-  return request.method == "GET" && before(request.target, '?') == redirect_path;
+  if (!error) return Redirect{std::move(code)};
+  return Redirect{authorization_failure(*error, parameter(query, "error_description").value_or("")),
+                  *error};
 }
 
 PageResponse plain_page(int status, std::string_view title, std::string_view text) {

@@ -32,7 +32,7 @@ Error registration_failure(const Provider& provider, const Fetched& answer) {
     return {Reason::unavailable, concat("its provider cannot register Interlude just now: ",
                                         answer.complaint(), "; try again later")};
   }
-  if (provider.is_assumed && !json::string_at(answer.body, "error")) {
+  if (provider.is_assumed && answer.error_code().empty()) {
     return {Reason::unavailable,
             "it publishes no way to sign in, and may need none; if it wants a key, give the entry "
             "that under `headers`, or set `oauth.clientId`"};
@@ -41,7 +41,7 @@ Error registration_failure(const Provider& provider, const Fetched& answer) {
                       concat("its provider refused to register Interlude: ", answer.complaint()));
 }
 
-Result<Client> read_registration(const Provider& provider, uint16_t port, const Fetched& answer) {
+Result<Client> read_registration(const Provider& provider, const Fetched& answer) {
   const auto text = [&](std::string_view key) {
     return json::string_at(answer.body, key).value_or("");
   };
@@ -53,7 +53,6 @@ Result<Client> read_registration(const Provider& provider, uint16_t port, const 
                 .id = text("client_id"),
                 .secret = text("client_secret"),
                 .authentication = text("token_endpoint_auth_method"),
-                .registered_port = port,
                 .registered_scopes = parse_scopes(text("scope"))};
   if (client.secret.empty()) client.authentication = "none";
   if (client.authentication.empty()) client.authentication = method_for_secret(provider);
@@ -64,6 +63,88 @@ Result<Client> read_registration(const Provider& provider, uint16_t port, const 
   }
   return client;
 }
+
+class Registration {
+ public:
+  Registration(Http& http, Provider provider, uint16_t port, RegistrationNeeds needs,
+               Callback<void(Result<Client>)> done)
+      : http_(http),
+        provider_(std::move(provider)),
+        port_(port),
+        asked_(std::move(needs)),
+        wanted_device_grant_(asked_.device_grant),
+        done_(std::move(done)) {
+    send();
+  }
+
+ private:
+  json::Object client_metadata() const {
+    std::vector<std::string> grants{"authorization_code"};
+    if (asks_for_refresh_) grants.emplace_back("refresh_token");
+    if (asked_.device_grant) grants.emplace_back(device_grant_type);
+    json::Object metadata{
+        {"client_name", "Interlude"},
+        {"software_version", version()},
+        {"application_type", "native"},
+        {"redirect_uris", json::array_of({redirect_uri(asked_.redirect_uri, port_)})},
+        {"grant_types", json::array_of(grants)},
+        {"response_types", json::array_of({"code"})},
+        {"token_endpoint_auth_method",
+         takes_method(provider_, "none") ? "none" : method_for_secret(provider_)},
+    };
+    if (!asked_.scopes.empty()) metadata["scope"] = join_scopes(asked_.scopes);
+    return metadata;
+  }
+
+  void send() {
+    request_ = fetch(http_,
+                     {.method = "POST",
+                      .url = provider_.registration_endpoint,
+                      .headers = {{"Content-Type", "application/json"}},
+                      .body = json::serialize(client_metadata()).str(),
+                      .has_credentials = true},
+                     [this](const Result<Fetched>& answer) { on_answer(answer); });
+  }
+
+  void on_answer(const Result<Fetched>& answer) {
+    if (!answer) return done_(answer.error());
+    Result<Client> client = read_registration(provider_, *answer);
+    if (!client) return ask_for_less(*answer) ? send() : done_(client.error());
+    client->redirect_uri = redirect_uri(asked_.redirect_uri, port_);
+    client->registered_port = port_;
+    client->asked_for_device_grant = wanted_device_grant_;
+    done_(std::move(client));
+  }
+
+  /// Gives up the one thing that the refusal is most likely about. False if nothing is left.
+  bool ask_for_less(const Fetched& answer) {
+    if (answer.status != 400 && answer.status != 403 && answer.status != 422) return false;
+    // Web application firewalls take an IP address in a URL for an attack.
+    const bool is_firewall = answer.status == 403 && answer.error_code().empty();
+    const bool blames_grants = answer.mentions("grant");
+    if (asked_.redirect_uri.empty() && (is_firewall || answer.mentions("redirect"))) {
+      asked_.redirect_uri = "http://localhost/callback";
+    } else if (asked_.device_grant && !answer.mentions("scope")) {
+      asked_.device_grant = false;
+    } else if (asks_for_refresh_ && blames_grants) {
+      asks_for_refresh_ = false;
+    } else if (!asked_.scopes.empty()) {
+      asked_.scopes.clear();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  Http& http_;
+  Provider provider_;
+  uint16_t port_;
+  RegistrationNeeds asked_;
+  bool asks_for_refresh_ = true;
+  bool wanted_device_grant_;
+  Callback<void(Result<Client>)> done_;
+  Handle request_;
+};
 
 }  // namespace
 
@@ -81,9 +162,14 @@ std::optional<Client> configured_client(const OAuthSettings& settings, const Pro
       .issuer = provider.issuer, .id = settings.client_metadata_url, .authentication = "none"};
 }
 
-bool can_reuse(const Client& client, const Provider& provider, const Scopes& scopes, WallTime now) {
+bool can_reuse(const Client& client, const Provider& provider, const RegistrationNeeds& needs,
+               WallTime now) {
+  const bool redirect_fits =
+      needs.redirect_uri.empty() ||
+      client.redirect_uri == redirect_uri(needs.redirect_uri, client.registered_port);
   return client.is_registered() && !client.is_doubted && client.issuer == provider.issuer &&
-         (client.registered_scopes.empty() || covers(client.registered_scopes, scopes)) &&
+         redirect_fits && (client.asked_for_device_grant || !needs.device_grant) &&
+         (client.registered_scopes.empty() || covers(client.registered_scopes, needs.scopes)) &&
          (!client.secret_expires || now < *client.secret_expires);
 }
 
@@ -92,29 +178,10 @@ Result<> check_registrable(const Provider& provider) {
   return unregistered(provider, "its provider does not let clients register themselves");
 }
 
-Handle register_client(Http& http, const Provider& provider, uint16_t port, const Scopes& scopes,
+Handle register_client(Http& http, const Provider& provider, uint16_t port, RegistrationNeeds needs,
                        Callback<void(Result<Client>)> done) {
-  json::Object metadata{
-      {"client_name", "Interlude"},
-      {"software_version", version()},
-      {"application_type", "native"},
-      {"redirect_uris", json::array_of({redirect_uri(port)})},
-      {"grant_types", json::array_of({"authorization_code", "refresh_token"})},
-      {"response_types", json::array_of({"code"})},
-      {"token_endpoint_auth_method",
-       takes_method(provider, "none") ? "none" : method_for_secret(provider)},
-  };
-  if (!scopes.empty()) metadata["scope"] = join_scopes(scopes);
-
-  return fetch(http,
-               {.method = "POST",
-                .url = provider.registration_endpoint,
-                .headers = {{"Content-Type", "application/json"}},
-                .body = json::serialize(metadata).str(),
-                .has_credentials = true},
-               [provider, port, done = std::move(done)](const Result<Fetched>& answer) {
-                 done(answer ? read_registration(provider, port, *answer) : answer.error());
-               });
+  return Handle::owning(
+      std::make_unique<Registration>(http, provider, port, std::move(needs), std::move(done)));
 }
 
 }  // namespace interlude::oauth

@@ -7,16 +7,15 @@
 
 namespace interlude::oauth {
 
-SignIn::SignIn(Context& context, Client& registered, Plan plan, Callback<void(Result<>)> done)
-    : context_(context), registered_(registered), plan_(std::move(plan)), done_(std::move(done)) {
-  credentials_ = {.resource = plan_.provider.resource,
-                  .token_endpoint = plan_.provider.token_endpoint,
-                  .revocation_endpoint = plan_.provider.revocation_endpoint,
-                  .scopes = plan_.scopes};
-  step_ = context_.ports.clock.after({}, [this] {
-    if (const auto begun = begin(); !begun) done_(begun);
-  });
-}
+SignIn::SignIn(Context& context, Client& registered, SignInPlan plan, Callback<void(Result<>)> done)
+    : context_(context),
+      registered_(registered),
+      plan_(std::move(plan)),
+      done_(std::move(done)),
+      credentials_{.resource = plan_.provider.resource,
+                   .token_endpoint = plan_.provider.token_endpoint,
+                   .revocation_endpoint = plan_.provider.revocation_endpoint},
+      step_(context_.ports.clock.after({}, [this] { begin(); })) {}
 
 void SignIn::join(const SafeText& caller) {
   if (open_question_) open_question_->join(caller);
@@ -24,71 +23,87 @@ void SignIn::join(const SafeText& caller) {
 }
 
 bool SignIn::should_outlast_lease() const {
-  return redirected_ || (open_question_ && open_question_->interaction().consented &&
-                         context_.settings().redirect_port == 0);
+  return is_past_prompt_ || (open_question_ && open_question_->interaction().consented &&
+                             (!listener_ || context_.settings().redirect_port == 0));
 }
 
 bool SignIn::yield_to_another_window() {
-  if (redirected_) return false;
+  if (is_past_prompt_) return false;
   if (open_question_) open_question_->end(interaction::Event::complete);
   return true;
 }
 
-Result<> SignIn::begin() {
+void SignIn::begin() {
+  is_past_prompt_ = false;
+  if (const Result<> begun = find_client(); !begun) done_(begun);
+}
+
+/// Goes on to the grant, now or after a registration.
+Result<> SignIn::find_client() {
   if (auto checked = check_endpoints(); !checked) return checked;
   const Provider& provider = plan_.provider;
-  const uint16_t fixed_port = context_.settings().redirect_port;
-  const Client& stored = context_.credential_cache.held().client;
+  const OAuthSettings& settings = context_.settings();
+  if (auto client = configured_client(settings, provider)) return use_configured_client(*client);
 
-  if (auto configured = configured_client(context_.settings(), provider)) {
-    const SecretIssuer secret(context_.ports, configured->id, context_.settings().client_secret);
-    if (const auto same = secret.check(provider.issuer); !same) {
-      return context_.failure(same.error());
-    }
-    if (!context_.settings().client_id.empty() && !stored.issuer.empty() &&
-        stored.issuer != provider.issuer) {
-      return context_.failure(
-          {Reason::unavailable,
-           "it now names another provider than the one that `oauth.clientId` was used with; if "
-           "you expect that, sign out and then sign in again"});
-    }
-    credentials_.client = std::move(*configured);
-    auto listening = listen(fixed_port);
-    if (listening) ask();
-    return listening;
-  }
-
+  RegistrationNeeds needs{.scopes = plan_.scopes,
+                          .redirect_uri = settings.redirect_uri,
+                          .device_grant = plan_.grant == Grant::device_code};
   // Many providers match the redirect URI exactly, so a registration is only good with its port.
-  for (const Client* client : {&std::as_const(registered_), &stored}) {
+  for (const Client* client :
+       {&std::as_const(registered_), &context_.credential_cache.held().client}) {
     reuses_registration_ =
-        can_reuse(*client, provider, plan_.scopes, context_.ports.clock.wall_time()) &&
-        (fixed_port == 0 || fixed_port == client->registered_port) &&
+        can_reuse(*client, provider, needs, context_.ports.clock.wall_time()) &&
+        (settings.redirect_port == 0 || settings.redirect_port == client->registered_port) &&
         listen(client->registered_port);
     if (!reuses_registration_) continue;
     credentials_.client = *client;
-    ask();
+    start_grant();
     return {};
   }
 
   if (auto possible = check_registrable(provider); !possible) {
     return context_.failure(possible.error());
   }
-  if (auto listening = listen(fixed_port); !listening) return listening;
-  step_ = register_client(context_.ports.http, provider, request_.port, plan_.scopes,
+  if (auto listening = listen(settings.redirect_port); !listening) return listening;
+  needs.scopes = with_offline_access(settings, plan_, {});
+  step_ = register_client(context_.ports.http, provider, port_, std::move(needs),
                           [this](const Result<Client>& client) {
                             if (!client) return done_(context_.failure(client.error()));
                             credentials_.client = registered_ = *client;
-                            ask();
+                            start_grant();
                           });
+  return {};
+}
+
+Result<> SignIn::use_configured_client(Client client) {
+  const OAuthSettings& settings = context_.settings();
+  const std::string& stored_issuer = context_.credential_cache.held().client.issuer;
+  const SecretIssuer secret(context_.ports, client.id, settings.client_secret);
+  if (const auto same = secret.check(client.issuer); !same) return context_.failure(same.error());
+  if (!settings.client_id.empty() && !stored_issuer.empty() && stored_issuer != client.issuer) {
+    return context_.failure(
+        {Reason::unavailable,
+         "it now names another provider than the one that `oauth.clientId` was used with; if "
+         "you expect that, sign out and then sign in again"});
+  }
+  if (plan_.grant == Grant::authorization_code) {
+    if (auto listening = listen(settings.redirect_port); !listening) return listening;
+    client.redirect_uri = redirect_uri(settings.redirect_uri, port_);
+  }
+  credentials_.client = std::move(client);
+  start_grant();
   return {};
 }
 
 /// Both are checked again when they are used. This spares the user a tab that leads nowhere.
 Result<> SignIn::check_endpoints() const {
-  const link::Context links = context_.preferences().links;
-  for (const std::string& endpoint :
-       {plan_.provider.authorization_endpoint, plan_.provider.token_endpoint}) {
-    const link::Judgement judgement = link::judge(endpoint, links, context_.ports.host);
+  std::vector<std::string> endpoints{plan_.provider.token_endpoint};
+  if (plan_.grant == Grant::authorization_code) {
+    endpoints.push_back(plan_.provider.authorization_endpoint);
+  }
+  for (const std::string& endpoint : endpoints) {
+    const link::Judgement judgement =
+        link::judge(endpoint, context_.preferences().links, context_.ports.host);
     if (judgement.verdict == link::Verdict::block) {
       return judgement.refusal(context_.options.server);
     }
@@ -102,18 +117,76 @@ Result<> SignIn::listen(uint16_t port) {
   if (!site) {
     const char* remedy = port == 0 ? ""
                                    : "; finish any sign-in that another window has begun, or "
-                                     "change `oauth.redirectPort`";
+                                     "change `oauth.redirectPort` or `oauth.redirectUri`";
     return context_.failure({Reason::unavailable, concat("the redirect cannot be listened for (",
                                                          site.error().message, ')', remedy)});
   }
   listener_ = std::move(site->listening);
-  request_ = AuthorizationRequest::make(context_.ports.host, site->port);
+  port_ = site->port;
+  // Until a link is made, no redirect can answer it.
+  request_ = AuthorizationRequest::make(context_.ports.host, "");
   return {};
 }
 
-void SignIn::ask() {
+void SignIn::start_grant() {
+  credentials_.scopes = with_offline_access(context_.settings(), plan_, credentials_.client);
+  if (plan_.grant == Grant::authorization_code) return start_code_grant();
+  if (plan_.grant == Grant::device_code) return start_device_grant();
+
+  is_past_prompt_ = true;
+  link::QueryPairs form = asked_in_form();
+  form.emplace_back("grant_type", "client_credentials");
+  step_ = token_endpoint().request_tokens(
+      std::move(form), [this](TokenOutcome outcome) { on_tokens(std::move(outcome)); });
+}
+
+void SignIn::start_code_grant() {
+  request_.redirect_uri = redirect_uri(credentials_.client.redirect_uri, port_);
+  ask(request_.link(plan_.provider,
+                    authorization_parameters(context_.settings(), plan_, credentials_)),
+      "");
+}
+
+void SignIn::start_device_grant() {
+  listener_.reset();
+  const auto invited = [this](const Result<DeviceGrant::Invitation>& invitation) {
+    if (invitation) return ask(invitation->link, invitation->user_code);
+    // A provider that offers the grant may still keep it from this client.
+    if (context_.settings().grant == Grant::device_code || !plan_.provider.offers_code_grant() ||
+        !check_code_grant(plan_.provider)) {
+      return done_(context_.failure(invitation.error()));
+    }
+    plan_.grant = Grant::authorization_code;
+    step_ = context_.ports.clock.after({}, [this] { begin(); });
+  };
+  const auto done = [this](TokenOutcome outcome) {
+    close_prompt(std::holds_alternative<IssuedTokens>(outcome));
+    on_tokens(std::move(outcome));
+  };
+
+  device_grant_.emplace(context_.ports.clock, token_endpoint(), plan_.provider.device_endpoint,
+                        asked_in_form(), AuthorizationRequest::make(context_.ports.host, ""),
+                        DeviceGrant::Events{.invited = invited, .done = done});
+}
+
+void SignIn::ask(const std::string& link, const SafeText& user_code) {
+  interaction::Interactions::Asker asker{
+      .changed =
+          [this](const interaction::Interaction& interaction) {
+            if (interaction::has_ended(interaction.state)) on_prompt_ended(interaction);
+          },
+      .retry = [this] { context_.credential_cache.reload([](const Result<>&) {}).reset(); }};
+  if (listener_) {
+    asker.pasted = [this](std::string_view address) -> Result<> {
+      if (take_redirect(address)) return {};
+      return Error{
+          Reason::invalid,
+          "That is not the address at which this sign-in ended. Copy all of the browser's "
+          "address bar, which starts with 127.0.0.1 or localhost, once you have signed in."};
+    };
+  }
+
   const Account::Preferences preferences = context_.preferences();
-  const std::string link = request_.link(plan_.provider, credentials_.client.id, plan_.scopes);
   auto open_question = context_.interactions.ask(
       {.server = context_.options.server,
        .message = prompt_message(),
@@ -121,20 +194,10 @@ void SignIn::ask() {
                                                                context_.ports.host),
                                            .opener = preferences.opener,
                                            .is_sign_in = true,
-                                           .is_step_up = plan_.is_step_up},
+                                           .is_step_up = plan_.is_step_up,
+                                           .device_code = user_code},
        .wait_time = preferences.wait_time},
-      {.changed =
-           [this](const interaction::Interaction& interaction) {
-             if (interaction::has_ended(interaction.state)) on_prompt_ended(interaction);
-           },
-       .retry = [this] { context_.credential_cache.reload([](const Result<>&) {}).reset(); },
-       .pasted = [this](std::string_view address) -> Result<> {
-         if (take_redirect(address)) return {};
-         return Error{
-             Reason::invalid,
-             "That is not the address at which this sign-in ended. Copy all of the "
-             "browser's address bar, which starts with 127.0.0.1, once you have signed in."};
-       }});
+      std::move(asker));
   if (!open_question) return done_(open_question.error());
 
   open_question_ = std::move(*open_question);
@@ -146,75 +209,109 @@ SafeText SignIn::prompt_message() const {
                                          : "The server needs you to sign in.";
   if (context_.credential_cache.was_damaged())
     message += " The stored sign-in was damaged, and is set aside.";
+  if (plan_.grant == Grant::authorization_code && plan_.provider.pkce_methods.empty()) {
+    message += " Its provider does not declare PKCE; Interlude sends S256 anyway.";
+  }
   if (!plan_.remark.empty()) message += concat(' ', plan_.remark);
-  if (!plan_.scopes.empty()) message += concat(" Access asked for: ", join_scopes(plan_.scopes));
+  if (!credentials_.scopes.empty()) {
+    message += concat(" Access asked for: ", join_scopes(credentials_.scopes));
+  }
   return safe_message(message);
 }
 
+void SignIn::close_prompt(bool has_succeeded) {
+  is_past_prompt_ = true;
+  listener_.reset();
+  open_question_->end(has_succeeded ? interaction::Event::complete : interaction::Event::withdraw);
+  open_question_.reset();
+}
+
+void SignIn::on_prompt_ended(const interaction::Interaction& interaction) {
+  listener_.reset();
+  device_grant_.reset();
+  const Error error = interaction::ending_error(interaction);
+  if (!interaction.consented) return done_(error);
+  // A provider that has forgotten a client says so in the browser alone, and the user gives up.
+  record_failure(reuses_registration_, [this, error] { done_(error); });
+}
+
 PageResponse SignIn::respond(const PageRequest& request) {
-  if (!is_redirect(request)) return plain_page(404, "Not found", "There is no such page.");
-  const auto code = take_redirect(request.target);
-  if (!code) {
+  if (!request_.is_redirect(request)) return plain_page(404, "Not found", "There is no such page.");
+  const auto redirect = take_redirect(request.target);
+  if (!redirect) {
     return plain_page(400, "This is not the sign-in that is waiting",
                       "The tab may be from an earlier try. Reopen the link from your editor or "
                       "terminal.");
   }
-  if (!*code) return plain_page(400, "Not signed in", context_.failure(code->error()).message);
+  if (!redirect->code) {
+    return plain_page(400, "Not signed in", context_.failure(redirect->code.error()).message);
+  }
   return plain_page(
       200, "You can close this tab",
       concat("Interlude is finishing the sign-in to ", quoted_name(context_.options.server),
              ". Go back to your editor or terminal."));
 }
 
-std::optional<Result<std::string>> SignIn::take_redirect(std::string_view address) {
-  auto code = request_.read_redirect(plan_.provider, address);
-  if (!code || !listener_ || std::exchange(redirected_, true)) return code;
-  step_ = context_.ports.clock.after({}, [this, code = *code] { redeem(code); });
-  return code;
+std::optional<Redirect> SignIn::take_redirect(std::string_view address) {
+  auto redirect = request_.read_redirect(plan_.provider, address);
+  if (!redirect || !listener_ || std::exchange(is_past_prompt_, true)) return redirect;
+  step_ = context_.ports.clock.after({}, [this, redirect = *redirect] { redeem(redirect); });
+  return redirect;
 }
 
-void SignIn::redeem(const Result<std::string>& code) {
-  listener_.reset();
-  open_question_->end(code ? interaction::Event::complete : interaction::Event::withdraw);
-  open_question_.reset();
-  if (!code) return done_(context_.failure(code.error()));
+void SignIn::redeem(const Redirect& redirect) {
+  close_prompt(static_cast<bool>(redirect.code));
+  if (redirect.code) {
+    step_ = token_endpoint().request_tokens(
+        {{"grant_type", "authorization_code"},
+         {"code", *redirect.code},
+         {"code_verifier", request_.verifier},
+         {"redirect_uri", request_.redirect_uri}},
+        [this](TokenOutcome outcome) { on_tokens(std::move(outcome)); });
+  } else if (redirect.error == "invalid_scope" && credentials_.scopes != plan_.scopes) {
+    plan_.offline_access = OfflineAccess::refused;
+    plan_.remark = "Its provider refused a scope, so this try leaves out offline_access.";
+    begin();
+  } else {
+    record_failure(false, [this, redirect] { done_(context_.failure(redirect.code.error())); });
+  }
+}
 
-  const TokenEndpoint endpoint(context_.ports, credentials_, context_.settings().client_secret);
-  step_ = endpoint.redeem(request_, *code, [this](TokenEndpoint::Outcome outcome) {
-    if (const auto* refusal = std::get_if<TokenRefusal>(&outcome)) return on_refusal(*refusal);
-    credentials_.tokens = std::get<Tokens>(std::move(outcome));
-    store_tokens();
-  });
+void SignIn::on_tokens(TokenOutcome outcome) {
+  auto* const issued = std::get_if<IssuedTokens>(&outcome);
+  if (!issued) return on_refusal(std::get<TokenRefusal>(outcome));
+
+  credentials_.tokens = std::move(issued->tokens);
+  credentials_.client.authentication = std::move(issued->authentication);
+  credentials_.granted_scopes = issued->scopes.empty() ? credentials_.scopes : issued->scopes;
+  const bool was_let_down = credentials_.tokens.refresh.empty() &&
+                            asks_for_offline_access(plan_.provider, credentials_.scopes);
+  credentials_.offline_access = was_let_down ? OfflineAccess::needs_consent : plan_.offline_access;
+  store_tokens();
 }
 
 void SignIn::on_refusal(const TokenRefusal& refusal) {
   if (refusal.kind != TokenRefusal::Kind::client || !credentials_.client.is_registered()) {
     return done_(context_.failure(refusal.error));
   }
-  doubt_registration([this, error = refusal.error] {
+  record_failure(true, [this, error = refusal.error] {
     // If even a new registration is unknown, another would do no better.
-    if (!reuses_registration_) return done_(context_.failure(error));
-    redirected_ = false;
-    if (const auto begun = begin(); !begun) done_(begun);
+    reuses_registration_ ? begin() : done_(context_.failure(error));
   });
 }
 
-void SignIn::on_prompt_ended(const interaction::Interaction& interaction) {
-  listener_.reset();
-  const Error error = interaction::ending_error(interaction);
-  if (!interaction.consented || !reuses_registration_) return done_(error);
-  // A provider that has forgotten a client says so in the browser alone, and the user gives up.
-  doubt_registration([this, error] { done_(error); });
-}
-
-void SignIn::doubt_registration(Callback<void()> then) {
-  registered_ = {};
+/// Has the next sign-in do without what may have spoilt this one: the client, or `prompt=consent`.
+void SignIn::record_failure(bool doubts_client, Callback<void()> then) {
+  const bool doubts_consent = plan_.offline_access == OfflineAccess::needs_consent;
+  if (!doubts_client && !doubts_consent) return then();
+  if (doubts_client) registered_ = {};
   step_ = context_.credential_cache.change(
-      [&credential_cache = context_.credential_cache, client = credentials_.client](
+      [=, &credential_cache = context_.credential_cache, client = credentials_.client](
           const Result<>&, const CredentialCache::Commit& commit) {
         Credentials next = credential_cache.held();
-        next.client.is_doubted = true;
-        commit(credential_cache.held().client == client ? std::optional(next) : std::nullopt);
+        if (doubts_client && next.client == client) next.client.is_doubted = true;
+        if (doubts_consent) next.offline_access = OfflineAccess::untroubled;
+        commit(next == credential_cache.held() ? std::nullopt : std::optional(next));
         return Handle();
       },
       [then = std::move(then)](const Result<>&) { then(); });
@@ -233,6 +330,17 @@ void SignIn::store_tokens() {
       },
       // Tokens that could not be saved are held in memory.
       [this](const Result<>&) { done_({}); });
+}
+
+/// For the grants that have no sign-in link to carry it.
+link::QueryPairs SignIn::asked_in_form() const {
+  link::QueryPairs form = context_.settings().authorization_params;
+  if (!credentials_.scopes.empty()) form.emplace_back("scope", join_scopes(credentials_.scopes));
+  return form;
+}
+
+TokenEndpoint SignIn::token_endpoint() const {
+  return {context_.ports, credentials_, context_.settings()};
 }
 
 }  // namespace interlude::oauth

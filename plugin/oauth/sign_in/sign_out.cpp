@@ -48,7 +48,7 @@ class SignOut {
         has_refresh_token ? credentials.tokens.refresh : credentials.tokens.access, {});
     if (token.empty() || credentials.revocation_endpoint.empty()) return finish(taken_->outcome);
 
-    const TokenEndpoint endpoint(context_.ports, credentials, context_.settings().client_secret);
+    const TokenEndpoint endpoint(context_.ports, credentials, context_.settings());
     step_ = endpoint.revoke(
         token, has_refresh_token ? "refresh_token" : "access_token",
         [this](const Result<>& revoked) { revoked ? revoke_next() : finish(revoked); });

@@ -19,6 +19,12 @@ std::optional<WallTime> decode_time(const json::Value& value) {
   return WallTime(std::chrono::seconds(value.get_int64()));
 }
 
+OfflineAccess decode_offline_access(const json::Value& stored) {
+  if (json::bool_at(stored, "offlineRefused").value_or(false)) return OfflineAccess::refused;
+  return json::bool_at(stored, "offlineNeedsConsent").value_or(false) ? OfflineAccess::needs_consent
+                                                                      : OfflineAccess::untroubled;
+}
+
 }  // namespace
 
 bool is_sendable(std::string_view token) {
@@ -35,14 +41,19 @@ json::OwnedText encode_credentials(const Credentials& credentials) {
       {"clientId", client.id},
       {"clientSecret", client.secret},
       {"clientAuthentication", client.authentication},
+      {"redirectUri", client.redirect_uri},
       {"registeredPort", client.registered_port},
       {"registeredScopes", json::array_of(client.registered_scopes)},
       {"secretExpires", encode_time(client.secret_expires)},
+      {"deviceGrant", client.asked_for_device_grant},
       {"doubted", client.is_doubted},
       {"resource", credentials.resource},
       {"tokenEndpoint", credentials.token_endpoint},
       {"revocationEndpoint", credentials.revocation_endpoint},
       {"scopes", json::array_of(credentials.scopes)},
+      {"grantedScopes", json::array_of(credentials.granted_scopes)},
+      {"offlineNeedsConsent", credentials.offline_access == OfflineAccess::needs_consent},
+      {"offlineRefused", credentials.offline_access == OfflineAccess::refused},
       {"accessToken", credentials.tokens.access},
       {"refreshToken", credentials.tokens.refresh},
       {"refreshAt", encode_time(credentials.tokens.refresh_at)},
@@ -67,14 +78,18 @@ std::optional<Credentials> decode_credentials(std::string_view text) {
                  .id = required("clientId"),
                  .secret = required("clientSecret"),
                  .authentication = required("clientAuthentication"),
+                 .redirect_uri = json::string_at(stored, "redirectUri").value_or(""),
                  .registered_port = static_cast<uint16_t>(port),
                  .registered_scopes = json::strings_at(stored, "registeredScopes"),
                  .secret_expires = decode_time(json::at(stored, "secretExpires")),
+                 .asked_for_device_grant = json::bool_at(stored, "deviceGrant").value_or(false),
                  .is_doubted = json::bool_at(stored, "doubted").value_or(false)},
       .resource = required("resource"),
       .token_endpoint = required("tokenEndpoint"),
       .revocation_endpoint = required("revocationEndpoint"),
       .scopes = json::strings_at(stored, "scopes"),
+      .granted_scopes = json::strings_at(stored, "grantedScopes"),
+      .offline_access = decode_offline_access(stored),
       .tokens = {.access = required("accessToken"),
                  .refresh = required("refreshToken"),
                  .refresh_at = decode_time(json::at(stored, "refreshAt"))}};

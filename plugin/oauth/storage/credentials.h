@@ -22,11 +22,16 @@ struct Client {
   /// "client_secret_basic", "client_secret_post" or "none".
   std::string authentication;
 
+  /// As it was sent in the sign-in. Empty if 0.1.0 stored it, or no browser came back.
+  std::string redirect_uri;
+
   // Of a dynamic registration only.
   uint16_t registered_port = 0;
   /// Empty if the provider set no bound.
   Scopes registered_scopes;
   std::optional<WallTime> secret_expires;
+  /// The registration asked for the device grant.
+  bool asked_for_device_grant = false;
   /// The provider may have forgotten it: it still refreshes, but starts no new sign-in.
   bool is_doubted = false;
 
@@ -49,6 +54,13 @@ struct Tokens {
 /// Whether `token` can stand in an Authorization header as it is.
 bool is_sendable(std::string_view token);
 
+/// What earlier sign-ins have shown about asking this provider for a refresh token.
+enum class OfflineAccess {
+  untroubled,
+  needs_consent,  ///< Asking gave none, so the next sign-in sends `prompt=consent`.
+  refused,        ///< The provider lists the scope, but refuses it to this client.
+};
+
 /// The default value means that nothing is remembered.
 struct Credentials {
   /// Made at the first sign-in after a sign-out, so a window that sees only the second of those
@@ -60,6 +72,9 @@ struct Credentials {
   std::string revocation_endpoint;
   /// Those that were asked for, which may be more than were granted.
   Scopes scopes;
+  /// Empty if 0.1.0 stored it.
+  Scopes granted_scopes;
+  OfflineAccess offline_access = OfflineAccess::untroubled;
   Tokens tokens;
 
   bool operator==(const Credentials&) const = default;

@@ -19,9 +19,11 @@ Path store_folder(const Host& host) {
 /// Tokens are found only by the entry, URL and client that they were issued for.
 std::string account_key(const Account::Options& options) {
   const HttpAddress& address = options.address;
+  // An application's own token must never stand in for a person's, nor a person's for it.
+  const bool is_application = address.oauth.grant == OAuthSettings::Grant::client_credentials;
   const std::string identity =
       concat(json::quote(options.file), json::quote(options.server), json::quote(address.url),
-             json::quote(address.oauth.client_id));
+             json::quote(address.oauth.client_id), is_application ? "application" : "");
   return hex(sha256(identity)).substr(0, 32);
 }
 

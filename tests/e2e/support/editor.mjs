@@ -5,6 +5,8 @@ import { pathToFileURL } from 'node:url';
 
 import { Peer } from './peer.mjs';
 
+const isPrompt = ({ state, attention }) => state === 'asking' && attention > 0;
+
 class Editor extends Peer {
   /** The backend's process, what it has written to stderr, and its answer to `initialize`. */
   process;
@@ -31,6 +33,16 @@ class Editor extends Peer {
   /** Adapters: the next report of an interaction in that state. */
   async interaction(state) {
     return (await this.next('interlude/interaction', (reported) => reported.state === state)).params;
+  }
+
+  /** Adapters: the next question that is put to this editor, and not only listed in it. */
+  async prompt() {
+    return (await this.next('interlude/interaction', isPrompt)).params;
+  }
+
+  /** Adapters: how many questions have been put to this editor. */
+  promptCount() {
+    return new Set(this.all('interlude/interaction').filter(isPrompt).map(({ id }) => id)).size;
   }
 
   /** Adapters: `more` holds a form's `values`, or a pasted `address`. */

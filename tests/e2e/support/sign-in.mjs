@@ -23,7 +23,7 @@ export async function setUpSignIn(t, { entry, ...options } = {}) {
     /** Makes a call, and sees it through the sign-in that it needs. */
     async signIn(editor) {
       const call = echo(editor);
-      await editor.answer(await editor.interaction('asking'), 'open');
+      await editor.answer(await editor.prompt(), 'open');
       await followLink(await home.nextOpened());
       return call;
     },

@@ -76,7 +76,7 @@ TEST(Entries, SignInSettingsHaveManySpellings) {
   for (
       const char* oauth : {
           R"("oauth": {"clientId": "id", "clientSecret": "${S}", "scopes": ["a", "b"], "redirectPort": 8123})",
-          R"("oauth": {"clientId": "id", "clientSecret": "s", "scopes": "a b", "callbackPort": 8123})",
+          R"("oauth": {"clientId": "id", "clientSecret": "s", "scopes": "a b", "redirectPort": 8123})",
           R"("auth": {"CLIENT_ID": "id", "CLIENT_SECRET": "${env:S}", "scopes": ["a b"], "redirectPort": "8123"})",
       }) {
     Backend backend;
@@ -84,6 +84,24 @@ TEST(Entries, SignInSettingsHaveManySpellings) {
     const auto attempt =
         backend.prepare_entry(concat(R"({"url": "https://a.example", )", oauth, '}'));
     EXPECT_EQ(attempt->http().oauth, (OAuthSettings{"id", "s", "", {"a", "b"}, 8123})) << oauth;
+  }
+}
+
+TEST(Entries, ARedirectIsNamedInThreeWays) {
+  const struct {
+    const char* oauth;
+    const char* uri;
+    uint16_t port;
+  } cases[] = {{R"({"callbackPort": 8123})", "http://localhost/callback", 8123},
+               {R"({"redirectPort": 8123, "callbackPort": 1})", "", 8123},
+               {R"({"redirectUri": "http://localhost:81/a", "callbackPort": 1})",
+                "http://localhost:81/a", 81}};
+  for (const auto& [oauth, uri, port] : cases) {
+    Backend backend;
+    const auto attempt =
+        backend.prepare_entry(concat(R"({"url": "https://a.example", "oauth": )", oauth, '}'));
+    EXPECT_EQ(attempt->http().oauth.redirect_uri, uri);
+    EXPECT_EQ(attempt->http().oauth.redirect_port, port);
   }
 }
 
@@ -106,6 +124,12 @@ TEST(Entries, ABadOneSaysWhyAndHidesNoOther) {
       {R"({"url": "https://a.example", "headers": {"A": "secret\r\nB: c"}})", "has a line break"},
       {R"({"url": "https://a.example", "oauth": {"callbackPort": 65536}})",
        R"("callbackPort" must be a port)"},
+      {R"({"url": "https://a.example", "oauth": {"redirectUri": "https://a.example/secret"}})",
+       "must start with http://localhost"},
+      {R"({"url": "https://a.example", "oauth": {"authorizationParams": {"State": "secret"}}})",
+       R"("authorizationParams" cannot set "State")"},
+      {R"({"url": "https://a.example", "oauth": {"grantType": "password"}})",
+       R"("grantType" must be)"},
       {R"({"command": "x", "args": ["secret\u0000"]})", "NUL"},
       {R"({"command": "x secret && y"})", "needs a shell"},
       {R"({"command": "x", "disabled": true})", "is disabled"},

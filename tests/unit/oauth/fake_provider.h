@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -42,6 +44,11 @@ class FakeProvider {
   static constexpr auto token_url = "https://auth.example.com/token";
   static constexpr auto registration_url = "https://auth.example.com/register";
   static constexpr auto revocation_url = "https://auth.example.com/revoke";
+
+  static constexpr auto device_url = "https://auth.example.com/device";
+
+  /// Sees each request first, with its form, and may give another answer.
+  using Quirk = std::function<std::optional<Reply>(const HttpRequest&, Form)>;
 
   explicit FakeProvider(FakeHttp& http) : http_(http) {
     replies[resource_metadata_url].body = resource_metadata(issuer);
@@ -94,6 +101,22 @@ class FakeProvider {
     return requests;
   }
 
+  /// The forms that were sent to the token endpoint for one grant.
+  std::vector<Form> forms_of(std::string_view grant_type) const {
+    std::vector<Form> forms;
+    for (const HttpRequest& request : requests_to(token_url)) {
+      Form form = form_of(request.body);
+      if (form["grant_type"] == grant_type) forms.push_back(std::move(form));
+    }
+    return forms;
+  }
+
+  static Reply refusal(std::string_view code, std::string_view description = "") {
+    return {400, json::object_of({{"error", json::quote(code)},
+                                  {"error_description", json::quote(description)}})};
+  }
+
+  Quirk quirk;
   /// By URL. They take the place of the provider's own answers.
   std::map<std::string, Reply> replies;
   /// URLs at which requests are left pending.
@@ -103,14 +126,14 @@ class FakeProvider {
   /// Those not yet spent.
   std::set<std::string> refresh_tokens;
   bool gives_refresh_tokens = true;
+  bool is_code_entered = false;
   int refreshes = 0;
 
  private:
-  static Reply refusal(std::string_view code) {
-    return {400, json::object_of({{"error", json::quote(code)}})};
-  }
-
   Reply reply_to(const HttpRequest& request) {
+    if (quirk) {
+      if (auto reply = quirk(request, form_of(request.body))) return *reply;
+    }
     if (const auto found = replies.find(request.url); found != replies.end()) return found->second;
     if (request.url.ends_with("/token")) return grant(request);
     if (request.url.ends_with("/revoke")) return {};
@@ -130,7 +153,9 @@ class FakeProvider {
     if (form["grant_type"] == "refresh_token") {
       ++refreshes;
       if (refresh_tokens.erase(form["refresh_token"]) == 0) return refusal("invalid_grant");
-    } else {
+    } else if (form["grant_type"].ends_with("device_code")) {
+      if (!is_code_entered) return refusal("authorization_pending");
+    } else if (form["grant_type"] != "client_credentials") {
       Form asked = std::exchange(codes_[form["code"]], {});
       const std::string& registered = clients[asked["client_id"]];
       const bool fits = asked["code_challenge"] == base64url(sha256(form["code_verifier"])) &&

@@ -15,9 +15,7 @@ class Registration : public AccountTest {
     provider.replies[next + "/.well-known/oauth-authorization-server"].body =
         FakeProvider::metadata(next, next);
   }
-  static std::string client_asked(const Window& asking) {
-    return query_of(asking.prompt().link()->link.url.text)["client_id"];
-  }
+  static std::string client_asked(const Window& asking) { return asking.link_query()["client_id"]; }
 };
 
 TEST_F(Registration, IsOfANativePublicClient) {
@@ -150,6 +148,46 @@ TEST_F(Registration, GivesWayToAMetadataDocumentWhereThoseAreTaken) {
     const Answer answer = fresh.refuse();
     EXPECT_EQ(client_asked(fresh), taken ? document : "client-1");
   }
+}
+
+TEST_F(Registration, AsksForLessWhenItIsRefused) {
+  const struct {
+    const char* refused_part;
+    FakeProvider::Reply refusal;
+  } cases[] = {
+      // muster#1086 (Miro)
+      {R"("scope")", FakeProvider::refusal("invalid_client_metadata", "Scopes are not valid")},
+      // turnstone#1082 (Keycloak)
+      {R"("scope")", {403, R"({"error": "insufficient_scope"})"}},
+      // opencode#31033 (a web application firewall)
+      {"127.0.0.1", {403, R"({"message": "Forbidden"})"}},
+      // hermes-agent#29875 (Superset)
+      {"127.0.0.1", FakeProvider::refusal("invalid_redirect_uri")},
+      {"refresh_token", FakeProvider::refusal("invalid_client_metadata", "Bad grant_types")}};
+  for (const auto& each : cases) {
+    world.http.exchanges.clear();
+    provider.quirk = [&](const HttpRequest& request, const Form&) {
+      const bool is_refused =
+          request.url == FakeProvider::registration_url &&
+          std::string(request.body).find(each.refused_part) != std::string::npos;
+      return is_refused ? std::optional(each.refusal) : std::nullopt;
+    };
+    window.sign_in("Bearer scope=read");
+    window.sign_in("Bearer scope=read");
+    EXPECT_EQ(query_of(window.browser.opened.back())["scope"], "read");
+    EXPECT_EQ(registrations(), 2U) << each.refusal.body;
+    window.sign_out();
+  }
+}
+
+// claude-code#86233 (Salesforce), hermes-agent#61755 (Motion)
+TEST_F(Registration, IsMadeAgainForAnotherRedirectUri) {
+  window.sign_in();
+  Window edited{world, provider, entry_options({.redirect_uri = "http://localhost/done?a=b"})};
+  const Answer answer = edited.refuse();
+  const std::string uri = edited.link_query()["redirect_uri"];
+  EXPECT_THAT(uri, ::testing::MatchesRegex(R"(http://localhost:[0-9]+/done\?a=b)"));
+  EXPECT_EQ(provider.clients[client_asked(edited)], uri);
 }
 
 TEST_F(Registration, AFailureNamesTheSettingThatHelps) {

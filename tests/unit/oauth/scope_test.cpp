@@ -6,7 +6,7 @@ namespace {
 using Scope = AccountTest;
 
 std::string scope_asked(const Window& window) {
-  return query_of(window.prompt().link()->link.url.text)["scope"];
+  return window.link_query()["scope"];
 }
 
 TEST_F(Scope, IsChosenFromSettingsThenChallengeThenMetadata) {
@@ -17,7 +17,7 @@ TEST_F(Scope, IsChosenFromSettingsThenChallengeThenMetadata) {
     const char* of_provider;
     const char* expected;
   } cases[] = {
-      {{"mine"}, "Bearer scope=asked", R"(["listed"])", "", "mine"},
+      {{"mine"}, "Bearer scope=asked", R"(["listed"])", R"(["offline_access"])", "mine"},
       {{}, "Bearer scope=asked", R"(["listed"])", "", "asked"},
       {{}, "Bearer", R"(["a", "b"])", R"(["c"])", "a b"},
       {{}, "Bearer", R"(["a"])", R"(["offline_access"])", "a offline_access"},
@@ -48,7 +48,7 @@ TEST_F(Scope, LoginAsksForAScopeThatWasAddedToTheEntry) {
   EXPECT_TRUE(window.log_in().succeeded());
   Window edited{world, provider, entry_options({.scopes = {"write"}})};
   const Answer answer = edited.log_in();
-  EXPECT_EQ(scope_asked(edited), "read write");
+  EXPECT_EQ(scope_asked(edited), "write");
   edited.approve();
   EXPECT_TRUE(answer.succeeded());
 }
@@ -101,6 +101,79 @@ TEST_F(Scope, StepUpsAreBounded) {
     window.approve();
   }
   EXPECT_EQ(window.want_scope("yet more", 3).error().reason, Reason::too_many_rounds);
+}
+
+class OfflineAccess : public AccountTest {
+ protected:
+  OfflineAccess() {
+    provider.publish(FakeProvider::resource_metadata_url, "scopes_supported", R"(["mail"])");
+    provider.publish(FakeProvider::metadata_url, "scopes_supported", R"(["offline_access"])");
+  }
+
+  /// Signs in, and gives what the link asked for.
+  Form sign_in() {
+    window.sign_in();
+    return query_of(window.browser.opened.back());
+  }
+};
+
+TEST_F(OfflineAccess, AsksForConsentOnlyAfterASignInBroughtNoRefreshToken) {
+  EXPECT_FALSE(sign_in().contains("prompt"));
+  provider.refresh_tokens.clear();
+  provider.gives_refresh_tokens = false;
+  EXPECT_FALSE(sign_in().contains("prompt"));
+  provider.gives_refresh_tokens = true;
+  EXPECT_EQ(sign_in()["prompt"], "consent");
+
+  provider.refresh_tokens.clear();
+  Window later{world, provider};
+  const Answer answer = later.refuse();
+  EXPECT_EQ(later.link_query()["prompt"], "consent") << "it is what worked";
+}
+
+TEST_F(OfflineAccess, ConsentThatCannotBeGivenLocksNobodyOut) {
+  provider.gives_refresh_tokens = false;
+  sign_in();
+  const Answer given_up = window.refuse();
+  EXPECT_EQ(query_of(window.open())["prompt"], "consent");
+  window.choose(interaction::Choice::dismiss);
+  EXPECT_FALSE(sign_in().contains("prompt"));
+}
+
+// home-assistant/core#180546, open-webui#28319
+TEST_F(OfflineAccess, IsAskedOfGoogleInItsOwnWords) {
+  provider.publish(FakeProvider::metadata_url, "scopes_supported", "");
+  EXPECT_FALSE(sign_in().contains("access_type"));
+  window.sign_out();
+
+  provider.publish(FakeProvider::metadata_url, "authorization_endpoint",
+                   R"("https://accounts.google.com/o/oauth2/v2/auth")");
+  provider.gives_refresh_tokens = false;
+  Form first = sign_in();
+  EXPECT_EQ(first["access_type"], "offline");
+  EXPECT_FALSE(first.contains("prompt"));
+  EXPECT_EQ(sign_in()["prompt"], "consent");
+}
+
+// formbricks#8406, better-auth#3411
+TEST_F(OfflineAccess, ThatIsListedButRefusedIsLeftOutFromThenOn) {
+  provider.gives_refresh_tokens = false;
+  const Answer answer = window.refuse();
+  Form query = query_of(window.open());
+  EXPECT_EQ(query["scope"], "mail offline_access");
+  window.visit(concat(query["redirect_uri"], "?error=invalid_scope&state=", query["state"]));
+  EXPECT_EQ(window.link_query()["scope"], "mail");
+  window.approve();
+  EXPECT_TRUE(answer.succeeded());
+  EXPECT_EQ(sign_in()["scope"], "mail");
+}
+
+// NyxID#1217
+TEST_F(OfflineAccess, IsNotAskedForByAClientThatWasRegisteredWithoutIt) {
+  provider.clients["narrow"] = "";
+  provider.replies[FakeProvider::registration_url].body =
+      R"({"client_id": "narrow", "scope": "mail"})";
+  EXPECT_EQ(sign_in()["scope"], "mail");
 }
 
 }  // namespace

@@ -30,6 +30,33 @@ TEST_F(SignIn, AsksThenOpensThenRedeems) {
   EXPECT_EQ(world.clock.pending(), 0U);
 }
 
+// claude-code#13275, claude-code#35846 (Cognito)
+TEST_F(SignIn, SaysSoWhenPkceIsNotDeclared) {
+  const Answer declared = window.refuse();
+  EXPECT_THAT(window.prompt().question.message, Not(HasSubstr("PKCE")));
+  window.choose(Choice::decline);
+
+  provider.publish(FakeProvider::metadata_url, "code_challenge_methods_supported", "");
+  const Answer answer = window.refuse();
+  EXPECT_THAT(window.prompt().question.message, HasSubstr("does not declare PKCE"));
+  window.approve();
+  EXPECT_TRUE(answer.succeeded());
+}
+
+TEST_F(SignIn, KeepsTheEndpointsOwnParametersAndRepeatsNone) {
+  provider.publish(
+      FakeProvider::metadata_url, "authorization_endpoint",
+      R"("https://auth.example.com/authorize?p=staff&response_type=token&prompt=none")");
+  Window configured{world, provider,
+                    entry_options({.authorization_params = {{"prompt", "login"}}})};
+  const Answer answer = configured.refuse();
+  Form query = configured.link_query();
+  EXPECT_EQ(link::decode_query(configured.prompt().link()->link.url.query).size(), query.size());
+  EXPECT_EQ(query["p"], "staff");
+  EXPECT_EQ(query["response_type"], "code");
+  EXPECT_EQ(query["prompt"], "login");
+}
+
 TEST_F(SignIn, FiftyCallsShareOneTab) {
   std::vector<Answer> answers(50);
   for (size_t i = 0; i < answers.size(); ++i) {

@@ -47,6 +47,23 @@ inline oauth::Account::Options entry_options(OAuthSettings settings = {},
           {.url = FakeProvider::server_url, .oauth = std::move(settings)}};
 }
 
+/// A person's browser, which may be on another machine.
+struct MovableBrowser final : interaction::Browser {
+  explicit MovableBrowser(FakeBrowser& browser) : browser(browser) {}
+
+  Handle open(const interaction::ApprovedLink& link, const interaction::Opener& opener,
+              Callback<void(Result<>)> done) override {
+    return browser.open(link, opener, std::move(done));
+  }
+  Result<SafeText> describe(const interaction::Opener& opener) override {
+    return browser.describe(opener);
+  }
+  bool is_elsewhere(const interaction::Opener& /*opener*/) const override { return is_remote; }
+
+  FakeBrowser& browser;
+  bool is_remote = false;
+};
+
 /// One backend with one account, and the person in front of it.
 class Window {
  public:
@@ -86,6 +103,7 @@ class Window {
 
   bool is_asking() const { return !interactions.live().empty(); }
   const interaction::Interaction& prompt() const { return *interactions.live().at(0); }
+  Form link_query() const { return query_of(prompt().link()->link.url.text); }
   void choose(interaction::Choice choice) {
     EXPECT_TRUE(interactions.answer(prompt().id, choice));
     world.clock.settle();
@@ -125,7 +143,8 @@ class Window {
   FakePorts world;
   FakePrompter prompter{world.clock};
   FakeBrowser browser{world.clock};
-  interaction::Interactions interactions{world.clock, prompter, browser};
+  MovableBrowser place{browser};
+  interaction::Interactions interactions{world.clock, prompter, place};
   std::vector<oauth::Account::Status> statuses;
 
  private:
