@@ -100,7 +100,7 @@ test("an agent's call signs in through the editor, and the agent sees none of it
 
   const call = agent.request('tools/call', { name: 'docs__echo', arguments: { text: 'hello' } });
   const prompt = await editor.prompt();
-  assert.deepEqual(prompt.callers, ['robot']);
+  assert.deepEqual(prompt.callers, [`robot (in ${home.workspace})`]);
   await followLink(prompt.link.url);
   assert.equal(textOf(await call), 'hello');
   const heard = agent.received.map(({ raw }) => raw).join();
