@@ -135,8 +135,11 @@ void Handshake::act(Action action) {
 void Handshake::on_probe(const Response& response) {
   probing_.reset();
   if (const auto* failure = std::get_if<Failure>(&response)) {
-    return is_final(*failure) ? handle(Event::probe_hopeless, *failure)
-                              : handle(Event::probe_refused);
+    // A gateway may want a key for every method that it does not know. If `initialize` fails too,
+    // signing in is the thing to try.
+    if (failure->challenge) first_refusal_ = *failure;
+    return is_final(*failure) && !failure->challenge ? handle(Event::probe_hopeless, *failure)
+                                                     : handle(Event::probe_refused);
   }
   const auto& answer = std::get<rpc::Answer>(response);
   if (answer.is_error) return on_probe_error(answer);
