@@ -2,7 +2,6 @@
 import assert from 'node:assert/strict';
 import { json } from 'node:stream/consumers';
 import { test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 
 import { createHome, listenOnLoopback, startEditor, startScriptedServer, textOf, textResult, until } from './support/index.mjs';
 
@@ -129,7 +128,7 @@ test('an unknown command is refused, whatever its name', async (t) => {
   }
 });
 
-test('a flood that outruns its agent starves no other server', async (t) => {
+test('a flood starves no other server, and little of it reaches the agent', async (t) => {
   const line = (message) => JSON.stringify({ jsonrpc: '2.0', ...message });
   const said = [
     { id: 1, error: { code: -32601, message: 'Method not found' } },
@@ -149,15 +148,11 @@ test('a flood that outruns its agent starves no other server', async (t) => {
   const waiting = await quiet.next('tools/call');
   send(3, 'tools/call', { name: 'loud__send' });
 
-  // The answer comes once the flood is in full swing, and may lag it by a few backlogs.
-  let read = 0;
-  let tail = '';
-  for await (const chunk of child.stdout) {
-    if (read < 8_000_000 && read + chunk.length >= 8_000_000) waiting.reply(textResult('heard'));
-    read += chunk.length;
-    tail = tail.slice(-10) + chunk;
-    if (tail.includes('heard') || read > 100_000_000) break;
-    await sleep(1);
-  }
-  assert.ok(tail.includes('heard'), `no answer within ${read} bytes`);
+  // The answer comes once the flood is in full swing.
+  let heard = '';
+  child.stdout.on('data', (chunk) => (heard += chunk));
+  await until('the flood', () => heard.includes('notifications/message'));
+  waiting.reply(textResult('heard'));
+  await until('the answer', () => heard.includes('heard'));
+  assert.ok(heard.length < 1_000_000, `${heard.length} bytes`);
 });

@@ -18,7 +18,7 @@ test("an agent's call to @zereight/mcp-gitlab prompts in the editor, opens after
         { id: 7, name: 'Platform', path: 'platform', kind: 'group', full_path: 'platform', parent_id: null, avatar_url: null, web_url: 'http://localhost/platform' },
       ],
   });
-  const env = { GITLAB_USE_OAUTH: 'true', GITLAB_OAUTH_CLIENT_ID: 'client-of-the-test', GITLAB_API_URL: `${gitlab}/api/v4` };
+  const env = { GITLAB_USE_OAUTH: 'true', GITLAB_OAUTH_CLIENT_ID: 'client-of-the-test', GITLAB_API_URL: `${gitlab}/api/v4`, GITLAB_TOOLSETS: 'projects' };
   const { home, editor, call, heard } = await startBehindAgent(t, () => packageEntry(tests, '@zereight/mcp-gitlab', { env }));
 
   const result = call('list_namespaces');
