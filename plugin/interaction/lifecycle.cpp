@@ -1,41 +1,35 @@
 #include "interaction/lifecycle.h"
 
-#include <initializer_list>
+#include "core/enum_set.h"
 
 namespace interlude::interaction {
 namespace {
 
-constexpr unsigned any_of(std::initializer_list<State> states) {
-  unsigned set = 0;
-  for (const State state : states) set |= 1U << static_cast<unsigned>(state);
-  return set;
-}
-
 struct Rule {
-  unsigned from;
+  EnumSet<State> from;
   Event event;
   State to;
 };
 
 using enum State;
-constexpr unsigned live = any_of({queued, asking, opening, waiting});
+constexpr EnumSet live{queued, asking, opening, waiting};
 
 // The whole lifecycle. What is not listed changes nothing, and nothing leaves an ended state.
 // clang-format off
 constexpr Rule rules[] = {
-    {any_of({queued}),         Event::turn_came,           asking},
-    {any_of({asking}),         Event::open,                opening},
-    {any_of({asking}),         Event::open_myself,         waiting},
-    {any_of({asking}),         Event::submit,              completed},
-    {any_of({queued, asking}), Event::consented_elsewhere, waiting},
-    {any_of({opening}),        Event::opened,              waiting},
-    {any_of({opening}),        Event::open_failed,         asking},     // Neither a yes nor a no.
-    {live,                     Event::complete,            completed},  // Even before consent.
-    {live,                     Event::decline,             declined},
-    {live,                     Event::dismiss,             declined},
-    {live,                     Event::withdraw,            withdrawn},
-    {live,                     Event::time_out,            expired},
-    {live,                     Event::lose,                unavailable},
+    {{queued},         Event::turn_came,           asking},
+    {{asking},         Event::open,                opening},
+    {{asking},         Event::open_myself,         waiting},
+    {{asking},         Event::submit,              completed},
+    {{queued, asking}, Event::consented_elsewhere, waiting},
+    {{opening},        Event::opened,              waiting},
+    {{opening},        Event::open_failed,         asking},     // Neither a yes nor a no.
+    {live,             Event::complete,            completed},  // Even before consent.
+    {live,             Event::decline,             declined},
+    {live,             Event::dismiss,             declined},
+    {live,             Event::withdraw,            withdrawn},
+    {live,             Event::time_out,            expired},
+    {live,             Event::lose,                unavailable},
 };
 // clang-format on
 
@@ -43,13 +37,13 @@ constexpr Rule rules[] = {
 
 std::optional<State> transition(State from, Event event) {
   for (const Rule& rule : rules) {
-    if (rule.event == event && (rule.from & any_of({from})) != 0) return rule.to;
+    if (rule.event == event && rule.from.contains(from)) return rule.to;
   }
   return std::nullopt;
 }
 
 bool has_ended(State state) {
-  return (live & any_of({state})) == 0;
+  return !live.contains(state);
 }
 
 bool is_unanswered(State state) {

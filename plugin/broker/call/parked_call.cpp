@@ -6,6 +6,10 @@
 
 namespace interlude::broker {
 
+using retry::Action;
+using retry::State;
+using retry::Style;
+
 ParkedCall::ParkedCall(const Profile& profile, LinkPrompts& link_prompts, SafeText caller,
                        Events events)
     : profile_(profile),
@@ -14,19 +18,20 @@ ParkedCall::ParkedCall(const Profile& profile, LinkPrompts& link_prompts, SafeTe
                [this](auto signal) { on_signal(signal); }) {}
 
 void ParkedCall::on_refusal(mcp::Refusal refusal, uint64_t sent_at) {
-  in_flight_ = false;
-  is_answered_by_retry_ = refusal.is_answered_by_retry;
-  is_polled_ = refusal.is_polled;
-  state_ = std::move(refusal.state);
-  if (const auto error = objection()) return give_up(*error);
-  // The refusal is older than the signal that came while it was on its way.
-  if (deferred_reason_ == RetryReason::certain && !is_answered_by_retry_)
-    return retry(deferred_reason_);
+  const bool was_guess = std::exchange(state_, State::refused) == State::guessing;
+  style_ = refusal.is_answered_by_retry ? Style::answered
+           : refusal.is_polled          ? Style::polled
+                                        : Style::announced;
+  request_state_ = std::move(refusal.state);
+  if (const Action action = advance(); action != Action::take_demands) return take(action);
 
-  const Result<bool> is_new = demands_.replace(std::move(refusal.demands), {sent_at, was_guess_});
-  if (!is_new) return give_up(is_new.error());
+  const Result<bool> is_new = demands_.replace(std::move(refusal.demands), {sent_at, was_guess});
+  if (!is_new) {
+    verdict_ = is_new.error();
+    return take(Action::give_up);
+  }
   if (*is_new) {
-    deferred_reason_ = RetryReason::none;
+    reason_ = retry::Reason::none;
     has_polled_ = false;
     pace_.reset();
   }
@@ -46,12 +51,12 @@ void ParkedCall::hurry() {
   const bool has_answers = demands_.every([](const PendingDemand& pending) {
     return pending.is_answered() || pending.is_in(interaction::State::opening);
   });
-  if (has_answers || !is_answered_by_retry_) request_retry(RetryReason::certain);
+  if (has_answers || style_ != Style::answered) request_retry(retry::Reason::certain);
 }
 
 void ParkedCall::guess() {
   if (waits_for_person() && demands_.every(&PendingDemand::is_answered))
-    request_retry(RetryReason::guess);
+    request_retry(retry::Reason::guess);
 }
 
 void ParkedCall::guess_if_untracked() {
@@ -62,8 +67,8 @@ void ParkedCall::guess_if_untracked() {
   if (demands_.any(is_untracked)) guess();
 }
 
-void ParkedCall::request_retry(RetryReason reason) {
-  deferred_reason_ = std::max(deferred_reason_, reason);
+void ParkedCall::request_retry(retry::Reason reason) {
+  reason_ = std::max(reason_, reason);
   review();
 }
 
@@ -79,7 +84,9 @@ void ParkedCall::withdraw(const std::string& id) {
 void ParkedCall::start_over() {
   verdict_ = objection();
   demands_.leave();
-  in_flight_ ? events_.changed_in_flight() : retry(RetryReason::certain);
+  if (state_ != State::parked) return events_.changed_in_flight();
+  state_ = State::sent;
+  send_retry();
 }
 
 bool ParkedCall::waits_for_person() const {
@@ -95,67 +102,78 @@ std::optional<Error> ParkedCall::objection() const {
 
 void ParkedCall::review() {
   if (const Result<> asked = demands_.ask_again_where_withdrawn(); !asked) verdict_ = asked.error();
-
   const bool is_complete =
       demands_.any(&PendingDemand::interaction) && demands_.every(&PendingDemand::is_met);
-  if (is_complete) deferred_reason_ = RetryReason::certain;
-  if (in_flight_) return events_.changed_in_flight();
+  if (is_complete) reason_ = retry::Reason::certain;
+  take(advance());
+}
 
-  if (const auto error = objection()) return end_with_no(*error);
+Action ParkedCall::advance() {
+  const retry::Step step = retry::next_step(state_, style_, progress(), reason_);
+  state_ = step.next;
+  return step.action;
+}
+
+retry::Demands ParkedCall::progress() const {
+  using enum retry::Demands;
+  const auto was_declined = [](const PendingDemand& pending) {
+    return pending.is_in(interaction::State::declined) && !pending.interaction()->consented;
+  };
   const auto is_opening = [](const PendingDemand& pending) {
     return pending.is_in(interaction::State::opening);
   };
-  if (is_answered_by_retry_ ? !demands_.every(&PendingDemand::is_answered)
-                            : demands_.any(is_opening))
-    return;
-  if (deferred_reason_ != RetryReason::none) return retry(deferred_reason_);
-  const bool polls =
-      is_answered_by_retry_ || (is_polled_ && demands_.every(&PendingDemand::is_answered));
-  if (polls && !next_poll_) poll();
+  if (objection()) return demands_.any(was_declined) ? declined : failed;
+  if (demands_.any(is_opening)) return opening;
+  return demands_.every(&PendingDemand::is_answered) ? answered : unanswered;
+}
+
+void ParkedCall::take(Action action) {
+  switch (action) {
+    case Action::wait:
+    case Action::take_demands: return;
+    case Action::follow_attempt: return events_.changed_in_flight();
+    case Action::retry: return send_retry();
+    case Action::poll: return poll();
+    case Action::send_no: return send_no();
+    case Action::give_up: {
+      const Error error = *objection();
+      demands_.drop();
+      return events_.give_up(error);
+    }
+  }
 }
 
 void ParkedCall::poll() {
+  if (next_poll_) return;
+  const auto try_now = [this] {
+    state_ = State::guessing;
+    send_retry();
+  };
   // The first one carries the answers, so it goes at once.
-  if (!std::exchange(has_polled_, true) && is_answered_by_retry_) return retry(RetryReason::guess);
-  next_poll_ = profile_.clock().after(pace_.next(), [this] { retry(RetryReason::guess); });
+  if (!std::exchange(has_polled_, true) && style_ == Style::answered) return try_now();
+  next_poll_ = profile_.clock().after(pace_.next(), try_now);
 }
 
-void ParkedCall::retry(RetryReason reason) {
-  in_flight_ = true;
-  was_guess_ = reason == RetryReason::guess;
-  deferred_reason_ = RetryReason::none;
+void ParkedCall::send_retry() {
+  reason_ = retry::Reason::none;
   next_poll_.reset();
-
   // The server is never told that the user accepted a link that they have not seen.
   const auto is_unseen = [](const PendingDemand& pending) {
     return pending.link_prompt && !pending.demand.key.empty() && !pending.is_seen();
   };
-  events_.retry(!is_answered_by_retry_ || demands_.any(is_unseen) ? RetryState()
-                                                                  : retry_state_now());
+  events_.retry(style_ != Style::answered || demands_.any(is_unseen) ? RetryState() : answers());
 }
 
-// After a yes, one more retry could run the call, so only a no to the prompt itself travels.
-void ParkedCall::end_with_no(const Error& error) {
-  const auto was_refused = [](const PendingDemand& pending) {
-    return pending.is_in(interaction::State::declined) && !pending.interaction()->consented;
-  };
-  if (!is_answered_by_retry_ || !demands_.any(was_refused)) return give_up(error);
-
-  const RetryState retry_state = retry_state_now();
-  verdict_ = error;
-  in_flight_ = is_carrying_no_ = true;
+void ParkedCall::send_no() {
+  const RetryState retry_state = answers();
+  verdict_ = objection();
   next_poll_.reset();
   demands_.drop();
   events_.retry(retry_state);
 }
 
-void ParkedCall::give_up(const Error& error) {
-  demands_.drop();
-  events_.give_up(error);
-}
-
-ParkedCall::RetryState ParkedCall::retry_state_now() const {
-  RetryState retry_state{.state = state_};
+ParkedCall::RetryState ParkedCall::answers() const {
+  RetryState retry_state{.state = request_state_};
   for (const PendingDemand& pending : demands_.all()) {
     if (pending.demand.key.empty()) continue;
     retry_state.answers.emplace_back(

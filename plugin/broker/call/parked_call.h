@@ -4,12 +4,13 @@
 #include <string>
 
 #include "broker/call/pending_demands.h"
+#include "broker/call/retry_table.h"
 #include "core/backoff.h"
 #include "mcp/dialect/input_required.h"
 
 namespace interlude::broker {
 
-/// Decides when a refused call is tried again, and with what. The call owns it from its first
+/// Tries a refused call again, as retry_table.cpp decides. The call owns it from its first
 /// refusal on. Destroying it leaves the links for the user to finish.
 class ParkedCall {
  public:
@@ -50,33 +51,29 @@ class ParkedCall {
   /// Why the call must not be sent again, if anything has gone against it since it was.
   std::optional<Error> objection() const;
   /// The retry that was last asked for may still go, if it has been held up.
-  bool wants_retry() const { return is_carrying_no_ || !objection(); }
+  bool wants_retry() const { return state_ == retry::State::carrying_no || !objection(); }
 
  private:
-  /// Why to retry, weakest first.
-  enum class RetryReason { none, guess, certain };
-
   void on_signal(LinkPrompt::Signal signal);
-  void request_retry(RetryReason reason);
+  void request_retry(retry::Reason reason);
   void review();
+  void take(retry::Action action);
+  retry::Action advance();
+  retry::Demands progress() const;
   void poll();
-  void retry(RetryReason reason);
-  void end_with_no(const Error& error);
-  void give_up(const Error& error);
-  RetryState retry_state_now() const;
+  void send_retry();
+  void send_no();
+  RetryState answers() const;
 
   const Profile& profile_;
   Events events_;
   PendingDemands demands_;
-  bool is_answered_by_retry_ = false;
-  bool is_polled_ = false;
-  json::OwnedText state_;
+  json::OwnedText request_state_;
 
-  bool in_flight_ = true;
-  bool was_guess_ = false;
-  bool is_carrying_no_ = false;
-  /// A signal that could not be acted on when it came.
-  RetryReason deferred_reason_ = RetryReason::none;
+  retry::State state_ = retry::State::sent;
+  retry::Style style_ = retry::Style::announced;
+  /// It is kept until it can be acted on.
+  retry::Reason reason_ = retry::Reason::none;
   std::optional<Error> verdict_;
 
   Backoff pace_{Duration(500), std::chrono::seconds(5)};
