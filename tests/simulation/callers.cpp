@@ -6,19 +6,19 @@
 
 namespace interlude::simulation {
 
-Callers::Callers(Context& context, Servers& servers, broker::Broker& broker)
-    : context_(context), servers_(servers), broker_(broker) {
-  listening_.push_back(broker.on_change([this] { meddle(); }));
-  listening_.push_back(broker.on_notification([this](auto&&...) { meddle(); }));
-}
+Callers::Callers(Context& context, Servers& servers, Front& front)
+    : context_(context),
+      servers_(servers),
+      front_(front),
+      listening_(front.on_news([this] { meddle(); })) {}
 
 Callers::~Callers() {
-  listening_.clear();
+  listening_.reset();
   while (!handles_.empty()) drop(handles_.begin()->first);
 }
 
-void Callers::call() {
-  const bool is_tool = context_.random.percent(70);
+CallNumber Callers::call() {
+  const bool is_tool = context_.random.percent(70) || front_.is_for_an_agent();
   const CallNumber number = context_.checker.call_made(is_tool);
   broker::Request request{.server = servers_.any_name(),
                           .method = is_tool ? "tools/call" : "resources/read",
@@ -39,30 +39,38 @@ void Callers::call() {
       meddle(number);
     };
   }
-  keep(number, broker_.request(std::move(request), std::move(observer)));
+  keep(number, front_.request(std::move(request), std::move(observer)));
+  return number;
 }
 
 void Callers::run_task() {
+  if (front_.is_for_an_agent()) return;
   const CallNumber number = context_.checker.call_made(false);
   const std::string& server = servers_.any_name();
-  const std::string_view task = context_.random.one_of({"connect", "sign in", "sign out"});
+  const std::string_view task = context_.random.one_of({"start", "signIn", "signOut"});
   context_.journal.note("call ", number, " is to ", task, ": ", server);
 
-  const auto done = [this, number, task](const auto& ending) {
-    on_end(number, concat(task, ending ? " succeeds" : " fails"));
+  const auto done = [this, number, task](bool succeeded) {
+    on_end(number, concat(task, succeeded ? " succeeds" : " fails"));
   };
-  keep(number, task == "connect"   ? broker_.connect(server, "", done)
-               : task == "sign in" ? broker_.sign_in(server, done)
-                                   : broker_.sign_out(server, done));
+  keep(number, front_.control(server, task, done));
 }
 
 void Callers::on_done(CallNumber number, const Result<rpc::Answer>& ending) {
+  if (must_succeed_.contains(number)) {
+    context_.journal.count("call must succeed");
+    context_.journal.require(
+        ending && !ending->is_error, "(6) call ", number,
+        " failed though all was well: ", ending ? ending->json.str() : ending.error().message);
+  }
   if (!ending) {
     context_.journal.note("call ", number, " is told: ", ending.error().message);
     return on_end(number, concat("call ends as ", name_of(ending.error().reason)));
   }
   const bool has_link = ending->json.contains("client_id=simulated");
-  context_.journal.require(!has_link, "(1) the agent of call ", number, " got a sign-in link");
+  const bool is_for_agent = front_.can_be_reentered() || front_.is_for_an_agent();
+  context_.journal.require(!has_link || !is_for_agent, "(1) the agent of call ", number,
+                           " got a sign-in link");
   const bool is_own = parse_unsigned(json::member(ending->json, "call")) == number;
   context_.journal.require(ending->is_error || is_own, "(2) call ", number, " got ", ending->json);
   on_end(number, ending->is_error ? "call ends with an error" : "call ends with a result");
@@ -72,8 +80,8 @@ void Callers::on_end(CallNumber number, std::string_view how) {
   context_.journal.note("call ", number, ": ", how);
   context_.journal.count(how);
   context_.checker.call_ended(number);
-  context_.journal.require(handles_.contains(number), "(2) call ", number,
-                           " ended before its caller had the handle");
+  context_.journal.require(handles_.contains(number) || !front_.can_be_reentered(), "(2) call ",
+                           number, " ended before its caller had the handle");
   if (context_.random.percent(60)) drop(number);
   meddle();
 }
@@ -89,7 +97,7 @@ void Callers::cancel_one(CallNumber spared) {
 }
 
 void Callers::stop_server() {
-  broker_.stop(servers_.any_name());
+  front_.stop(servers_.any_name());
 }
 
 void Callers::keep(CallNumber number, Handle handle) {
@@ -103,13 +111,14 @@ void Callers::drop(CallNumber number) {
 
 void Callers::meddle(CallNumber spared) {
   constexpr size_t most_open_calls = 8;
+  if (!front_.can_be_reentered()) return;
   if (context_.chance("callback cancels a call", 4)) cancel_one(spared);
   if (context_.checker.open_calls().size() < most_open_calls &&
       context_.chance("callback makes a call", 4)) {
     call();
   }
   if (spared != 0) return;
-  if (context_.chance("callback retries all", 2)) broker_.retry_all();
+  if (context_.chance("callback retries all", 2)) front_.retry_all();
   if (context_.chance("callback stops a server", 1)) stop_server();
 }
 

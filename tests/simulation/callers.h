@@ -1,22 +1,24 @@
 #pragma once
 
 #include <map>
-#include <vector>
+#include <set>
 
-#include "broker/broker.h"
+#include "front.h"
 #include "servers.h"
 
 namespace interlude::simulation {
 
-/// The front and its agents. They take every liberty that broker.h allows, from inside its
+/// Those who make calls. They take every liberty that their front allows, from inside its
 /// callbacks too. Destroying them cancels their calls.
 class Callers {
  public:
-  Callers(Context& context, Servers& servers, broker::Broker& broker);
+  Callers(Context& context, Servers& servers, Front& front);
   ~Callers();
 
   /// A tool call or a read.
-  void call();
+  CallNumber call();
+  /// For when the servers are healthy and the person is willing.
+  void call_and_expect_a_result() { must_succeed_.insert(call()); }
   /// What else ends once: connecting, signing in and signing out.
   void run_task();
   /// Any open call but `spared`.
@@ -33,9 +35,10 @@ class Callers {
 
   Context& context_;
   Servers& servers_;
-  broker::Broker& broker_;
+  Front& front_;
   std::map<CallNumber, Handle> handles_;
-  std::vector<Handle> listening_;
+  std::set<CallNumber> must_succeed_;
+  Handle listening_;
 };
 
 }  // namespace interlude::simulation

@@ -1,5 +1,6 @@
 // The part of a Service that has learnt no protocol for asking: it opens, prints or answers with
 // its links.
+#include <algorithm>
 #include <utility>
 
 #include "service.h"
@@ -20,11 +21,12 @@ void Service::bring_link(const Request& request) {
   errand.ask.url += "&response_type=code&client_id=simulated";
   if (errand.ask.url.starts_with("ftp")) errand.ask.url.replace(0, 3, "http");
   const CallNumber number = request->attempt.call;
+  const bool keeps_its_way = context_.is_calm() && demanded_.contains(number);
   if (number != 0) demanded_[number] = {errand.ask};
 
   const bool is_tool = request->method == "tools/call";
   const bool has_own_ways = static_cast<bool>(request->session->opens);
-  if (is_tool && (!has_own_ways || context_.random.percent(50))) {
+  if (is_tool && (!has_own_ways || keeps_its_way || context_.random.percent(50))) {
     if (has_own_ways && context_.chance("server both opens and answers", 30)) open_or_print(errand);
     return answer_with_link(request, errand);
   }
@@ -71,6 +73,15 @@ void Service::answer_with_link(const Request& call, const Errand& errand) {
   if (!respond(call, {.json = RawJson(tool_error(number, words))})) return;
   context_.record("server refuses in a result");
   context_.checker.refused(call->attempt, {{key_of(0), errand.ask.url}});
+}
+
+// A poll cannot show its fresh link, so a healthy server takes any sign-in at that page.
+bool Service::is_signed_in_for(CallNumber call) const {
+  if (dialect_ != Dialect::caught || !context_.is_calm()) return false;
+  const std::string& url = demanded_.at(call).front().url;
+  return std::ranges::any_of(errands_, [&](const Errand& errand) {
+    return errand.is_finished && url.find(concat('/', errand.page, '?')) != url.npos;
+  });
 }
 
 void Service::take_redirect(Errand& errand) {

@@ -10,7 +10,7 @@
 
 namespace interlude::simulation {
 
-/// What the actors of one run share: the machine, the dice, and time.
+/// What the actors of one run share: the machine, chance, and time.
 class Context {
  public:
   Context(uint64_t seed, Tally& tally, Trace trace)
@@ -23,6 +23,7 @@ class Context {
   void record(std::string_view event);
   /// From now on, `chance` says no.
   void calm_down() { is_calm_ = true; }
+  bool is_calm() const { return is_calm_; }
 
   /// An actor does this a moment from now, or much later.
   void soon(Callback<void()> action);

@@ -25,13 +25,15 @@ struct Attempt {
 };
 
 /// Holds the broker to the first four invariants, knowing only what the person, the callers and
-/// the servers saw. leftovers.h has the fifth.
+/// the servers saw. leftovers.h has the fifth, and callers.cpp the sixth.
 ///
 /// 1. No link opens without a yes to that link, and no server hears `accept` without one. No agent
 ///    gets a caught sign-in link.
 /// 2. Every request ends exactly once, and has at most one attempt in flight.
 /// 3. No call is sent after it was cancelled or declined, except once to carry the no.
 /// 4. No tool runs twice, and no tool call of unknown outcome is sent again.
+/// 5. Nothing is left over.
+/// 6. With a willing person and a healthy server, a call succeeds.
 class InvariantChecker {
  public:
   InvariantChecker(testing::FakeClock& clock, Journal& journal)

@@ -13,35 +13,24 @@ using interaction::State;
 constexpr std::array<std::string_view, 7> choice_names{
     "open", "open myself", "submit", "decline", "dismiss", "retry", "reopen"};
 
-Topic topic_of(const interaction::Interaction& interaction) {
-  if (interaction.link()) return interaction.link()->link.url.text;
-  return interaction.form() ? interaction.question.message : "trust";
-}
-
 }  // namespace
 
-Result<> Person::can_ask(const interaction::Question&) const {
-  if (!context_.chance("nobody can be asked", 1)) return {};
-  return Error{Reason::unavailable, "There is nobody to ask."};
-}
-
-void Person::show(const interaction::Interaction& interaction) {
-  const interaction::Id id = interaction.id;
+void Person::see(const Shown& shown) {
+  const interaction::Id id = shown.id;
   const auto [found, is_new] = prompts_.try_emplace(id);
   Prompt& prompt = found->second;
   context_.journal.require(!has_ended(prompt.state), "(2) prompt ", id, " was shown after its end");
-  prompt.topic = topic_of(interaction);
-  prompt.has_link = interaction.link() != nullptr;
+  prompt.topic = shown.topic;
+  prompt.has_link = shown.has_link;
 
-  // Each call is made by an agent of its own, named for its number.
-  for (; prompt.callers < interaction.callers.size(); ++prompt.callers) {
-    const SafeText& caller = interaction.callers[prompt.callers];
+  for (; prompt.callers < shown.calls.size(); ++prompt.callers) {
+    const CallNumber caller = shown.calls[prompt.callers];
     context_.journal.note("prompt ", id, " is for call ", caller);
-    context_.checker.prompt_named(id, prompt.topic, *parse_unsigned(caller));
+    context_.checker.prompt_named(id, prompt.topic, caller);
     if (prompt.callers > 0) context_.journal.count("prompt is shared");
   }
 
-  if (std::exchange(prompt.state, interaction.state) == interaction.state && !is_new) return;
+  if (std::exchange(prompt.state, shown.state) == shown.state && !is_new) return;
   context_.journal.note("prompt ", id, " is ", name_of(prompt.state), ": ", prompt.topic);
   context_.journal.count(concat("prompt is ", name_of(prompt.state)));
   if (prompt.state == State::waiting) context_.later([this, id] { wait(id); });
@@ -55,9 +44,8 @@ bool Person::sees_a_prompt() const {
 }
 
 void Person::answer(interaction::Id id) {
-  if (!interactions_) return;
-  if (context_.chance("editor gives up on a prompt", 1))
-    return interactions_->give_up(id, "No way.");
+  if (!front_) return;
+  if (context_.chance("editor gives up on a prompt", 1)) return front_->give_up(id);
   if (context_.chance("person says no", 12)) {
     return choose(id, context_.random.one_of({Choice::decline, Choice::dismiss}));
   }
@@ -81,7 +69,7 @@ void Person::fumble() {
 }
 
 void Person::choose(interaction::Id id, Choice choice) {
-  if (!interactions_) return;
+  if (!front_) return;
   Prompt& prompt = prompts_.at(id);
   const std::string_view name = choice_names.at(static_cast<size_t>(choice));
   context_.journal.note("person chooses ", name, " at prompt ", id);
@@ -98,8 +86,7 @@ void Person::choose(interaction::Id id, Choice choice) {
   if (is_yes && choice == Choice::open_myself) browse(prompt.topic);
   if (is_no && !has_ended(prompt.state)) context_.checker.said_no(id);
 
-  const interaction::FormValues values{{"age", std::string("42")}};
-  const bool is_taken = static_cast<bool>(interactions_->answer(id, choice, values));
+  const bool is_taken = front_->answer(id, choice);
   context_.journal.count(is_taken ? concat("person chooses ", name)
                                   : "answer is late or misplaced");
 }
@@ -119,15 +106,20 @@ Handle Person::open(const interaction::ApprovedLink& link, const interaction::Op
 void Person::browse(const std::string& url) {
   if (context_.chance("person abandons a tab", 10)) return;
   context_.later([this, url] {
-    if (!interactions_) return;
+    if (!front_) return;
     context_.journal.note("person finishes at ", url);
     const auto address = servers_.visit(url);
+    // Coming back to the editor is the only sign, where a server has no way to send one.
+    if (context_.is_calm())
+      context_.later([this] {
+        if (front_) front_->focus_regained();
+      });
     if (!address) return;
 
     const auto prompt =
         std::ranges::find(prompts_, url, [](auto& one) { return one.second.topic; });
     if (context_.chance("person pastes an address", 20)) {
-      (void)interactions_->paste(prompt->first, *address);
+      front_->paste(prompt->first, *address);
     } else {
       context_.world.pages.visit(*address);
     }

@@ -2,28 +2,38 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
-#include "interaction/interactions.h"
+#include "front.h"
 #include "servers.h"
 
 namespace interlude::simulation {
 
 /// The user, with their editor and their browser. They mostly say yes and see it through.
-class Person final : public interaction::Prompter, public interaction::Browser {
+class Person final : public interaction::Browser {
  public:
+  /// A question as a front shows it.
+  struct Shown {
+    interaction::Id id = 0;
+    interaction::State state = interaction::State::queued;
+    Topic topic;
+    bool has_link = false;
+    /// Those that it names, where the front lets us tell.
+    std::vector<CallNumber> calls;
+  };
+
   Person(Context& context, Servers& servers) : context_(context), servers_(servers) {}
 
-  void sit_down_at(interaction::Interactions& interactions) { interactions_ = &interactions; }
+  void sit_down_at(Front& front) { front_ = &front; }
   /// From now on, they answer nothing.
-  void walk_away() { interactions_ = nullptr; }
+  void walk_away() { front_ = nullptr; }
+  bool is_present() const { return front_ != nullptr; }
   /// Presses any button of a recent prompt, though it may be gone or not have one.
   void fumble();
   /// Whether the editor still shows anything.
   bool sees_a_prompt() const;
 
-  bool draws_forms() const override { return true; }
-  Result<> can_ask(const interaction::Question& question) const override;
-  void show(const interaction::Interaction& interaction) override;
+  void see(const Shown& shown);
 
   Handle open(const interaction::ApprovedLink& link, const interaction::Opener& opener,
               Callback<void(Result<>)> done) override;
@@ -46,7 +56,7 @@ class Person final : public interaction::Prompter, public interaction::Browser {
 
   Context& context_;
   Servers& servers_;
-  interaction::Interactions* interactions_ = nullptr;
+  Front* front_ = nullptr;
   std::map<interaction::Id, Prompt> prompts_;
 };
 

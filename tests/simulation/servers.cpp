@@ -92,6 +92,13 @@ void Servers::edit_config() {
   write_config();
 }
 
+void Servers::restore() {
+  for (Entry& entry : entries_) entry.is_removed = false;
+  settings_ = "{}";
+  context_.journal.note("the config is restored");
+  write_config();
+}
+
 void Servers::write_config() {
   std::string own = "{}";
   std::string workspace = "{}";

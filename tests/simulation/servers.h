@@ -25,6 +25,8 @@ class Servers {
   void make_trouble();
   /// The person saves a config file with an entry changed, taken out or put back.
   void edit_config();
+  /// Puts every entry back, with time limits that nobody here comes near.
+  void restore();
 
  private:
   struct Entry {

@@ -49,7 +49,7 @@ void Service::serve(const Request& call) {
 
   const bool wants_link =
       std::ranges::any_of(demanded_[number], [](const Ask& ask) { return !ask.url.empty(); });
-  if (wants_link && !cleared_.erase(number)) return refuse(call);
+  if (wants_link && !cleared_.erase(number) && !is_signed_in_for(number)) return refuse(call);
   if (!context_.chance("server wants yet more", 30)) return succeed(call);
   demanded_.erase(number);
   refuse(call);
@@ -137,7 +137,10 @@ void Service::visit(const std::string& url) {
   take_redirect(*visited);
 
   const bool clears_page = context_.random.percent(50);
-  for (const Errand& errand : errands_) {
+  for (Errand& errand : errands_) {
+    // Any of a call's links will do for it.
+    const CallNumber call = errand.cause->attempt.call;
+    if (call != 0 && call == visited->cause->attempt.call) take_redirect(errand);
     if (errand.ask.url == url || (clears_page && errand.page == visited->page)) {
       cleared_.insert(errand.cause->attempt.call);
     }

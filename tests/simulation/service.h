@@ -62,6 +62,7 @@ class Service {
   void bring_link(const Request& request);
   void open_or_print(const Errand& errand);
   void answer_with_link(const Request& call, const Errand& errand);
+  bool is_signed_in_for(CallNumber call) const;
   void take_redirect(Errand& errand);
 
   void succeed(const Request& request);

@@ -11,14 +11,18 @@
 namespace interlude::simulation {
 namespace {
 
-/// One seed from start to end: a busy spell, mostly a quiet one, and the broker's shutdown.
+/// One seed from start to end: a busy spell, mostly a quiet one, and the backend's shutdown.
 class Run {
  public:
   explicit Run(Context& context)
       : context_(context), servers_(context), person_(context, servers_) {
-    broker_.emplace(context.world.ports(), person_, person_, Servers::sources());
-    callers_.emplace(context, servers_, *broker_);
-    person_.sit_down_at(broker_->interactions());
+    const uint64_t share = context.random.below(4);
+    context.record(share == 0   ? "through an editor"
+                   : share == 1 ? "through an agent"
+                                : "through the broker");
+    front_ = (share == 0 ? open_editor : share == 1 ? open_agent : open_broker)(context, person_);
+    callers_.emplace(context, servers_, *front_);
+    person_.sit_down_at(*front_);
   }
 
   void play() {
@@ -46,16 +50,16 @@ class Run {
     if (context_.random.percent(35)) servers_.make_trouble();
     if (context_.chance("caller gives up", 5)) callers_->cancel_one();
     if (context_.chance("person fumbles", 12)) person_.fumble();
-    if (context_.chance("person retries all", 6)) broker_->retry_all();
-    if (context_.chance("editor regains focus", 12)) broker_->focus_regained();
+    if (context_.chance("person retries all", 6)) front_->retry_all();
+    if (context_.chance("editor regains focus", 12)) front_->focus_regained();
     if (context_.chance("person runs a command", 3)) callers_->run_task();
     if (context_.chance("person stops a server", 2)) callers_->stop_server();
     if (context_.chance("person edits the config", 2)) servers_.edit_config();
     if (context_.chance("editor falls behind", 3)) {
-      broker_->set_paused(true);
+      front_->set_behind(true);
       context_.later([this] {
         context_.journal.note("the editor catches up");
-        broker_->set_paused(false);
+        front_->set_behind(false);
       });
     }
   }
@@ -67,7 +71,19 @@ class Run {
     context_.journal.note("things calm down");
     context_.calm_down();
     context_.pass(minutes(30));
+    check_all_has_ended();
+    if (!person_.is_present() || is_over()) return;
 
+    // Whatever has gone before, a willing person and healthy servers are enough.
+    servers_.restore();
+    context_.pass(minutes(1));
+    for (uint64_t calls = 1 + context_.random.below(3); calls > 0; --calls)
+      callers_->call_and_expect_a_result();
+    context_.pass(minutes(30));
+    check_all_has_ended();
+  }
+
+  void check_all_has_ended() {
     const std::vector<CallNumber> open = context_.checker.open_calls();
     for (const CallNumber call : open) context_.journal.require(false, "(2) call ", call, " hangs");
     context_.journal.require(!person_.sees_a_prompt(), "(5) left over: a prompt");
@@ -79,7 +95,7 @@ class Run {
     context_.calm_down();
     person_.walk_away();
     callers_.reset();
-    broker_.reset();
+    front_.reset();
 
     // What was on its way to a server still arrives, and may make the server plan an answer.
     context_.clear_agenda();
@@ -92,7 +108,7 @@ class Run {
   Context& context_;
   Servers servers_;
   Person person_;
-  std::optional<broker::Broker> broker_;
+  std::unique_ptr<Front> front_;
   std::optional<Callers> callers_;
 };
 

@@ -8,7 +8,7 @@
 
 #include "core/callback.h"
 
-/// The real broker among made-up callers, servers and a person, on fake ports and virtual time. A
+/// The real backend among made-up callers, servers and a person, on fake ports and virtual time. A
 /// seed decides all that they do, and an InvariantChecker watches from outside.
 namespace interlude::simulation {
 

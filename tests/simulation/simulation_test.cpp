@@ -20,9 +20,9 @@ constexpr const char* must_be_reached[] = {
     "call ends with a result", "call ends with an error", "call ends as blocked",
     "call ends as declined", "call ends as expired", "call ends as outcome_unknown",
     "call ends as timeout", "call ends as too_many_rounds", "call ends as unavailable",
-    "call ends as untrusted", "call ends as withdrawn", "call is cancelled", "connect succeeds",
-    "sign in succeeds", "sign out succeeds", "prompt is completed", "prompt is declined",
-    "prompt is withdrawn", "prompt is expired", "prompt is unavailable",
+    "call ends as untrusted", "call ends as withdrawn", "call is cancelled", "start succeeds",
+    "signIn succeeds", "signOut succeeds", "call must succeed", "prompt is completed",
+    "prompt is declined", "prompt is withdrawn", "prompt is expired", "prompt is unavailable",
     // The person.
     "person chooses open", "person chooses open myself", "person chooses submit",
     "person chooses decline", "person chooses dismiss", "person chooses retry",
@@ -30,9 +30,9 @@ constexpr const char* must_be_reached[] = {
     "person walks away", "person stops a server", "person edits the config", "opener fails",
     "opener is slow", "prompt is shared",
     // The front.
-    "editor regains focus", "editor falls behind", "editor quits in the thick of it",
-    "caller hears progress", "callback makes a call", "callback cancels a call",
-    "callback stops a server",
+    "through the broker", "through an editor", "through an agent", "editor regains focus",
+    "editor falls behind", "editor quits in the thick of it", "caller hears progress",
+    "callback makes a call", "callback cancels a call", "callback stops a server",
     // The servers.
     "server hears a yes", "retry carries a no", "read is sent again", "server asks during a call",
     "server asks for a form", "server sends state alone", "server changes its link",

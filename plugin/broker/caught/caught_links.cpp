@@ -108,6 +108,10 @@ CaughtLinks::Reading CaughtLinks::read_answer(const Call& call, const rpc::Answe
     found = recognise(request, answer);
   }
   if (!found) {
+    if (!left_out_.empty()) {
+      asking_about_left_out_ =
+          profile_.clock().after(time_to_answer_alone, [this] { ask_about_left_out(); });
+    }
     std::optional<json::OwnedText> copy = withheld_.agents_copy(answer.json);
     if (!prompts_.empty()) {
       const bool has_failed = answer.is_error || json::member(answer.json, "isError") == "true";
@@ -209,9 +213,38 @@ Result<> CaughtLinks::merge_or_ask(const Link& link, Destination destination) {
   if (link_prompt->destination().page != destination.page && !is_in_a_flood) {
     server_.log().add("Interlude left out a link, as the server had just brought another.");
   }
-  if (link_prompt->destination().url() != destination.url()) left_out_at_ = profile_.clock().now();
+  if (link_prompt->destination().url() != destination.url()) leave_out(link);
   join(link_prompt, link);
   return {};
+}
+
+void CaughtLinks::leave_out(const Link& link) {
+  left_out_at_ = profile_.clock().now();
+  std::vector<uint64_t> calls = awaiting_calls();
+  if (link.origin != LinkOrigin::opener || !is_sign_in(link.link) ||
+      left_out_.size() >= limits::rounds)
+    return;
+  left_out_.emplace_back(link, std::move(calls));
+}
+
+// One sign-in mostly serves every call. One that is still kept waiting needs the link that it
+// brought.
+void CaughtLinks::ask_about_left_out() {
+  const auto still_waits = [this](uint64_t number) {
+    const Call* const call = server_.call(number);
+    return call && call->is_in_flight() && !call->has_progressed();
+  };
+  std::erase_if(left_out_,
+                [&](const auto& one) { return std::ranges::none_of(one.second, still_waits); });
+  const auto is_unanswered = [](const CaughtPrompt& prompt) {
+    return !prompt.link_prompt()->interaction().consented;
+  };
+  if (left_out_.empty() || std::ranges::any_of(prompts_, is_unanswered)) return;
+
+  const Link link = std::move(left_out_.front().first);
+  left_out_.pop_front();
+  auto destination = server_.link_prompts().judge(demand_for(link.link, link.origin));
+  if (destination) static_cast<void>(ask(link, std::move(*destination)));
 }
 
 // Whether a link to the same page takes the place of the one that is shown.
@@ -273,6 +306,7 @@ void CaughtLinks::on_prompt_end(CaughtPrompt& prompt) {
 
   const interaction::Interaction& ended = link_prompt->interaction();
   if (ended.state == State::completed || ended.state == State::withdrawn) return;
+  left_out_.clear();
   const bool was_lost = ended.state == State::unavailable && ended.problem.empty();
   // Of several calls, any may be busy with something else, unless the server lacks a sign-in.
   const bool is_wanted =
@@ -329,6 +363,7 @@ void CaughtLinks::lose_all() {
   asking_soon_.reset();
   turned_down_.reset();
   giving_up_start_.reset();
+  left_out_.clear();
   reader_ = {};
   opened_or_answered_at_.reset();
   note_request();

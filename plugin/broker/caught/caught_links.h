@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <list>
 #include <optional>
 #include <string>
@@ -58,6 +59,8 @@ class CaughtLinks {
   Result<> merge_or_ask(const Link& link, Destination destination);
   bool supersedes(const Link& link, const LinkPrompt& link_prompt) const;
   Result<> ask(const Link& link, Destination destination);
+  void leave_out(const Link& link);
+  void ask_about_left_out();
   void join(const LinkPromptPointer& link_prompt, const Link& link);
   void release(const Call& call, CaughtPrompt::Ending ending);
   void on_prompt_end(CaughtPrompt& prompt);
@@ -84,6 +87,10 @@ class CaughtLinks {
   uint64_t turned_down_at_ = 0;
   Handle asking_again_;
   Handle giving_up_start_;
+
+  /// Sign-in links that gave way to another's prompt, each with the calls that it may be for.
+  std::deque<std::pair<Link, std::vector<uint64_t>>> left_out_;
+  Handle asking_about_left_out_;
 
   /// When the newest call began to await the server, by Services::next_number.
   uint64_t last_request_ = 0;
