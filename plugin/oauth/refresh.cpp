@@ -31,8 +31,9 @@ Handle Refresher::renew(const Tokens& stale, const CredentialCache::Commit& comm
   const Credentials& held = context_.credential_cache.held();
   const bool renewed_elsewhere =
       held.tokens != stale && !held.tokens.are_due(context_.ports.clock.wall_time());
-  const bool is_needed = !renewed_elsewhere && !held.tokens.refresh.empty();
-  outcome_ = is_needed ? context_.credential_cache.claim_refresh_token() : Result<>();
+  const bool is_needed = !renewed_elsewhere && held.tokens.are_renewable();
+  const bool spends_token = is_needed && !held.tokens.are_the_clients_own;
+  outcome_ = spends_token ? context_.credential_cache.claim_refresh_token() : Result<>();
   if (!*outcome_) obstacle_ = Obstacle::withheld;
   if (!is_needed || !*outcome_) {
     commit(std::nullopt);

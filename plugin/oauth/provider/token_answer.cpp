@@ -77,10 +77,12 @@ std::optional<WallTime> time_to_refresh(const json::Value& holder, WallTime now)
 TokenRefusal::Kind kind_of_refusal(const Fetched& answer) {
   if (answer.is_outage()) return Kind::passing;
   const std::string code = answer.error_code();
+  const bool is_dead = says_refresh_token_is_dead(answer);
   for (const auto& [known, kind] : known_errors) {
-    if (code == known) return kind;
+    // Some providers give a client's error code for a refresh token that has ended.
+    if (code == known) return kind == Kind::client && is_dead ? Kind::grant : kind;
   }
-  if (says_refresh_token_is_dead(answer)) return Kind::grant;
+  if (is_dead) return Kind::grant;
   const bool is_refusal = answer.status == 400 || answer.status == 401 || answer.status == 422;
   // Any other answer may be the page of a proxy, or of a hotel's network.
   return is_refusal || !code.empty() ? Kind::unclear : Kind::passing;

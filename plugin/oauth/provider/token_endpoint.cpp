@@ -104,7 +104,8 @@ TokenEndpoint::TokenEndpoint(Ports ports, Credentials credentials, const OAuthSe
       credentials_(std::move(credentials)),
       secret_(credentials_.client.is_registered() ? credentials_.client.secret
                                                   : settings.client_secret),
-      names_resource_(settings.names_resource) {}
+      names_resource_(settings.names_resource),
+      authorization_params_(settings.authorization_params) {}
 
 Handle TokenEndpoint::request_tokens(link::QueryPairs form, Done done) const {
   form = with_resource(std::move(form));
@@ -115,7 +116,20 @@ Handle TokenEndpoint::request_tokens(link::QueryPairs form, Done done) const {
               });
 }
 
+Handle TokenEndpoint::request_own_tokens(Done done) const {
+  link::QueryPairs form = access_asked_for();
+  form.emplace_back("grant_type", "client_credentials");
+  return request_tokens(std::move(form), [done = std::move(done)](TokenOutcome outcome) {
+    if (auto* issued = std::get_if<IssuedTokens>(&outcome)) {
+      issued->tokens.refresh.clear();
+      issued->tokens.are_the_clients_own = true;
+    }
+    done(std::move(outcome));
+  });
+}
+
 Handle TokenEndpoint::refresh(Done done) const {
+  if (credentials_.tokens.are_the_clients_own) return request_own_tokens(std::move(done));
   return Handle::owning(std::make_unique<Refresh>(*this, std::move(done)));
 }
 
@@ -156,6 +170,12 @@ Handle TokenEndpoint::post(const std::string& url, link::QueryPairs form, Answer
 
 link::QueryPairs TokenEndpoint::with_resource(link::QueryPairs form) const {
   if (names_resource_) form.emplace_back("resource", credentials_.resource);
+  return form;
+}
+
+link::QueryPairs TokenEndpoint::access_asked_for() const {
+  link::QueryPairs form = authorization_params_;
+  if (!credentials_.scopes.empty()) form.emplace_back("scope", join_scopes(credentials_.scopes));
   return form;
 }
 

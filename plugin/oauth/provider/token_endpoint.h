@@ -22,6 +22,8 @@ class TokenEndpoint {
 
   /// `form` holds the grant, and the resource is added to it.
   Handle request_tokens(link::QueryPairs form, Done done) const;
+  /// The client credentials grant.
+  Handle request_own_tokens(Done done) const;
   /// Tries with more parameters or fewer, for as long as a refusal may be about those. If the
   /// provider sends no new refresh token, the old one is kept.
   Handle refresh(Done done) const;
@@ -33,6 +35,8 @@ class TokenEndpoint {
   Handle post(const std::string& url, link::QueryPairs form, Answered done) const;
   /// Adds the resource to a form, unless the entry says not to.
   link::QueryPairs with_resource(link::QueryPairs form) const;
+  /// The scopes and the entry's parameters, for the grants that have no sign-in link to carry them.
+  link::QueryPairs access_asked_for() const;
   /// What an error about `form` must not quote.
   std::vector<std::string> secrets_in(const link::QueryPairs& form) const;
 
@@ -48,6 +52,7 @@ class TokenEndpoint {
   Credentials credentials_;
   std::string secret_;
   bool names_resource_;
+  link::QueryPairs authorization_params_;
 };
 
 }  // namespace interlude::oauth

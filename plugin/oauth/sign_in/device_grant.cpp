@@ -18,11 +18,11 @@ TokenRefusal code_expired() {
 }  // namespace
 
 DeviceGrant::DeviceGrant(Clock& clock, TokenEndpoint endpoint, std::string url,
-                         link::QueryPairs form, AuthorizationRequest secrets, Events events)
+                         AuthorizationRequest secrets, Events events)
     : clock_(clock),
       endpoint_(std::move(endpoint)),
       url_(std::move(url)),
-      form_(endpoint_.with_resource(std::move(form))),
+      form_(endpoint_.with_resource(endpoint_.access_asked_for())),
       secrets_(std::move(secrets)),
       events_(std::move(events)) {
   request_code();

@@ -21,8 +21,8 @@ class DeviceGrant {
   };
 
   /// `secrets` lends its PKCE verifier to a provider that asks for one.
-  DeviceGrant(Clock& clock, TokenEndpoint endpoint, std::string url, link::QueryPairs form,
-              AuthorizationRequest secrets, Events events);
+  DeviceGrant(Clock& clock, TokenEndpoint endpoint, std::string url, AuthorizationRequest secrets,
+              Events events);
 
  private:
   void request_code();

@@ -134,10 +134,8 @@ void SignIn::start_grant() {
   if (plan_.grant == Grant::device_code) return start_device_grant();
 
   is_past_prompt_ = true;
-  link::QueryPairs form = asked_in_form();
-  form.emplace_back("grant_type", "client_credentials");
-  step_ = token_endpoint().request_tokens(
-      std::move(form), [this](TokenOutcome outcome) { on_tokens(std::move(outcome)); });
+  step_ = token_endpoint().request_own_tokens(
+      [this](TokenOutcome outcome) { on_tokens(std::move(outcome)); });
 }
 
 void SignIn::start_code_grant() {
@@ -165,7 +163,7 @@ void SignIn::start_device_grant() {
   };
 
   device_grant_.emplace(context_.ports.clock, token_endpoint(), plan_.provider.device_endpoint,
-                        asked_in_form(), AuthorizationRequest::make(context_.ports.host, ""),
+                        AuthorizationRequest::make(context_.ports.host, ""),
                         DeviceGrant::Events{.invited = invited, .done = done});
 }
 
@@ -330,13 +328,6 @@ void SignIn::store_tokens() {
       },
       // Tokens that could not be saved are held in memory.
       [this](const Result<>&) { done_({}); });
-}
-
-/// For the grants that have no sign-in link to carry it.
-link::QueryPairs SignIn::asked_in_form() const {
-  link::QueryPairs form = context_.settings().authorization_params;
-  if (!credentials_.scopes.empty()) form.emplace_back("scope", join_scopes(credentials_.scopes));
-  return form;
 }
 
 TokenEndpoint SignIn::token_endpoint() const {

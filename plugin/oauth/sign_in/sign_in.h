@@ -45,7 +45,6 @@ class SignIn {
   void on_refusal(const TokenRefusal& refusal);
   void record_failure(bool doubts_client, Callback<void()> then);
   void store_tokens();
-  link::QueryPairs asked_in_form() const;
   TokenEndpoint token_endpoint() const;
 
   Context& context_;

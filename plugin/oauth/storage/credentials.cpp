@@ -56,6 +56,7 @@ json::OwnedText encode_credentials(const Credentials& credentials) {
       {"offlineRefused", credentials.offline_access == OfflineAccess::refused},
       {"accessToken", credentials.tokens.access},
       {"refreshToken", credentials.tokens.refresh},
+      {"clientsOwn", credentials.tokens.are_the_clients_own},
       {"refreshAt", encode_time(credentials.tokens.refresh_at)},
   });
 }
@@ -92,7 +93,8 @@ std::optional<Credentials> decode_credentials(std::string_view text) {
       .offline_access = decode_offline_access(stored),
       .tokens = {.access = required("accessToken"),
                  .refresh = required("refreshToken"),
-                 .refresh_at = decode_time(json::at(stored, "refreshAt"))}};
+                 .refresh_at = decode_time(json::at(stored, "refreshAt")),
+                 .are_the_clients_own = json::bool_at(stored, "clientsOwn").value_or(false)}};
   if (!whole || !is_sendable(credentials.tokens.access)) return std::nullopt;
   return credentials;
 }

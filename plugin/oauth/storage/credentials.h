@@ -45,9 +45,12 @@ struct Tokens {
   std::string refresh;
   /// Shortly before the access token expires, if the provider said when that is.
   std::optional<WallTime> refresh_at;
+  /// From the client credentials grant, which is simply used again in place of a refresh.
+  bool are_the_clients_own = false;
 
   bool are_stale(WallTime now) const { return refresh_at && now >= *refresh_at; }
-  bool are_due(WallTime now) const { return !refresh.empty() && are_stale(now); }
+  bool are_renewable() const { return !refresh.empty() || are_the_clients_own; }
+  bool are_due(WallTime now) const { return are_renewable() && are_stale(now); }
   bool operator==(const Tokens&) const = default;
 };
 

@@ -9,7 +9,8 @@ export const application = { clientId: 'nightly-build', clientSecret: 'a secret:
 
 /** Gives the server's config `entry`, and `grants`: the type of each grant that gave a token. */
 export async function startOpenIdProvider(t) {
-  let handle;
+  // It remarks on each of its defaults that is not meant for production.
+  for (const level of ['info', 'warn']) t.mock.method(console, level, () => {});
   const issuer = await listenOnLoopback(t, (request, response) => handle(request, response));
   const provider = new Provider(issuer, {
     clients: [
@@ -24,7 +25,7 @@ export async function startOpenIdProvider(t) {
       resourceIndicators: { getResourceServerInfo: (_, audience) => ({ scope: 'mail', audience, accessTokenFormat: 'opaque' }) },
     },
   });
-  handle = provider.callback();
+  const handle = provider.callback();
 
   const grants = [];
   provider.on('grant.success', ({ oidc }) => grants.push(oidc.params.grant_type.split(':').at(-1)));

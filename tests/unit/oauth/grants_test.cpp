@@ -144,15 +144,16 @@ class ClientCredentials : public AccountTest {
 };
 
 TEST_F(ClientCredentials, AskNobodyAndAreRenewed) {
-  provider.gives_refresh_tokens = false;
   provider.publish(FakeProvider::metadata_url, "scopes_supported", R"(["offline_access"])");
   Window script{world, provider, entry_options(application())};
   script.prompter.refusal = Error{Reason::unavailable, "There is nobody to ask."};
   EXPECT_TRUE(script.refuse(401, "Bearer scope=mail").succeeded());
   EXPECT_EQ(provider.forms_of("client_credentials").at(0)["scope"], "mail");
   expire();
+  EXPECT_EQ(Window(world, provider, entry_options(application())).token(), "access-2");
   EXPECT_TRUE(script.refuse().succeeded());
-  EXPECT_EQ(script.token(), "access-2");
+  EXPECT_EQ(script.token(), "access-3");
+  EXPECT_EQ(provider.forms_of("client_credentials").size(), 3U);
   EXPECT_THAT(script.refuse(401, "Bearer", 1).error().message, HasSubstr("just issued"));
 }
 

@@ -121,6 +121,16 @@ TEST_F(TokenQuirks, ADeadRefreshTokenLeadsToASignInInAnyWords) {
   EXPECT_EQ(provider.forms_of("refresh_token").size(), std::size(refusals));
 }
 
+TEST_F(TokenQuirks, ADeadRefreshTokenIsNotBlamedOnAConfiguredClient) {
+  provider.clients["mine"] = "";
+  Window configured{world, provider, entry_options({.client_id = "mine"})};
+  configured.sign_in();
+  provider.replies[FakeProvider::token_url] =
+      FakeProvider::refusal("unauthorized_client", "refresh_token is invalid");
+  const Answer answer = configured.refuse();
+  EXPECT_TRUE(configured.is_asking());
+}
+
 // claude-code#59058
 TEST_F(TokenQuirks, AnUnclearRefusalLosesNothingAndIsNoDeadEnd) {
   window.sign_in();
