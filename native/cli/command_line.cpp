@@ -11,6 +11,8 @@
 #include "core/text/text.h"
 #include "core/version.h"
 #include "native/cli/command_line_help.h"
+#include "native/cli/completion.h"
+#include "native/cli/manual.h"
 #include "terminal/outcome.h"
 
 namespace interlude::native {
@@ -25,6 +27,46 @@ std::optional<Duration> parse_seconds(std::string_view text) {
   const bool whole = *end == '\0' && digits.find_first_of("xX+ ") == std::string::npos;
   if (!whole || !std::isfinite(seconds) || seconds <= 0 || seconds > a_day) return std::nullopt;
   return std::chrono::ceil<Duration>(std::chrono::duration<double>(seconds));
+}
+
+CommandTree tree_of(const CLI::App& app) {
+  CommandTree tree{app.get_name(), app.get_description(), app.get_footer()};
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_group().empty()) continue;
+    CommandTree::Parameter parameter{
+        .value = option->nonpositional() ? option->get_type_name() : option->get_name(true),
+        .summary = option->get_description(),
+        .is_required = option->get_required(),
+        .repeats = option->get_expected_max() > 1};
+    for (const std::string& name : option->get_snames()) parameter.flags.push_back('-' + name);
+    for (const std::string& name : option->get_lnames()) parameter.flags.push_back("--" + name);
+    (parameter.flags.empty() ? tree.arguments : tree.options).push_back(std::move(parameter));
+  }
+  for (const CLI::App* command : app.get_subcommands({})) {
+    if (!command->get_group().empty()) tree.commands.push_back(tree_of(*command));
+  }
+  return tree;
+}
+
+std::string_view command_in(const std::vector<std::string>& words) {
+  size_t at = 1;
+  while (at < words.size() && words[at].starts_with('-')) at += words[at] == "--config" ? 2 : 1;
+  return at < words.size() ? std::string_view(words[at]) : "";
+}
+
+/// One word is a JSON object, `@FILE` or `-`, unless it starts as `key=value` does.
+terminal::Call call_with(std::string server, std::string tool, std::vector<std::string> words) {
+  terminal::Call call{std::move(server), std::move(tool)};
+  if (words.empty()) return call;
+  if (words[0].find('=') < words[0].find_first_of("{[@\"")) {
+    call.pairs = std::move(words);
+  } else if (words.size() > 1) {
+    throw CLI::ValidationError(concat(quoted_name(words[1]), " is one argument too many. ",
+                                      "Quote what has spaces in it, or write key=value"));
+  } else {
+    call.arguments = words[0];
+  }
+  return call;
 }
 
 /// Every option is taken as text: each further type would add seconds to this file's compile.
@@ -43,12 +85,27 @@ class Parser {
     add_shared_options(app_, true);
 
     add_terminal_commands();
+    add_config_commands();
+    add_secret_commands();
+    add_record_commands();
     add_trust_commands();
     add_check_url();
     add_servers();
+    add_manuals();
   }
 
   Invocation parse(int count, const char* const* arguments) {
+    // Its words are a command line in the making, which the parser would refuse.
+    if (count > 1 && std::string_view(arguments[1]) == "__complete") {
+      return complete(tree_of(app_), std::vector<std::string>(arguments + 2, arguments + count));
+    }
+    // The library would read commands and lists in the words of a server's own command.
+    const std::vector<std::string> all(arguments, arguments + count);
+    const auto dashes = std::ranges::find(all, "--");
+    if (dashes != all.end() && command_in(all) == "add") {
+      server_command_.assign(dashes + 1, all.end());
+      count = static_cast<int>(dashes - all.begin());
+    }
     try {
       app_.parse(count, arguments);
     } catch (const CLI::CallForHelp&) {
@@ -73,12 +130,22 @@ class Parser {
                      [this] { return terminal::List{server_}; });
     add_text(list, "SERVER", server_, "The server whose tools to list");
 
-    auto& call = add("call", "Call a tool", help::call, [this] {
-      return terminal::Call{*server_, *tool_, arguments_.value_or("{}")};
-    });
+    auto& call = add("call", "Call a tool", help::call,
+                     [this] { return call_with(*server_, *tool_, words_); });
     add_server_name(call);
     add_text(call, "TOOL", tool_, "The tool's name")->required();
-    add_text(call, "JSON", arguments_, "An object of arguments, @FILE, or - for stdin");
+    add_words(call, "ARGUMENTS", words_, "key=value, or one JSON object, @FILE or -");
+
+    auto& read = add("read", "Read a resource, or list them", help::read,
+                     [this] { return terminal::ReadResource{*server_, subject_}; });
+    add_server_name(read);
+    add_text(read, "URI", subject_, "The resource to read");
+
+    auto& prompt = add("prompt", "Get a prompt, or list them", help::prompt,
+                       [this] { return terminal::GetPrompt{*server_, subject_, words_}; });
+    add_server_name(prompt);
+    add_text(prompt, "PROMPT", subject_, "The prompt's name");
+    add_words(prompt, "ARGUMENTS", words_, "Each key=value");
 
     add_server_name(add("login", "Sign in to a remote server", help::login,
                         [this] { return terminal::Login{*server_}; }));
@@ -89,6 +156,74 @@ class Parser {
     }).add_flag_callback("--watch", [this] { watches_ = true; }, "Stay for more");
     add("doctor", "Check the config files, servers and this machine", help::doctor,
         [] { return terminal::Doctor{}; });
+  }
+
+  void add_config_commands() {
+    auto& adding = add("add", "Add a server to your file", help::add, [this] {
+      words_.insert(words_.end(), server_command_.begin(), server_command_.end());
+      return terminal::AddServer{{*server_, words_, variables_, added_headers_}};
+    });
+    add_text(adding, "NAME", server_, "The name to give it")->required();
+    add_words(adding, "TARGET", words_, "Its URL, or -- and its command");
+    add_words(adding, "-e,--env", variables_, "A variable for the command")
+        ->type_name("NAME=VALUE");
+    add_words(adding, "-H,--header", added_headers_, "A header for the URL")->type_name("'K: V'");
+
+    add_server_name(add("remove", "Remove a server from your file", help::remove,
+                        [this] { return terminal::RemoveServer{*server_}; }));
+
+    auto& import = add("import", "Copy servers from your other tools", help::import, [this] {
+      return terminal::Import{words_, takes_all_, std::optional<Path>(file_)};
+    });
+    add_words(import, "NAME", words_, "The servers to copy; with none, they are listed");
+    import.add_flag_callback("--all", [this] { takes_all_ = true; }, "Copy all of them");
+    add_text(import, "--from", file_, "That tool's file alone")->type_name("FILE");
+  }
+
+  void add_secret_commands() {
+    auto& secret = add("secret", "Store, remove or list the answers to inputs", help::secret,
+                       [this]() -> terminal::Command {
+                         if (!subject_) return terminal::ListSecrets{};
+                         if (set_secret_->parsed()) return terminal::SetSecret{*subject_};
+                         return terminal::RemoveSecret{*subject_};
+                       });
+    secret.require_subcommand(0, 1);
+    set_secret_ = secret.add_subcommand("set", "Store an answer, from a prompt or stdin");
+    for (CLI::App* command : {set_secret_, secret.add_subcommand("remove", "Forget an answer")}) {
+      add_shared_options(*command->footer(""), true);
+      add_text(*command, "ID", subject_, "The input's id")->required();
+    }
+    add_shared_options(*secret.add_subcommand("list", "List the inputs")->footer(""), true);
+  }
+
+  void add_record_commands() {
+    add("status", "Show what runs, and what waits for you", help::status,
+        [] { return terminal::Status{}; });
+
+    auto& history = add("history", "Show the recent calls", help::history, [this] {
+      if (server_ && takes_all_) throw CLI::ValidationError("--clear takes no server");
+      return terminal::History{server_, takes_all_};
+    });
+    add_text(history, "SERVER", server_, "That server's calls alone");
+    history.add_flag_callback("--clear", [this] { takes_all_ = true; }, "Delete it, and all logs");
+
+    add_server_name(add("log", "Show what a server has logged", help::log,
+                        [this] { return terminal::Log{*server_}; }));
+  }
+
+  void add_manuals() {
+    auto& completion = *app_.add_subcommand("completion", "Print a shell's completion script");
+    completion.footer(help::completion);
+    add_text(completion, "SHELL", subject_, "bash, zsh or fish")->required();
+    completion.callback([this] {
+      const std::optional<std::string_view> script = completion_script(*subject_);
+      if (!script) throw CLI::ValidationError("SHELL is bash, zsh or fish");
+      invocation_.task = Notice{0, std::string(*script)};
+    });
+
+    app_.add_subcommand("man-page")->group(hidden)->callback([this] {
+      invocation_.task = Notice{0, manual_page(tree_of(app_))};
+    });
   }
 
   void add_trust_commands() {
@@ -119,7 +254,7 @@ class Parser {
 
   void add_servers() {
     auto& mcp = add_subcommand("mcp", "Serve an AI agent on stdio", help::mcp, false);
-    add_text(mcp, "--server", server_, "Offer this server alone, as it is")->type_name("NAME");
+    add_text(mcp, "--server", server_, "Offer this server alone, as it is")->type_name("SERVER");
     add_text(mcp, "--answer-within", seconds_, "Answer in time, even while the user is asked")
         ->type_name("SECONDS");
     mcp.callback([this] {
@@ -180,6 +315,17 @@ class Parser {
     return app.add_option(name, store, summary);
   }
 
+  /// An argument takes all the words that are left, and an option one each time that it is given.
+  static CLI::Option* add_words(CLI::App& app, const char* name, std::vector<std::string>& target,
+                                const char* summary) {
+    const CLI::callback_t store = [&target](const CLI::results_t& given) {
+      target = given;
+      return true;
+    };
+    CLI::Option* const option = app.add_option(name, store, summary)->take_all();
+    return option->nonpositional() ? option : option->expected(1, -1)->allow_extra_args();
+  }
+
   Notice mistake(const CLI::ParseError& error) {
     std::string path = "interlude";
     const CLI::App* deepest = &app_;
@@ -214,11 +360,17 @@ class Parser {
 
   CLI::App app_{"Interlude finishes MCP calls that need you in a browser.\n", "interlude"};
   CLI::App* revoke_ = nullptr;
+  CLI::App* set_secret_ = nullptr;
   Invocation invocation_;
+  bool takes_all_ = false;
   bool watches_ = false;
   std::optional<std::string> server_;
   std::optional<std::string> tool_;
-  std::optional<std::string> arguments_;
+  std::optional<std::string> subject_;
+  std::vector<std::string> words_;
+  std::vector<std::string> server_command_;
+  std::vector<std::string> variables_;
+  std::vector<std::string> added_headers_;
   std::optional<std::string> file_;
   std::optional<std::string> link_;
   std::optional<std::string> server_url_;

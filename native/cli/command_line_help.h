@@ -6,11 +6,11 @@ namespace interlude::native::help {
 inline constexpr const char* program = R"(Examples:
   interlude demo
   interlude list github
-  interlude call github search_issues '{"query": "is:open"}'
-  interlude doctor
+  interlude call github search_issues query=is:open
+  interlude status
 
 Servers come from ~/.config/interlude/mcp.json, then from .mcp.json,
-.vscode/mcp.json and .cursor/mcp.json in the working directory.
+.vscode/mcp.json and .cursor/mcp.json in the workspace.
 
 Exit codes:
   0    done
@@ -40,10 +40,86 @@ inline constexpr const char* call =
     R"(The result goes to stdout, and questions to the terminal. With no terminal, a
 call that needs you ends at once with exit code 5.
 
+A value has the type that the tool's schema gives its key. Repeat a key to fill
+a list, or write key:=JSON to give the value exactly.
+
 Examples:
+  interlude call github search_issues query=is:open perPage=5
   interlude call interlude-demo echo '{"text": "hello"}'
   interlude call mail send @message.json
   jq -n '{query: "is:open"}' | interlude call github search_issues - --json)";
+
+inline constexpr const char* read = R"(Examples:
+  interlude read notes
+  interlude read notes notes://today)";
+
+inline constexpr const char* prompt = R"(Examples:
+  interlude prompt github
+  interlude prompt github review_pull number=12)";
+
+inline constexpr const char* add =
+    R"(Write ${input:ID} in place of a key, in single quotes. It is asked for when it
+is first needed, and stays out of the file and of your shell's history.
+
+Examples:
+  interlude add linear https://mcp.linear.app/mcp
+  interlude add search search.example.com/mcp -H 'X-Api-Key: ${input:search}'
+  interlude add notes -e 'TOKEN=${input:notes}' -- npx -y notes-server)";
+
+inline constexpr const char* remove =
+    R"(The rest of the file stays as it is. To end the server's sign-in too, run
+`interlude logout` first.
+
+Example:
+  interlude remove notes)";
+
+inline constexpr const char* import =
+    R"(It reads the user-level files of other editors and agents, and changes none.
+
+Examples:
+  interlude import
+  interlude import github linear
+  interlude import --all --from ~/.cursor/mcp.json)";
+
+inline constexpr const char* secret =
+    R"(An answer is kept with your sign-ins, and holds in every editor, agent and
+command. It belongs to the first config file here that declares its id. To
+choose another, add --config FILE.
+
+Examples:
+  interlude secret set api-key
+  pass show search | interlude secret set api-key
+  interlude secret list)";
+
+inline constexpr const char* status =
+    R"(It lists the editors and agents that run Interlude, each with its servers.
+
+Example:
+  interlude status)";
+
+inline constexpr const char* history =
+    R"(The calls of every editor, agent and command are listed, newest last. No
+arguments, results or links are kept.
+
+Examples:
+  interlude history
+  interlude history github --json | jq '.events[] | select(.outcome != "ok")')";
+
+inline constexpr const char* log =
+    R"(It shows the server's stderr and log messages, and why it failed to start. They
+go only to a terminal, since a model may be reading a pipe.
+
+Example:
+  interlude log github)";
+
+inline constexpr const char* completion =
+    R"help(An install puts these scripts where shells find them. Otherwise, add one of
+these lines to your shell's start-up file.
+
+Examples:
+  interlude completion fish | source
+  eval "$(interlude completion bash)"
+  eval "$(interlude completion zsh)")help";
 
 inline constexpr const char* login =
     R"(Over SSH, choose "Open it myself", and paste back the address at which the

@@ -58,6 +58,10 @@ Result<std::string> SystemTerminal::read_all(const Path& path) {
                                        limits::message_bytes / limits::mebibyte, " MiB"));
 }
 
+bool SystemTerminal::has_typed_input() const {
+  return uv_guess_handle(0) == UV_TTY;
+}
+
 bool SystemTerminal::is_attended() const {
   return is_terminal_attended();
 }

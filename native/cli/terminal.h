@@ -18,6 +18,7 @@ class SystemTerminal final : public Terminal {
   std::optional<size_t> columns(Channel channel) const override;
   Result<> write(Channel channel, std::string_view text) override;
   Result<std::string> read_all(const Path& path) override;
+  bool has_typed_input() const override;
   bool is_attended() const override;
   Handle take_keyboard(Callback<void(std::string_view)> typed, Callback<void()> closed) override;
   bool discard_typed() override;

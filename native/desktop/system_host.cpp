@@ -26,6 +26,10 @@ SystemHost::SystemHost() {
   executable_ = uv_exepath(path.data(), &size) == 0 ? Path(std::string(path.data())) : "interlude";
 }
 
+int SystemHost::process_id() const {
+  return uv_os_getpid();
+}
+
 std::string SystemHost::random_bytes(size_t count) {
   std::string bytes(count, '\0');
   randombytes_buf(bytes.data(), count);

@@ -19,6 +19,7 @@ class SystemHost final : public Host {
   Path folder(Folder which) const override { return system_folder(which); }
   Path working_directory() const override { return current_directory(); }
   Path executable() const override { return executable_; }
+  int process_id() const override;
   std::string random_bytes(size_t count) override;
   std::optional<std::string> registrable_domain(const std::string& host) override;
   void log(const SafeText& line) override { log_line(line); }

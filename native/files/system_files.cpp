@@ -43,7 +43,7 @@ Path behind_links(Path path) {
   return path;
 }
 
-int write_durably(const Descriptor& file, std::string_view content) {
+int write_whole(const Descriptor& file, std::string_view content) {
   if (!file) return file.get();
   while (!content.empty()) {
     const uv_buf_t rest = uv_buf_init(const_cast<char*>(content.data()), content.size());
@@ -51,7 +51,12 @@ int write_durably(const Descriptor& file, std::string_view content) {
     if (!written) return written.status;
     content.remove_prefix(written.status);
   }
-  return FileCall(uv_fs_fsync, file.get()).status;
+  return 0;
+}
+
+int write_durably(const Descriptor& file, std::string_view content) {
+  const int status = write_whole(file, content);
+  return status == 0 ? FileCall(uv_fs_fsync, file.get()).status : status;
 }
 
 /// A lock can only be waited for by blocking, so this tries again while another process holds it.
@@ -129,6 +134,14 @@ Result<> SystemFiles::write(const Path& path, std::string_view content) {
   if (status == 0) return {};
   (void)remove(draft);
   return system_failure("write", path, status);
+}
+
+Result<> SystemFiles::append(const Path& path, std::string_view content) {
+  if (Result<> made = make_folders(path.parent()); !made) return made;
+  const Descriptor file =
+      open_file(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_APPEND | UV_FS_O_NONBLOCK);
+  const int status = write_whole(file, content);
+  return status == 0 ? Result<>() : system_failure("write", path, status);
 }
 
 // A writer that was killed leaves its draft, which may hold secrets.

@@ -13,6 +13,7 @@ class SystemFiles final : public Files {
   Result<std::optional<std::string>> read(const Path& path) override;
   std::optional<FileStatus> status(const Path& path) override;
   Result<> write(const Path& path, std::string_view content) override;
+  Result<> append(const Path& path, std::string_view content) override;
   Result<> rename(const Path& from, const Path& to) override;
   Result<> remove(const Path& path) override;
   std::vector<std::string> list(const Path& folder) override;

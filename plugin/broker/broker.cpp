@@ -14,7 +14,9 @@ Broker::Broker(Ports ports, interaction::Prompter& prompter, interaction::Browse
     : interactions_(ports.clock, prompter, browser),
       configuration_(ports, interactions_, std::move(sources), [this] { apply_configuration(); }),
       services_(new Services{ports, interactions_, configuration_, HandshakeMemory(ports)}),
-      announced_roots_(configuration_.sources().folders) {}
+      announced_roots_(configuration_.sources().folders),
+      following_links_(
+          interactions_.on_change([this](const auto& changed) { note_link(changed); })) {}
 
 Broker::~Broker() = default;
 
@@ -43,13 +45,6 @@ Handle Broker::connect(const std::string& server, const SafeText& caller,
 }
 
 void Broker::stop(const std::string& server) {
-  const auto found = servers_.find(server);
-  if (found == servers_.end()) return;
-  configuration_.forget_inputs(found->second->profile().entry);
-  stop_idle(server);
-}
-
-void Broker::stop_idle(const std::string& server) {
   const auto found = servers_.find(server);
   if (found == servers_.end()) return;
   found->second->stop({Reason::unavailable, concat(found->second->profile().subject(),
@@ -129,6 +124,42 @@ ServerStatus Broker::status(const config::Entry& entry) const {
 std::vector<SafeText> Broker::log_of(const std::string& server) const {
   const auto found = servers_.find(server);
   return found == servers_.end() ? std::vector<SafeText>() : found->second->log().lines();
+}
+
+Result<std::vector<history::Event>> Broker::history() {
+  return services_->history.read();
+}
+
+void Broker::set_client(Client client) {
+  if (client == services_->client) return;
+  services_->client = std::move(client);
+  if (!presence_) {
+    presence_.emplace(services_->ports);
+    following_changes_ = on_change([this] { post_presence(); });
+  }
+  post_presence();
+}
+
+// Each call that joins a prompt changes it too, and thousands may.
+void Broker::note_link(const interaction::Interaction& changed) {
+  const auto server = servers_.find(changed.question.server);
+  if (!changed.link() || server == servers_.end()) return;
+  const std::pair step(changed.id, changed.state);
+  if (std::exchange(noted_link_, step) != step)
+    server->second->note_link(changed.link()->link.domain);
+}
+
+void Broker::post_presence() {
+  const Client& client = services_->client;
+  history::RunningClient running{.kind = client.kind, .name = client.name};
+  for (const Path& folder : configuration_.sources().folders) {
+    running.folders.push_back(safe_text(folder));
+  }
+  for (const config::Entry& entry : configuration_.entries()) {
+    if (client.only_server.value_or(entry.name) != entry.name) continue;
+    running.servers.push_back({safe_text(entry.name), name_of(status(entry).state)});
+  }
+  presence_->post(std::move(running));
 }
 
 Handle Broker::on_change(Callback<void()> listener) {

@@ -12,6 +12,7 @@
 #include "core/listeners.h"
 #include "core/path.h"
 #include "core/ports.h"
+#include "history/presence.h"
 #include "interaction/interactions.h"
 
 namespace interlude::broker {
@@ -39,8 +40,6 @@ class Broker {
                  Callback<void(bool)> parked = {});
   /// Ends the server's session and, at once, its calls. It starts again on next use.
   void stop(const std::string& server);
-  /// Ends a session that nothing waits on, and keeps the answers to its inputs.
-  void stop_idle(const std::string& server);
   /// Tells the server no to the questions that it has asked. Its calls hear `remedy` as `unasked`.
   void refuse_requests_of(const std::string& server, const Error& remedy);
   Handle sign_in(const std::string& server, Callback<void(Result<>)> done);
@@ -63,6 +62,9 @@ class Broker {
   ServerStatus status(const config::Entry& entry) const;
   /// Its last lines of stderr and logging, and our own remarks on it. Safe to show.
   std::vector<SafeText> log_of(const std::string& server) const;
+  /// What all of the user's processes have called, oldest first.
+  Result<std::vector<history::Event>> history();
+  void set_client(Client client);
 
   /// An entry, a setting or a server's status has changed.
   Handle on_change(Callback<void()> listener);
@@ -80,6 +82,8 @@ class Broker {
  private:
   Result<Server*> server_named(const std::string& name);
   void apply_configuration();
+  void note_link(const interaction::Interaction& changed);
+  void post_presence();
   Handle start_account_task(const std::string& name, bool signs_in, Callback<void(Result<>)> done);
 
   interaction::Interactions interactions_;
@@ -88,6 +92,10 @@ class Broker {
   std::map<std::string, std::unique_ptr<Server>> servers_;
   std::vector<Path> announced_roots_;
   size_t resumptions_ = 0;
+  std::optional<history::Presence> presence_;
+  Handle following_changes_;
+  std::pair<interaction::Id, interaction::State> noted_link_;
+  Handle following_links_;
 };
 
 }  // namespace interlude::broker

@@ -6,10 +6,12 @@
 
 #include "broker/accounts/retired_accounts.h"
 #include "broker/server/handshake_memory.h"
+#include "broker/status.h"
 #include "config/configuration.h"
 #include "core/json/json_text.h"
 #include "core/listeners.h"
 #include "core/ports.h"
+#include "history/call_history.h"
 #include "interaction/interactions.h"
 #include "mcp/session.h"
 
@@ -23,6 +25,8 @@ struct Services {
   HandshakeMemory handshakes;
   std::shared_ptr<RetiredAccounts> retired_accounts =
       std::make_shared<RetiredAccounts>(ports.clock);
+  history::CallHistory history{ports};
+  Client client;
 
   Listeners<> changes;
   Listeners<const std::string&, std::string_view, json::Text> notifications;
@@ -37,6 +41,12 @@ struct Services {
   Listeners<> resumed;
   uint64_t last_number = 0;
   Handle announcing;
+
+  /// The demo reads no settings, so it cannot know whether the user wants one.
+  bool keeps_history() const {
+    const config::Sources& sources = configuration.sources();
+    return configuration.settings().keeps_history && (sources.read_user || sources.only_file);
+  }
 
   /// Numbers calls and progress tokens.
   uint64_t next_number() { return ++last_number; }

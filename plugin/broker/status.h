@@ -9,6 +9,17 @@
 
 namespace interlude::broker {
 
+/// The one client of a process, as the history and `interlude status` name it.
+struct Client {
+  /// "editor" or "agent". Empty for a command, which `interlude status` does not list.
+  SafeText kind;
+  SafeText name = "terminal";
+  /// The one server that it is offered, if not all.
+  std::optional<std::string> only_server;
+
+  bool operator==(const Client&) const = default;
+};
+
 struct ServerStatus {
   enum class State { stopped, starting, running, failed, disabled, untrusted };
 

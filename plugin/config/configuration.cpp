@@ -5,7 +5,7 @@
 #include <ranges>
 
 #include "config/edit/import.h"
-#include "config/edit/user_file.h"
+#include "config/edit/typed_entry.h"
 #include "config/precedence.h"
 #include "config/resolve/inputs.h"
 #include "config/resolve/preparation.h"
@@ -24,7 +24,8 @@ struct Configuration::State {
         changed(std::move(listener)),
         trust(given, "trust"),
         declined(given, "declined"),
-        questions(interactions) {}
+        questions(interactions),
+        inputs(given) {}
 
   Path user_file() const {
     if (!sources.only_file) return ports.host.config_folder() / "mcp.json";
@@ -118,16 +119,41 @@ struct Configuration::State {
             declined};
   }
 
-  Handle add(Result<std::vector<Addition>> additions, Callback<void(Result<>)> done) {
-    if (!additions || additions->empty()) {
-      const Result<> result = additions ? Result<>() : Result<>(additions.error());
-      return ports.clock.after({}, [result, done = std::move(done)] { done(result); });
+  Handle edit(Result<Edit> change, Callback<void(Result<>)> done) {
+    if (!change) {
+      return ports.clock.after({},
+                               [error = change.error(), done = std::move(done)] { done(error); });
     }
-    return add_to_file(ports, user_file(), std::move(*additions),
-                       [this, done = std::move(done)](Result<> added) {
-                         reload();
-                         done(std::move(added));
-                       });
+    return edit_file(ports, user_file(), std::move(*change),
+                     [this, done = std::move(done)](Result<> edited) {
+                       reload();
+                       done(std::move(edited));
+                     });
+  }
+
+  Handle add(Result<std::vector<Addition>> additions, Callback<void(Result<>)> done) {
+    if (!additions) return edit(additions.error(), std::move(done));
+    if (additions->empty()) return ports.clock.after({}, [done = std::move(done)] { done({}); });
+    return edit(adding(std::move(*additions)), std::move(done));
+  }
+
+  Result<Edit> removal_of(const std::string& name) const {
+    const auto entry = std::ranges::find(entries, name, &Entry::name);
+    if (entry == entries.end()) return unknown_server(name, false);
+    if (entry->scope != Entry::Scope::user || entry->file != user_file()) {
+      return Error{Reason::invalid,
+                   concat("The server ", quoted_name(name), " is not in your own file",
+                          entry->file.empty()
+                              ? ", so it cannot be removed."
+                              : concat(". To remove it, edit ", safe_text(entry->file), '.'))};
+    }
+    for (const auto& project : user_contents()->projects) {
+      const auto in_use = project_entries({.projects = {project}}, sources.folders, ports.files);
+      if (std::ranges::count(in_use, name, &Entry::name) != 0) {
+        return removing(name, project.first, ports.host);
+      }
+    }
+    return removing(name, {}, ports.host);
   }
 
   std::vector<FileReport> current_reports() const {
@@ -180,7 +206,7 @@ struct Configuration::State {
     });
   }
 
-  Error unknown_server(std::string_view name) const {
+  Error unknown_server(std::string_view name, bool is_wanted = true) const {
     constexpr size_t most_listed = 10;
     SafeText message = concat("There is no server named ", quoted_name(name), '.');
     std::vector<std::string> names;
@@ -211,7 +237,8 @@ struct Configuration::State {
     if (!sources.read_workspace && !sources.only_file && !sources.folders.empty()) {
       message += " The workspace's files are not read in restricted mode.";
     }
-    return {Reason::unavailable, concat(message, " Add it to ", safe_text(user_file()), '.')};
+    if (is_wanted) message += concat(" Add it to ", safe_text(user_file()), '.');
+    return {Reason::unavailable, message};
   }
 
   Ports ports;
@@ -222,7 +249,8 @@ struct Configuration::State {
   TrustStore trust;
   TrustStore declined;
   SharedQuestions questions;
-  InputAnswers answers;
+  InputStore inputs;
+  std::map<std::string, std::set<std::string>> filled_values;
 
   std::vector<Entry> entries;
   std::vector<Entry> declined_entries;
@@ -295,9 +323,10 @@ Handle Configuration::prepare(const Entry& entry, const SafeText& caller,
                                         done = std::move(done)] { done(ServerAddress(command)); });
   }
   return Handle::owning(std::make_unique<Preparation>(
-      Preparation::Context{state.ports, state.trust, state.questions, state.answers,
-                           state.sources.folders, state.settings.wait_time,
-                           state.settings.allow_hosts, state.trust_context(entry)},
+      Preparation::Context{state.ports, state.trust, state.questions, state.inputs,
+                           state.filled_values[entry.name], state.sources.folders,
+                           state.settings.wait_time, state.settings.allow_hosts,
+                           state.trust_context(entry)},
       entry, caller, std::move(done)));
 }
 
@@ -310,10 +339,29 @@ Handle Configuration::ask_for_trust(const Entry& entry, Callback<void(Result<>)>
       }));
 }
 
-void Configuration::forget_inputs(const Entry& entry) {
-  for (const auto& input : declared_inputs(entry.definition)) {
-    state_->answers.erase({entry.file, std::string(input.second)});
+const std::set<std::string>& Configuration::filled_values(const std::string& name) {
+  return state_->filled_values[name];
+}
+
+std::vector<DeclaredInput> Configuration::inputs() const {
+  std::vector<DeclaredInput> all;
+  for (const auto& file : state_->watched) {
+    for (const auto& [id, declaration] : file->contents().inputs) {
+      all.push_back({state_->inputs.name_of(file->origin().path, id), declaration});
+    }
   }
+  return all;
+}
+
+void Configuration::forget_inputs(const Entry& entry) {
+  InputStore& store = state_->inputs;
+  for (const auto& [id, declaration] : declared_inputs(entry.definition)) {
+    (void)store.save(store.name_of(entry.file, id), std::nullopt, [](const Result<>&) {});
+  }
+}
+
+InputStore& Configuration::input_store() {
+  return state_->inputs;
 }
 
 void Configuration::set_sources(Sources sources) {
@@ -344,9 +392,18 @@ Result<> Configuration::revoke(const Approval& approval) {
 
 Handle Configuration::add_server(const std::string& name, std::string_view target,
                                  Callback<void(Result<>)> done) {
-  Result<Addition> addition = addition_for(name, target, state_->ports.host);
+  return add_server(addition_for({name, {std::string(target)}}, state_->ports.host),
+                    std::move(done));
+}
+
+Handle Configuration::add_server(Result<Addition> addition, Callback<void(Result<>)> done) {
   if (!addition) return state_->add(addition.error(), std::move(done));
   return state_->add(std::vector<Addition>{std::move(*addition)}, std::move(done));
+}
+
+Handle Configuration::remove_server(const std::string& name, Callback<void(Result<>)> done) {
+  state_->reload();
+  return state_->edit(state_->removal_of(name), std::move(done));
 }
 
 std::vector<Importable> Configuration::importable() const {

@@ -2,11 +2,14 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "config/edit/user_file.h"
 #include "config/entry.h"
+#include "config/resolve/input_store.h"
 #include "core/path.h"
 #include "core/ports.h"
 #include "core/server_address.h"
@@ -45,6 +48,11 @@ struct Importable {
   std::vector<std::string> servers;
 };
 
+struct DeclaredInput {
+  InputName name;
+  json::OwnedText declaration;
+};
+
 /// The servers and settings of the config files, kept current as those change. The broker owns it.
 class Configuration {
  public:
@@ -74,6 +82,12 @@ class Configuration {
                  Callback<void(Result<ServerAddress>)> done);
   /// The first step of that alone. Fails if an approval could not be stored.
   Handle ask_for_trust(const Entry& entry, Callback<void(Result<>)> done);
+  /// What has been filled into the entry of that name in this process, and must stay out of logs.
+  const std::set<std::string>& filled_values(const std::string& name);
+
+  /// Those of the user's file first.
+  std::vector<DeclaredInput> inputs() const;
+  InputStore& input_store();
   /// The entry's inputs will be asked for again, in case one was mistyped.
   void forget_inputs(const Entry& entry);
 
@@ -91,6 +105,9 @@ class Configuration {
   /// Adds to the user's file, keeping its comments and layout. `target` is a URL or a command line.
   Handle add_server(const std::string& name, std::string_view target,
                     Callback<void(Result<>)> done);
+  Handle add_server(Result<Addition> addition, Callback<void(Result<>)> done);
+  /// Takes the entry that is in use here out of the user's file. Fails for a workspace's entry.
+  Handle remove_server(const std::string& name, Callback<void(Result<>)> done);
   std::vector<Importable> importable() const;
   Handle import_servers(const Path& file, const std::vector<std::string>& servers,
                         Callback<void(Result<>)> done);

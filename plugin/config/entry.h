@@ -22,6 +22,8 @@ struct Settings {
   interaction::Opener opener;
   std::vector<std::string> allow_hosts;
   bool retry_on_focus = true;
+  /// Calls and servers' logs are kept on disk.
+  bool keeps_history = true;
 
   bool operator==(const Settings&) const = default;
 };

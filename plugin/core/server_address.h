@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -47,6 +48,8 @@ struct HttpAddress {
   Headers headers;
   Path ca_file;
   OAuthSettings oauth;
+  /// The user's answers that serve as keys in the URL or a header, by the id of their input.
+  std::map<std::string, std::string> keys;
 
   bool operator==(const HttpAddress&) const = default;
 };

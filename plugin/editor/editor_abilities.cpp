@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/json/json.h"
+#include "core/text/text.h"
 #include "link/url.h"
 
 namespace interlude::editor {
@@ -33,6 +34,8 @@ EditorAbilities read_abilities(json::Text initialize_params) {
   const json::Value& adapter = json::at(json::at(capabilities, "experimental"), "interlude");
 
   EditorAbilities abilities{
+      .name =
+          safe_text(json::string_at(json::at(params, "clientInfo"), "name").value_or("editor"), 80),
       .shows_progress = json::bool_at(window, "workDoneProgress") == true,
       .shows_documents = json::bool_at(json::at(window, "showDocument"), "support") == true,
       .is_adapter = json::number_at(adapter, "protocol") == protocol_version,

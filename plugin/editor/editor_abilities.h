@@ -13,6 +13,7 @@ inline constexpr int protocol_version = 1;
 
 /// What an editor says of itself in `initialize`.
 struct EditorAbilities {
+  SafeText name;
   bool shows_progress = false;
   bool shows_documents = false;
   /// It is one of our adapters, and draws the prompts itself.

@@ -28,6 +28,7 @@ Workspace::Workspace(Ports ports, interaction::Browser& system_browser, rpc::Pee
                  {.retry_all = [this] { broker_.retry_all(); },
                   .focus_regained = [this] { broker_.focus_regained(); }}),
       watching_changes_(broker_.on_change([this] { on_change(); })) {
+  broker_.set_client({"editor", abilities_.name});
   watching_notifications_ = broker_.on_notification(
       [this](const std::string& server, std::string_view method, json::Text params) {
         if (method != "notifications/message") pass_notification(peer_, server, method, params);

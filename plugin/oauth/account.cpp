@@ -117,6 +117,10 @@ Account::Status Account::status() const {
   return state_->status();
 }
 
+bool Account::has_provider() const {
+  return state_->recovery.has_provider();
+}
+
 Handle Account::on_sign_out_elsewhere(Callback<void()> listener) {
   return state_->sign_outs_elsewhere.add(std::move(listener));
 }

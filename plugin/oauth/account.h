@@ -40,6 +40,8 @@ class Account {
   ~Account();
 
   Status status() const;
+  /// False once the server has been found to name nowhere to sign in.
+  bool has_provider() const;
   Handle on_sign_out_elsewhere(Callback<void()> listener);
 
   /// The access token to send now, empty when signed out. Nothing if it must first be loaded or

@@ -84,6 +84,7 @@ void Recovery::discover_provider() {
 }
 
 void Recovery::choose_remedy(const Result<Provider>& provider) {
+  has_provider_ = provider ? !provider->is_assumed : !demand_->challenge.resource_metadata.empty();
   if (has_better_token()) return finish({});
   if (provider && !holds_tokens_of(*provider)) return sign_in(*provider);
   if (is_futile()) return finish(context_.failure(futile_sign_in(*demand_)));

@@ -32,6 +32,8 @@ class Recovery {
 
   /// The user is being asked, here or by another process.
   bool is_asking() const { return plan_ && plan_->grant != Grant::client_credentials; }
+  /// As Account::has_provider.
+  bool has_provider() const { return has_provider_; }
 
   /// Dropping the handle leaves the work to finish.
   Handle recover(TokenDemand demand, Callback<void(Result<>)> done);
@@ -79,6 +81,7 @@ class Recovery {
   std::optional<TokenDemand> demand_;
   Listeners<Result<>> waiters_;
   std::optional<Remedy> last_remedy_;
+  bool has_provider_ = true;
   Client registered_;
   /// Of the sign-in that is asked for, or waits for the lease.
   std::optional<SignInPlan> plan_;

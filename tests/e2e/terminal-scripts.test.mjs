@@ -18,7 +18,8 @@ async function scripted(t) {
 test('every command has help with an example that fits 80 columns', async (t) => {
   const home = createHome(t);
   assert.match((await home.run(['--version'])).stdout, /^interlude \d+\.\d+\.\d+\n$/);
-  for (const command of ['', 'demo', 'list', 'call', 'login', 'logout', 'doctor', 'trust', 'check-url', 'mcp', 'serve']) {
+  const listed = /Commands:\n([^]*?)\n\n/.exec((await home.run(['--help'])).stdout)[1].match(/(?<=^ {2})\S+/gm);
+  for (const command of ['', ...listed]) {
     const { status, stdout } = await home.run([command, '--help'].filter(Boolean));
     assert.equal(status, 0);
     assert.match(stdout, new RegExp(`Examples?:\n  interlude ${command}`));

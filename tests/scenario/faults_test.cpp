@@ -1,3 +1,4 @@
+#include "history/call_history.h"
 #include "scenario.h"
 
 namespace interlude::testing {
@@ -37,6 +38,7 @@ TEST(Faults, ACrashEndsParkedCallsAndTheirPrompts) {
   stage.pass({});
   EXPECT_EQ(stage.editor.ending(call), "unavailable");
   EXPECT_EQ(stage.interactions("unavailable").size(), 1U);
+  stage.pass(2 * history::batch_time);
   EXPECT_EQ(stage.world.clock.pending(), 0U);
 }
 

@@ -1,3 +1,4 @@
+#include "history/call_history.h"
 #include "scenario.h"
 
 namespace interlude::testing {
@@ -30,6 +31,7 @@ TEST(Retrying, CompletionRetriesWithTheSameBytes) {
   EXPECT_EQ(dig(retry.params, "arguments"), R"({"sum":1.10})");
   stage.server.reply(retry, R"({"sum":1.10,"cut":"\ud83d"})");
   EXPECT_EQ(stage.editor.results.at(call), R"({"sum":1.10,"cut":"\ud83d"})");
+  stage.pass(2 * history::batch_time);
   EXPECT_EQ(stage.world.clock.pending(), 0U);
 }
 

@@ -1,5 +1,6 @@
 #include "leftovers.h"
 
+#include <algorithm>
 #include <set>
 
 #include "core/json/json_text.h"
@@ -23,7 +24,11 @@ void check_idle(Context& context) {
   const testing::FakePorts& world = context.world;
   require_none(context, world.clock.pending(), "timers");
   require_none(context, world.pages.sites.size(), "listening ports");
-  require_none(context, world.files.locks(), "locks");
+  // A front that runs holds one, by which `interlude status` knows that it does.
+  const auto fronts = std::ranges::count_if(world.files.contents, [](const auto& file) {
+    return Path(file.first).parent().name() == "running";
+  });
+  require_none(context, world.files.locks() - fronts, "locks");
 
   std::set<std::string> servers;
   for (const auto& child : world.processes.children) {
@@ -40,6 +45,7 @@ void check_idle(Context& context) {
 
 void check_gone(Context& context) {
   check_idle(context);
+  require_none(context, context.world.files.locks(), "locks");
   require_none(context, context.world.processes.running(), "processes");
   require_none(context, context.world.http.pending().size(), "HTTP exchanges");
   require_none(context, context.world.files.watched(), "watched files");

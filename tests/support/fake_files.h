@@ -59,6 +59,11 @@ class FakeFiles final : public Files {
     return {};
   }
 
+  Result<> append(const Path& path, std::string_view content) override {
+    const auto found = contents.find(canonical(path));
+    return write(path, concat(found == contents.end() ? "" : found->second, content));
+  }
+
   Result<> rename(const Path& from, const Path& to) override {
     if (forbidden.contains(from)) return failure("rename", from, "Permission denied");
     const auto file = contents.extract(from);

@@ -20,6 +20,7 @@ class FakeHost final : public Host {
   Path home() const override { return home_folder; }
   Path working_directory() const override { return directory; }
   Path executable() const override { return "/opt/interlude/bin/interlude"; }
+  int process_id() const override { return 4242; }
   const Conventions& conventions() const override { return *system; }
   Path folder(Folder which) const override {
     if (which == Folder::applications) return home() / ".config";

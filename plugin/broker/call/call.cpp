@@ -30,6 +30,7 @@ Call::Call(Server& server, Request request, Observer observer)
       number_(server.services().next_number()),
       request_(std::move(request)),
       observer_(std::move(observer)),
+      record_{.started = server.profile().clock().now()},
       clock_(server.profile().clock(), [this] { on_timeout(); }) {
   // A tool is always asked for progress, since that is what lets a long one outlast the clock.
   // Callers' own tokens could clash, so ours stands in for them.
@@ -43,6 +44,7 @@ Call::Call(Server& server, Request request, Observer observer)
 
 Call::~Call() {
   Server* const silent_server = is_in_flight() && !is_held() ? server_ : nullptr;
+  record(nullptr);
   leave();
   if (silent_server && silent_server->supervisor().note_cancellation(silent_since_)) {
     silent_server->note_timeout();
@@ -68,6 +70,7 @@ void Call::send_now() {
   SessionSupervisor& supervisor = server_->supervisor();
   if (supervisor.is_ready()) return attempt(*supervisor.session());
   work_ = supervisor.await(request_.caller, [this](const mcp::Failure* failure) {
+    remote_ = server_->supervisor().remote();
     failure ? on_failure(*failure) : send_again();
   });
   enter(Step::starting);
@@ -78,6 +81,7 @@ void Call::attempt(mcp::Session& session) {
   const Profile& profile = server_->profile();
   if (request_.method.empty()) return finish(rpc::Answer{.json = "{}"});
 
+  remote_ = server_->supervisor().remote();
   mcp::Sending sending;
   if (profile.sharing) sending.caller = request_.caller;
   if (parked_) {
@@ -227,6 +231,11 @@ void Call::on_refusal(const mcp::Refusal& refusal) {
   resends_.clear();
   pace_.reset();
   enter(Step::parked);
+  for (const mcp::Demand& demand : refusal.demands) {
+    const auto* const link = std::get_if<mcp::LinkDemand>(&demand.what);
+    if (!link) continue;
+    if (const auto judged = server_->link_prompts().judge(*link)) note_link(judged->link.domain);
+  }
 
   const auto call = lifetime_.witness();
   parked_->on_refusal(refusal, sent_at_);
@@ -250,6 +259,7 @@ void Call::on_failure(const mcp::Failure& failure) {
   if (resend == Resend::after_listing_tools && request_.method == "tools/call") {
     return list_tools_and_send_again();
   }
+  if (replace_refused_key(failure, resend)) return;
   if (resend == Resend::after_sign_in && failure.challenge &&
       server_->supervisor().remote()->account()) {
     return sign_in(*failure.challenge, earlier_resends);
@@ -270,11 +280,53 @@ void Call::sign_in(const Challenge& challenge, unsigned earlier_sign_ins) {
   clock_.stop();
   Handle answering = remote->account()->answer(
       challenge, request_.caller,
-      [this](const Result<>& answered) { answered ? send_again() : finish(answered.error()); },
+      [this, challenge](const Result<>& answered) {
+        answered ? send_again() : on_failed_sign_in(challenge, answered.error());
+      },
       earlier_sign_ins);
   // The account has to last as long as the wait, even if the entry's address changes meanwhile.
   work_ = Handle([answering = std::move(answering), remote]() mutable { answering.reset(); });
   enter(Step::signing_in);
+}
+
+// A 401 says that the key is wrong, unless it asks for a sign-in. A 403 may be about one tool, or
+// come from a firewall, so it counts only at the start, and costs no key that is stored.
+bool Call::replace_refused_key(const mcp::Failure& failure, mcp::Resend resend) {
+  using enum config::InputStore::Refusal;
+  const std::shared_ptr<RemoteAccess> current = server_->supervisor().remote();
+  if (!current || current->address().keys.empty()) return false;
+  const bool is_wrong = failure.http_status == 401 && !current->account();
+  const bool is_doubtful = failure.http_status == 403 && !failure.challenge &&
+                           step_ == Step::starting && !std::exchange(has_doubted_key_, true);
+  if (!is_wrong && !is_doubtful) return false;
+
+  const auto call = lifetime_.witness();
+  if (const auto refused = remote_.lock()) {
+    server_->supervisor().refuse_keys(*refused, is_wrong ? wrong : doubtful);
+  }
+  if (call.ended() || !server_) return true;
+  if (is_wrong && resend != mcp::Resend::after_sign_in) return false;
+  clock_.stop();
+  send_again();
+  return true;
+}
+
+// With a key in another header than Authorization, a 401 may be about that key or ask for a
+// sign-in. Only trying the sign-in tells which.
+void Call::on_failed_sign_in(const Challenge& challenge, const Error& error) {
+  using enum config::InputStore::Refusal;
+  const std::shared_ptr<RemoteAccess> current = server_->supervisor().remote();
+  if (current->address().keys.empty() || challenge.status != 401) return finish(error);
+
+  const bool has_no_sign_in = error.reason == Reason::unavailable &&
+                              challenge.refused_token.empty() &&
+                              !current->account()->has_provider();
+  const auto call = lifetime_.witness();
+  if (const auto refused = remote_.lock()) {
+    server_->supervisor().refuse_keys(*refused, has_no_sign_in ? wrong : doubtful);
+  }
+  if (call.ended() || !server_) return;
+  has_no_sign_in ? send_again() : finish(error);
 }
 
 // The tool wants arguments repeated in headers, and its list says which.
@@ -342,9 +394,18 @@ void Call::finish(const Result<rpc::Answer>& ending) {
   const auto call = lifetime_.witness();
   const auto done = observer_.done;
   const std::unique_ptr<ParkedCall> parked = std::move(parked_);
+  record(&ending);
   leave();
   if (parked) ending && !ending->is_error ? parked->on_result() : parked->on_failure();
   if (!call.ended()) done(ending);
+}
+
+void Call::record(const Result<rpc::Answer>* ending) {
+  if (!server_) return;
+  record_.keep(server_->profile(), request_, ending);
+  StoredLog& log = server_->stored_log();
+  log.hide_payload(arguments());
+  if (ending && *ending && !request_.method.ends_with("/list")) log.hide_payload((*ending)->json);
 }
 
 void Call::leave() {

@@ -7,6 +7,7 @@
 
 #include "broker/call/parked_call.h"
 #include "broker/call/request_clock.h"
+#include "broker/records/call_record.h"
 #include "broker/request.h"
 #include "core/rate_limiter.h"
 #include "mcp/resend.h"
@@ -36,6 +37,13 @@ class Call {
   bool awaits_server() const { return is_in_flight() || step_ == Step::starting; }
   bool has_progressed() const { return has_progressed_; }
   bool is_held() const { return holds_ > 0; }
+  json::Text arguments() const { return json::member(request_.params, "arguments"); }
+  /// A link that its server brings now is one that it waits for.
+  bool waits_for_any_link() const {
+    return is_held() || step_ == Step::starting || step_ == Step::signing_in;
+  }
+  /// For the history.
+  void note_link(const SafeText& domain) { record_.domain = domain; }
 
   /// Its clock stands still until the handle is dropped, as the server has turned to the person.
   Handle hold();
@@ -63,6 +71,8 @@ class Call {
   void on_failure(const mcp::Failure& failure);
   mcp::Resend decide_resend(mcp::Cause cause);
   void sign_in(const Challenge& challenge, unsigned earlier_sign_ins);
+  bool replace_refused_key(const mcp::Failure& failure, mcp::Resend resend);
+  void on_failed_sign_in(const Challenge& challenge, const Error& error);
   void list_tools_and_send_again();
   void outlast_outage();
   void give_up(const mcp::Failure& failure);
@@ -71,6 +81,7 @@ class Call {
   SafeText note_on_cancelling() const;
 
   void finish(const Result<rpc::Answer>& ending);
+  void record(const Result<rpc::Answer>* ending);
   void leave();
   void enter(Step step);
   void report_parked();
@@ -80,6 +91,7 @@ class Call {
   uint64_t number_;
   Request request_;
   Observer observer_;
+  CallRecord record_;
   json::OwnedText progress_token_;
   /// The parameters of a retry, where those differ.
   std::optional<json::OwnedText> retry_params_;
@@ -89,6 +101,9 @@ class Call {
   Handle watching_progress_;
   /// Made with the first progress, which most calls never have.
   std::unique_ptr<RateLimiter> progress_limiter_;
+  /// What the last attempt reached a remote server with.
+  std::weak_ptr<RemoteAccess> remote_;
+  bool has_doubted_key_ = false;
   uint64_t sent_at_ = 0;
   /// When the attempt in flight was sent, or last had progress.
   Duration silent_since_{};

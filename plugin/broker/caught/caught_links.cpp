@@ -131,6 +131,10 @@ CaughtLinks::Reading CaughtLinks::read_answer(const Call& call, const rpc::Answe
                         .is_polled = true};
   }
 
+  if (const auto judged =
+          server_.link_prompts().judge(demand_for(found->link, LinkOrigin::result))) {
+    server_.call(call.number())->note_link(judged->link.domain);
+  }
   const Result<> taken = take({found->link, LinkOrigin::result});
   release(call, answered_with_link);
   if (request.caller.empty()) return {};

@@ -9,11 +9,13 @@ namespace interlude::broker {
 
 Server::Server(Services& services, config::Entry entry)
     : profile_{services, std::move(entry)},
-      log_(profile_),
+      stored_log_(profile_, [this] { return params_in_flight(); }),
+      log_(profile_, stored_log_),
       notifications_(profile_),
       supervisor_(profile_, session_events(),
                   {.catching = [this] { return caught_links_.catching(); },
-                   .ended = [this](bool is_ready) { caught_links_.on_start_end(is_ready); }}),
+                   .located = [this](const auto& address) { stored_log_.hide_secrets_of(address); },
+                   .ended = [this](bool is_ready) { on_start_end(is_ready); }}),
       link_prompts_(profile_, supervisor_),
       server_requests_(profile_, link_prompts_,
                        [this](const Error& remedy) { tell_unasked(remedy); }),
@@ -71,6 +73,25 @@ void Server::stop(const Error& why) {
   link_prompts_.lose_all();
   for_each_call([&why](Call& call) { call.abort(why); });
   stops_.notify(why);
+}
+
+void Server::on_start_end(bool is_ready) {
+  if (const SafeText why = supervisor_.status().error; !why.empty()) stored_log_.add(why);
+  caught_links_.on_start_end(is_ready);
+}
+
+std::vector<json::Text> Server::params_in_flight() const {
+  std::vector<json::Text> params;
+  for (const auto& [number, call] : calls_) {
+    if (call->awaits_server()) params.push_back(call->arguments());
+  }
+  return params;
+}
+
+void Server::note_link(const SafeText& domain) {
+  for (const auto& [number, call] : calls_) {
+    if (call->waits_for_any_link()) call->note_link(domain);
+  }
 }
 
 void Server::on_session_end(const mcp::Failure& failure) {

@@ -34,6 +34,9 @@ class Server {
   LinkPrompts& link_prompts() { return link_prompts_; }
   CaughtLinks& caught_links() { return caught_links_; }
   ServerLog& log() { return log_; }
+  StoredLog& stored_log() { return stored_log_; }
+  /// The user is asked to open a link there, for the calls that wait.
+  void note_link(const SafeText& domain);
 
   // For Call.
   void add_call(uint64_t number, Call& call);
@@ -52,6 +55,8 @@ class Server {
 
  private:
   mcp::Session::Events session_events();
+  void on_start_end(bool is_ready);
+  std::vector<json::Text> params_in_flight() const;
   void on_session_end(const mcp::Failure& failure);
   void on_withdrawal(json::Text id);
   void on_notification(std::string_view method, json::Text params);
@@ -59,6 +64,8 @@ class Server {
   void for_each_parked_call(const Callback<void(ParkedCall&)>& action);
 
   Profile profile_;
+  std::map<uint64_t, Call*> calls_;
+  StoredLog stored_log_;
   ServerLog log_;
   NotificationRelay notifications_;
   SessionSupervisor supervisor_;
@@ -67,7 +74,6 @@ class Server {
   CaughtLinks caught_links_;
   /// Its notifications go to an agent. A process has one client, so any request tells.
   bool serves_agent_ = false;
-  std::map<uint64_t, Call*> calls_;
   Listeners<const Error&> stops_;
 };
 

@@ -13,14 +13,16 @@ constexpr size_t kept_line_bytes = 2000;
 
 }  // namespace
 
-ServerLog::ServerLog(const Profile& profile)
+ServerLog::ServerLog(const Profile& profile, StoredLog& stored)
     : profile_(profile),
+      stored_(stored),
       limiter_(profile.clock(), {},
                [this](std::string_view, std::string_view line) { tell(line); }) {}
 
 void ServerLog::add(std::string_view untrusted) {
   if (lines_.size() == kept_lines) lines_.pop_front();
   lines_.emplace_back(untrusted.substr(0, kept_line_bytes));
+  stored_.add(lines_.back());
 
   if (profile_.services.log_lines.empty()) return;
   ++untold_;

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "broker/records/stored_log.h"
 #include "broker/server/profile.h"
 #include "core/rate_limiter.h"
 
@@ -13,7 +14,7 @@ namespace interlude::broker {
 /// A server's last lines. Listeners get them as they come, but not a flood of them.
 class ServerLog {
  public:
-  explicit ServerLog(const Profile& profile);
+  ServerLog(const Profile& profile, StoredLog& stored);
 
   void add(std::string_view untrusted);
   /// The params of `notifications/message`.
@@ -24,6 +25,7 @@ class ServerLog {
   void tell(std::string_view untrusted);
 
   const Profile& profile_;
+  StoredLog& stored_;
   /// As they came: making a flood safe would cost more than reading it.
   std::deque<std::string> lines_;
   RateLimiter limiter_;

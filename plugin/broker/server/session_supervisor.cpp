@@ -104,8 +104,22 @@ void SessionSupervisor::end_signed_out_session() {
        .cause = mcp::Cause::session_gone});
 }
 
+void SessionSupervisor::refuse_keys(const RemoteAccess& refused,
+                                    config::InputStore::Refusal refusal) {
+  // The refusal of an earlier key may arrive while a later one is asked for, or is in use.
+  if (&refused != remote_.get() || step_ == Step::preparing) return;
+  config::InputStore& inputs = profile_.services.configuration.input_store();
+  for (const auto& [id, key] : refused.address().keys) {
+    inputs.refuse(inputs.name_of(profile_.entry.file, id), key, refusal);
+  }
+  if (step_ != Step::running) return;
+  on_ended({.error = {Reason::unavailable, concat(profile_.subject(), " refused its key.")},
+            .cause = mcp::Cause::session_gone});
+}
+
 void SessionSupervisor::greet(ServerAddress address) {
   Services& services = profile_.services;
+  start_events_.located(address);
   if (handshake_kind_ == mcp::HandshakeKind::unknown)
     handshake_kind_ = services.handshakes.recall(profile_.entry);
   std::shared_ptr<mcp::SessionSettings>& session_settings =

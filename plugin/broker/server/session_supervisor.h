@@ -22,6 +22,7 @@ class SessionSupervisor {
   /// For the links that a server brings unasked, which it may do before it is ready.
   struct StartEvents {
     Callback<mcp::LinkCatching()> catching;
+    Callback<void(const ServerAddress&)> located;
     /// Before those who await it hear.
     Callback<void(bool is_ready)> ended;
   };
@@ -51,6 +52,10 @@ class SessionSupervisor {
   const std::shared_ptr<RemoteAccess>& remote() const { return remote_; }
   /// Learns the address without starting anything.
   Handle locate(const SafeText& caller, Callback<void(const Result<ServerAddress>&)> done);
+
+  /// The server has refused the keys of that address, so its next start asks for them. A session
+  /// that still uses them ends.
+  void refuse_keys(const RemoteAccess& refused, config::InputStore::Refusal refusal);
 
   /// Tells nobody: the owner ends those who wait.
   void stop();

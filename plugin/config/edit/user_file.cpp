@@ -4,44 +4,18 @@
 #include <memory>
 #include <span>
 
-#include "config/parse/command_line.h"
 #include "config/parse/contents.h"
 #include "config/parse/document.h"
+#include "config/resolve/variables.h"
 #include "core/path.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
-#include "link/url.h"
 
 namespace interlude::config {
 namespace {
 
 Error bad_addition(SafeText sentence) {
   return {Reason::invalid, std::move(sentence)};
-}
-
-Result<json::OwnedText> entry_for_command(std::string_view target, const Host& host) {
-  const Result<CommandLine> line = split_command_line(target);
-  if (!line) return bad_addition(concat("The command ", line.error().message, '.'));
-  if (runs_gateway(line->words, host.executable())) {
-    return bad_addition("`interlude mcp` belongs in an agent's configuration, not in Interlude's.");
-  }
-  const auto arguments = std::span(line->words).subspan(1);
-  json::OwnedText environment;
-  for (const auto& [name, value] : line->environment) {
-    environment = json::edited(environment, {{name, json::quote(value)}});
-  }
-  return json::object_of({
-      {"command", json::quote(line->words.front())},
-      {"args", arguments.empty() ? "" : json::quoted_list_of(arguments)},
-      {"env", environment},
-  });
-}
-
-Result<json::OwnedText> entry_for_url(std::string_view url) {
-  if (url.find("${") == url.npos && !link::parse_url(url)) {
-    return bad_addition("The address must be an http or https URL with no user name or password.");
-  }
-  return json::object_of({{"type", R"("http")"}, {"url", json::quote(url)}});
 }
 
 /// The first of `names` in the object that `path` leads to from the file's section of servers.
@@ -97,6 +71,15 @@ Result<> add_inputs(Document& document, Addition& addition) {
   return {};
 }
 
+void declare_missing_inputs(const Document& document, Addition& addition) {
+  const DeclaredInputs declared = declared_inputs(server_section(document.root()));
+  for (const std::string& id : input_ids_in(addition.entry)) {
+    if (declared.contains(id)) continue;
+    addition.inputs[id] = json::object_of(
+        {{"id", json::quote(id)}, {"type", R"("promptString")"}, {"password", "true"}});
+  }
+}
+
 json::Text existing_entry(const Document& document, const Path& project, const std::string& name) {
   json::Text section = server_section(document.root());
   if (!project.empty()) section = json::member(json::member(section, "projects"), project);
@@ -122,6 +105,7 @@ Result<> add_to_document(Document& document, Addition addition) {
     return bad_addition(concat(document.place_of(taken), ": there is a server named ",
                                quoted_name(name), " already. Choose another name."));
   }
+  if (addition.declares_inputs) declare_missing_inputs(document, addition);
   if (Result<> added = add_inputs(document, addition); !added) return added;
   for (const Path& project : addition.disabled_in) {
     if (!existing_entry(document, project, name).empty()) continue;
@@ -131,16 +115,37 @@ Result<> add_to_document(Document& document, Addition addition) {
   return append_entry(document, addition.project, name, addition.entry);
 }
 
-Result<> rewrite_with(Files& files, const Path& path, const std::vector<Addition>& additions) {
+/// The member that gives the server of that name, under whichever key. Nothing once none is left.
+std::optional<json::Member> member_for(json::Text section, const std::string& name) {
+  const NamedValues entries = server_entries(section);
+  const auto entry = std::ranges::find(entries, name, &NamedValues::value_type::first);
+  if (entry == entries.end()) return std::nullopt;
+  std::vector<json::Member> members = json::members(section);
+  for (const json::Member& outer : json::members(section)) {
+    std::ranges::copy(json::members(outer.value), std::back_inserter(members));
+  }
+  return *std::ranges::find(members, entry->second.str().data(),
+                            [](const json::Member& member) { return member.value.str().data(); });
+}
+
+json::Text section_of(const Document& document, const Path& project, const Host& host) {
+  const json::Text section = server_section(document.root());
+  if (project.empty()) return section;
+  for (const auto& [written, own] : named_values(json::member(section, "projects"))) {
+    const Result<std::string> folder = Variables{host}.expand_path(written);
+    if (folder && Path(*folder) == project) return own;
+  }
+  return {};
+}
+
+Result<> rewrite_with(Files& files, const Path& path, const Edit& edit) {
   const auto bytes = files.read(path);
   if (!bytes) return bytes.error();
   Result<Document> document = Document::parse(path, bytes->value_or(""));
   if (!document) {
-    return bad_addition(document.error().message + " Nothing was added; correct the file first.");
+    return bad_addition(document.error().message + " Nothing was changed; correct the file first.");
   }
-  for (const Addition& addition : additions) {
-    if (Result<> added = add_to_document(*document, addition); !added) return added;
-  }
+  if (Result<> edited = edit(*document); !edited) return edited;
   if (Result<> closed = files.make_private(path); !closed) return closed;
   return files.write(path, document->bytes());
 }
@@ -159,36 +164,39 @@ struct TurnToWrite {
 
 }  // namespace
 
-Result<Addition> addition_for(const std::string& name, std::string_view target, const Host& host) {
-  constexpr size_t longest_name = 100;
-  const std::string_view trimmed = trim(name);
-  const auto is_control = [](unsigned char letter) { return letter < ' '; };
-  if (trimmed.empty() || trimmed.size() > longest_name ||
-      std::ranges::any_of(trimmed, is_control)) {
-    return bad_addition("A server needs a name of one line, at most 100 characters long.");
-  }
-  target = trim(target);
-  const bool is_url = target.find("://") < target.find_first_of(" \t=");
-  Result<json::OwnedText> entry = is_url ? entry_for_url(target) : entry_for_command(target, host);
-  if (!entry) return entry.error();
-  return Addition{std::string(trimmed), std::move(*entry)};
+Edit adding(std::vector<Addition> additions) {
+  return [additions = std::move(additions)](Document& document) -> Result<> {
+    for (const Addition& addition : additions) {
+      if (Result<> added = add_to_document(document, addition); !added) return added;
+    }
+    return {};
+  };
 }
 
-Handle add_to_file(Ports ports, Path path, std::vector<Addition> additions,
-                   Callback<void(Result<>)> done) {
+// An earlier entry of the same name would take the place of the one that goes, so all do.
+Edit removing(std::string name, Path project, const Host& host) {
+  return [name = std::move(name), project = std::move(project), &host](Document& document) {
+    while (const auto member = member_for(section_of(document, project, host), name)) {
+      document.remove(*member);
+    }
+    return Result<>();
+  };
+}
+
+Handle edit_file(Ports ports, Path path, Edit edit, Callback<void(Result<>)> done) {
   auto owned = std::make_unique<TurnToWrite>();
   TurnToWrite* const turn = owned.get();
   turn->done = std::move(done);
   turn->timer = ports.clock.after(std::chrono::seconds(10), [turn, path] {
     turn->finish(
         Error{Reason::timeout, concat("Another Interlude is still writing ", safe_text(path),
-                                      ". Nothing was added; try again.")});
+                                      ". Nothing was changed; try again.")});
   });
   // Not in the state folder, which may be full or read-only while the file is not.
   turn->lock = ports.files.lock(
       ports.host.config_folder() / ".lock",
-      [&files = ports.files, turn, path, additions = std::move(additions)](const Result<>& locked) {
-        turn->finish(locked ? rewrite_with(files, path, additions) : locked);
+      [&files = ports.files, turn, path, edit = std::move(edit)](const Result<>& locked) {
+        turn->finish(locked ? rewrite_with(files, path, edit) : locked);
       });
   return Handle::owning(std::move(owned));
 }

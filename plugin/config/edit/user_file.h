@@ -4,12 +4,13 @@
 #include <string_view>
 #include <vector>
 
+#include "config/parse/document.h"
 #include "config/resolve/inputs.h"
 #include "core/json/json_text.h"
 #include "core/path.h"
 #include "core/ports.h"
 
-/// Adding to the user's file in place: its comments, layout and encoding stay as they are.
+/// Changing the user's file in place: its comments, layout and encoding stay as they are.
 namespace interlude::config {
 
 struct Addition {
@@ -22,15 +23,19 @@ struct Addition {
   Path project;
   /// The folders of projects in which it is switched off.
   std::vector<Path> disabled_in;
+  /// An input that it names and the file lacks is declared, as a password.
+  bool declares_inputs = false;
 };
 
-/// The entry for a URL or a command line that the user typed.
-Result<Addition> addition_for(const std::string& name, std::string_view target, const Host& host);
+using Edit = Callback<Result<>(Document&)>;
 
-/// All or none. A file with a syntax error is left alone, and so is a server that it has already.
-/// The file becomes the user's alone, since an entry may hold a secret anywhere. Processes that add
-/// at once take turns.
-Handle add_to_file(Ports ports, Path path, std::vector<Addition> additions,
-                   Callback<void(Result<>)> done);
+/// Fails for a server that the file has already.
+Edit adding(std::vector<Addition> additions);
+/// `project` is the folder of the one project that the server is for, or empty. Its inputs stay.
+Edit removing(std::string name, Path project, const Host& host);
+
+/// All or nothing. A file with a syntax error is left alone. The file becomes the user's alone,
+/// since an entry may hold a secret anywhere. Processes that edit at once take turns.
+Handle edit_file(Ports ports, Path path, Edit edit, Callback<void(Result<>)> done);
 
 }  // namespace interlude::config

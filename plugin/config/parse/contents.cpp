@@ -180,6 +180,7 @@ Contents read_contents(const Document& document, Entry::Scope scope, const Path&
       json::object_of({{"inputs", canonical(json::member(section, "inputs"))}});
   ContentsReader reader{document, scope, host, declared_inputs(declarations)};
   Contents& contents = reader.contents;
+  for (const auto& [id, declaration] : reader.inputs) contents.inputs[id] = declaration;
 
   const json::Text settings = section_named(document.root(), "interlude");
   const json::Text projects = section_named(section, "projects");

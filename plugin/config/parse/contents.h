@@ -18,6 +18,8 @@ struct Contents {
   std::map<Path, std::vector<Entry>> projects;
   /// The names of entries that run `interlude mcp`.
   std::vector<std::string> skipped;
+  /// The declarations of its inputs, by id.
+  std::map<std::string, json::OwnedText> inputs;
   Settings settings;
   /// Sentences on what may keep a server from being found, and on what else is ignored.
   std::vector<SafeText> problems;

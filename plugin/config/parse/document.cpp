@@ -63,6 +63,30 @@ void Document::append(json::Text container, std::string_view item) {
   plain_ = plain_json(text);
 }
 
+void Document::remove(json::Member member) {
+  std::string& text = file_.text;
+  const std::string with_commas = without_comments(text);
+  size_t start = offset_of(member.key);
+  size_t end = offset_of(member.value) + member.value.size();
+  const size_t before = with_commas.find_last_not_of(json_blanks, start - 1);
+  const size_t after = with_commas.find_first_not_of(json_blanks, end);
+  if (with_commas[after] == ',') text.erase(after, 1);
+
+  const size_t line_start = text.find_last_not_of(" \t", start - 1) + 1;
+  const size_t line_end = text.find_first_not_of(" \t\r", end);
+  if (text[line_start - 1] == '\n' && text[line_end] == '\n') {
+    start = line_start;
+    end = line_end + 1;
+  } else if (with_commas[after] == ',') {
+    end = text.find_first_not_of(" \t", end);
+  } else {
+    start = line_start;
+  }
+  text.erase(start, end - start);
+  if (with_commas[after] != ',' && with_commas[before] == ',') text.erase(before, 1);
+  plain_ = plain_json(text);
+}
+
 size_t Document::offset_of(json::Text part) const {
   return static_cast<size_t>(std::to_address(part.str().begin()) - plain_.data());
 }

@@ -30,6 +30,9 @@ class Document {
   /// Adds `item`, a member or an element, as the last of an object or array of this document, in
   /// the file's own indentation. `item` is indented by two spaces a level. Nothing else changes.
   void append(json::Text container, std::string_view item);
+  /// Takes a member out with its comma, and its lines if they hold nothing else. Comments around it
+  /// stay.
+  void remove(json::Member member);
   /// The file's content, in the encoding that it came in.
   std::string bytes() const { return encode_text(file_); }
 

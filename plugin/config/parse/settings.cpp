@@ -58,9 +58,11 @@ Result<> read_setting(const std::string& name, json::Text value, const Host& hos
   if (name == "openWith") return assign(into.opener, read_opener(value, host));
   if (name == "allowHosts") return assign(into.allow_hosts, read_hosts(value));
   if (name == "retryOnFocus") return assign(into.retry_on_focus, read_switch(value));
+  if (name == "history") return assign(into.keeps_history, read_switch(value));
 
   const std::vector<std::string> known = {"requestSeconds", "waitSeconds", "idleSeconds",
-                                          "openWith",       "allowHosts",  "retryOnFocus"};
+                                          "openWith",       "allowHosts",  "retryOnFocus",
+                                          "history"};
   const std::optional<std::string> meant = near_miss(name, known);
   return Error{Reason::invalid,
                meant ? concat("is not a setting; write ", quoted_name(*meant))

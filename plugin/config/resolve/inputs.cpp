@@ -1,6 +1,9 @@
 #include "config/resolve/inputs.h"
 
+#include <algorithm>
+
 #include "config/parse/document.h"
+#include "config/parse/entry_template.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 
@@ -21,13 +24,20 @@ DeclaredInputs declared_inputs(json::Text section) {
   return declared;
 }
 
-DeclaredInputs inputs_named_by(json::Text entry, const DeclaredInputs& declared) {
+std::set<std::string> input_ids_in(json::Text entry) {
   constexpr std::string_view opening = "${input:";
   const std::string text = canonical(entry);
-  DeclaredInputs named;
+  std::set<std::string> ids;
   for (size_t at = text.find(opening); at != text.npos; at = text.find(opening, at + 1)) {
     const size_t start = at + opening.size();
-    const std::string id = text.substr(start, text.find_first_of("{}", start) - start);
+    ids.insert(text.substr(start, text.find_first_of("{}", start) - start));
+  }
+  return ids;
+}
+
+DeclaredInputs inputs_named_by(json::Text entry, const DeclaredInputs& declared) {
+  DeclaredInputs named;
+  for (const std::string& id : input_ids_in(entry)) {
     if (const auto found = declared.find(id); found != declared.end()) named.insert(*found);
   }
   return named;
@@ -51,6 +61,8 @@ Result<interaction::Field> field_for_input(const std::string& id, json::Text dec
   if (std::optional<std::string> initial = text_at(declaration, "default")) {
     field.initial = std::move(*initial);
   }
+  // A file says that an input may be left out by giving it an empty default.
+  field.required = text_at(declaration, "default") != "";
 
   const std::string type = text_at(declaration, "type").value_or("promptString");
   if (type == "promptString") return field;
@@ -71,6 +83,30 @@ Result<interaction::Field> field_for_input(const std::string& id, json::Text dec
     return Error{Reason::unavailable, R"(which has nothing to pick; give it "options")"};
   }
   return field;
+}
+
+bool answers(const interaction::Field& field, const std::string& text) {
+  if (field.kind == interaction::Field::Kind::choice) {
+    return std::ranges::count(field.options, text, &interaction::Field::Option::value) != 0;
+  }
+  return !field.required || !trim(text).empty();
+}
+
+std::set<std::string> inputs_that_are_keys(json::Text definition) {
+  const EntryTemplate entry = read_entry_template(json::member(definition, "server"));
+  std::vector<std::string> sent{entry.http.url};
+  for (const auto& [name, value] : entry.http.headers) sent.push_back(value);
+  // A header may name a variable that the entry itself sets.
+  for (const auto& [name, value] : entry.environment) sent.push_back(value);
+
+  std::set<std::string> passwords;
+  std::set<std::string> texts;
+  for (const auto& [id, declaration] :
+       inputs_named_by(json::quoted_list_of(sent), declared_inputs(definition))) {
+    if (text_at(declaration, "type") == "pickString") continue;
+    (text_at(declaration, "password") == "true" ? passwords : texts).insert(id);
+  }
+  return passwords.empty() ? texts : passwords;
 }
 
 std::string variable_for_input(std::string_view id) {

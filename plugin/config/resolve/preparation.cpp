@@ -39,11 +39,25 @@ void Preparation::advance() {
   context_.trust.reread(entry_);
   if (!context_.trust.trusts(entry_)) return ask_for_trust();
 
-  const Variables variables{context_.ports.host, entry_.folder, context_.folders, {}, this,
-                            entry_.is_restricted};
+  const Variables variables{.host = context_.ports.host,
+                            .folder = entry_.folder,
+                            .folders = context_.folders,
+                            .slow = this,
+                            .is_restricted = entry_.is_restricted,
+                            .filled_values = &context_.filled_values};
   Result<ServerAddress> address =
       resolve_address(entry_, variables, context_.ports.files, context_.allow_hosts);
-  if (!waiting_) finish(std::move(address));
+  if (waiting_) return;
+  if (auto* const http = address ? std::get_if<HttpAddress>(&*address) : nullptr) add_keys(*http);
+  finish(std::move(address));
+}
+
+void Preparation::add_keys(HttpAddress& address) const {
+  if (answers_.empty()) return;
+  for (const std::string& id : inputs_that_are_keys(entry_.definition)) {
+    const auto found = answers_.find(id);
+    if (found != answers_.end() && found->second) address.keys[id] = *found->second;
+  }
 }
 
 void Preparation::ask_for_trust() {
@@ -61,55 +75,95 @@ Result<std::string> Preparation::input(const std::string& id) {
   const auto unusable_input = [&](const SafeText& why) {
     return Error{Reason::unavailable, concat("needs the input ", quoted_name(id), ", ", why)};
   };
-  const std::string variable = variable_for_input(id);
-  if (std::optional<std::string> given = context_.ports.host.variable(variable)) return *given;
+  const std::optional<std::string> given = context_.ports.host.variable(variable_for_input(id));
+  if (given && !trim(*given).empty()) return *given;
 
   const DeclaredInputs declared = declared_inputs(entry_.definition);
   const auto declaration = declared.find(id);
   if (declaration == declared.end()) {
     return unusable_input(R"(which is not declared; add it to that file's "inputs")");
   }
-  const InputAnswers::key_type key(entry_.file, declaration->second);
-  if (const auto answer = context_.answers.find(key); answer != context_.answers.end()) {
-    return answer->second;
-  }
-
   const Result<interaction::Field> field = field_for_input(id, declaration->second);
   if (!field) return unusable_input(field.error().message);
-  if (ask_for_input(key, *field)) return not_yet();
-  if (field->initial) return std::get<std::string>(*field->initial);
-  return unusable_input(concat("which cannot be asked for here; set the variable ",
-                               safe_text(variable),
-                               ", or use the server from VS Code, Neovim or a terminal"));
+  if (given && !field->required) return *given;
+
+  const InputName name = context_.inputs.name_of(entry_.file, id);
+  const auto known = answers_.find(id);
+  if (known == answers_.end()) {
+    waiting_ = context_.inputs.load(name, [this, id](Result<std::optional<std::string>> stored) {
+      if (!stored) {
+        return finish(
+            Error{Reason::unavailable, concat("The server ", quoted_name(entry_.name),
+                                              " cannot start: ", stored.error().message, '.')});
+      }
+      answers_[id] = std::move(*stored);
+      advance_soon();
+    });
+    return not_yet();
+  }
+  if (known->second && answers(*field, *known->second)) return *known->second;
+
+  known->second.reset();
+  if (ask_for_input(name, *field)) return not_yet();
+  const bool was_refused = context_.inputs.was_refused(name);
+  if (field->initial && !was_refused) return std::get<std::string>(*field->initial);
+  return unusable_input(concat(was_refused ? "whose answer the server has refused, and " : "",
+                               "which cannot be asked for here; ", other_ways_to_answer(id)));
 }
 
-Result<> Preparation::ask_for_input(const InputAnswers::key_type& key,
-                                    const interaction::Field& field) {
+SafeText Preparation::other_ways_to_answer(const std::string& id) const {
+  const bool is_users_file = entry_.file.parent() == context_.ports.host.config_folder();
+  return concat("run `interlude secret set ", shell_word(id, "ID"),
+                is_users_file ? "" : " --config " + shell_word(entry_.file, "FILE"),
+                "` in a terminal, or set the variable ", safe_text(variable_for_input(id)));
+}
+
+Result<> Preparation::ask_for_input(const InputName& name, const interaction::Field& field) {
+  const bool was_refused = context_.inputs.was_refused(name);
   Result<Handle> asked = context_.questions.ask(
-      concat("input", '\0', key.first, '\0', key.second),
+      concat("input", '\0', name.file, '\0', name.id),
       {
           .server = entry_.name,
-          .message = concat(safe_text(entry_.file), " asks for this. It is not stored."),
+          .message = concat(was_refused ? "The server refused the last answer. " : "",
+                            safe_text(entry_.file), " asks for this. Your answer is kept with ",
+                            "your sign-ins, so you give it only once."),
           .subject = interaction::FormSubject{.fields = {field}, .is_local = true},
           .wait_time = context_.wait_time,
       },
-      caller_, [this, key, id = field.name](const interaction::Interaction& ended) {
-        if (ended.state != interaction::State::completed) {
-          return finish(Error{
-              ending_error(ended).reason,
-              concat("The server ", quoted_name(entry_.name), " cannot start without the input ",
-                     quoted_name(id), ". Use it again to be asked again, or set the variable ",
-                     safe_text(variable_for_input(id)), '.')});
-        }
-        const auto value = ended.values.find(id);
-        const auto* const text =
-            value == ended.values.end() ? nullptr : std::get_if<std::string>(&value->second);
-        context_.answers[key] = text ? *text : "";
-        advance_soon();
-      });
+      caller_, [this, name, field](const auto& ended) { take_answer(name, field, ended); });
   if (!asked) return asked.error();
-  waiting_ = std::move(*asked);
+  Handle answered_elsewhere = context_.inputs.watch(name, [this, id = name.id] {
+    answers_.erase(id);
+    advance_soon();
+  });
+  waiting_ = Handle::owning(std::pair(std::move(*asked), std::move(answered_elsewhere)));
   return {};
+}
+
+void Preparation::take_answer(const InputName& name, const interaction::Field& field,
+                              const interaction::Interaction& ended) {
+  if (ended.state != interaction::State::completed) {
+    return finish(
+        Error{ending_error(ended).reason,
+              concat("The server ", quoted_name(entry_.name), " cannot start without the input ",
+                     quoted_name(name.id), ". Use it again to be asked again, or ",
+                     other_ways_to_answer(name.id), '.')});
+  }
+  const auto value = ended.values.find(name.id);
+  const auto* const typed =
+      value == ended.values.end() ? nullptr : std::get_if<std::string>(&value->second);
+  const std::string answer = typed ? *typed : "";
+  if (!answers(field, answer)) return advance_soon();
+
+  answers_[name.id] = answer;
+  waiting_ = context_.inputs.save(name, answer, [this, id = name.id](const Result<>& saved) {
+    if (!saved) {
+      context_.ports.host.log(
+          concat("The answer to the input ", quoted_name(id),
+                 " is not saved, so it ends with this process: ", saved.error().message));
+    }
+    advance_soon();
+  });
 }
 
 Result<std::string> Preparation::output_of(const Command& command) {
@@ -130,6 +184,7 @@ Result<std::string> Preparation::output_of(const Command& command) {
 void Preparation::finish(Result<ServerAddress> result) {
   waiting_.reset();
   outputs_.clear();
+  answers_.clear();
   done_(std::move(result));
 }
 

@@ -2,11 +2,13 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "config/entry.h"
+#include "config/resolve/input_store.h"
 #include "config/resolve/shared_questions.h"
 #include "config/resolve/variables.h"
 #include "config/trust/trust_request.h"
@@ -17,9 +19,6 @@
 
 namespace interlude::config {
 
-/// What the user has entered for inputs in this run, by file and declaration. It is never stored.
-using InputAnswers = std::map<std::pair<std::string, std::string>, std::string>;
-
 /// Takes one entry to its address: trust first, then each input and command that it needs. After
 /// every wait it starts over with what it has learnt, so trust is checked again before each step.
 class Preparation final : private SlowValues {
@@ -28,7 +27,8 @@ class Preparation final : private SlowValues {
     Ports ports;
     TrustStore& trust;
     SharedQuestions& questions;
-    InputAnswers& answers;
+    InputStore& inputs;
+    std::set<std::string>& filled_values;
     std::vector<Path> folders;
     Duration wait_time;
     std::vector<std::string> allow_hosts;
@@ -45,7 +45,11 @@ class Preparation final : private SlowValues {
   void advance();
   void advance_soon();
   void ask_for_trust();
-  Result<> ask_for_input(const InputAnswers::key_type& key, const interaction::Field& field);
+  Result<> ask_for_input(const InputName& name, const interaction::Field& field);
+  void take_answer(const InputName& name, const interaction::Field& field,
+                   const interaction::Interaction& ended);
+  SafeText other_ways_to_answer(const std::string& id) const;
+  void add_keys(HttpAddress& address) const;
   void finish(Result<ServerAddress> result);
 
   Context context_;
@@ -53,6 +57,8 @@ class Preparation final : private SlowValues {
   SafeText caller_;
   Callback<void(Result<ServerAddress>)> done_;
   std::vector<std::pair<Command, Result<std::string>>> outputs_;
+  /// By the ids of the inputs that have been looked up; nothing for one that has no answer.
+  std::map<std::string, std::optional<std::string>> answers_;
   /// The question, command or turn of the loop that it waits for.
   Handle waiting_;
 };

@@ -108,6 +108,11 @@ Result<std::string> command_value(const Variables& variables, std::string_view s
   return variables.slow->output_of(command);
 }
 
+Result<std::string> noted(const Variables& variables, Result<std::string> value) {
+  if (value && variables.filled_values) variables.filled_values->insert(*value);
+  return value;
+}
+
 Result<std::string> reference_value(const Variables& variables, std::string_view reference) {
   const std::string_view body = reference.substr(2, reference.size() - 3);
   const std::string_view form = body.substr(0, body.find(':'));
@@ -127,9 +132,13 @@ Result<std::string> reference_value(const Variables& variables, std::string_view
     return folder_value(variables, form, "");
   }
   if (argument) {
-    if (form == "env") return environment_value(variables, *argument, true);
-    if (form == "input" && variables.slow) return variables.slow->input(std::string(*argument));
-    if (form == "cmd" && variables.slow) return command_value(variables, trim(*argument));
+    if (form == "env") return noted(variables, environment_value(variables, *argument, true));
+    if (form == "input" && variables.slow) {
+      return noted(variables, variables.slow->input(std::string(*argument)));
+    }
+    if (form == "cmd" && variables.slow) {
+      return noted(variables, command_value(variables, trim(*argument)));
+    }
     if (form == "input" || form == "cmd" || form == "config" || form == "command" ||
         form == "file") {
       return unusable(concat("uses ${", safe_text(form),
@@ -138,7 +147,7 @@ Result<std::string> reference_value(const Variables& variables, std::string_view
     }
   }
   if (is_variable_name(form) && (!argument || argument->starts_with('-'))) {
-    return environment_value(variables, body, false);
+    return noted(variables, environment_value(variables, body, false));
   }
   // Such as ${1} or ${name%.*}: meant for a shell that the entry runs.
   return std::string(reference);

@@ -37,6 +37,8 @@ struct Variables {
   bool is_restricted = false;
   /// What a command within a value does not inherit.
   std::set<std::string> unset;
+  /// Gets each value that comes from an input, a command or the environment. Optional.
+  std::set<std::string>* filled_values = nullptr;
 
   /// Sets or removes one of `own`, under any spelling that this system takes for its name.
   void set(const std::string& name, std::optional<std::string> value);

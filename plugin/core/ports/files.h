@@ -35,6 +35,9 @@ class Files {
   /// All or nothing, even across a kill or a full disk. Writes through a symbolic link. A new file
   /// and the folders made for it are the user's alone.
   virtual Result<> write(const Path& path, std::string_view content) = 0;
+  /// Adds to the end in one piece, even while other processes do, and does not wait for the disk.
+  /// A new file and the folders made for it are the user's alone.
+  virtual Result<> append(const Path& path, std::string_view content) = 0;
   virtual Result<> rename(const Path& from, const Path& to) = 0;
   virtual Result<> remove(const Path& path) = 0;
   /// Names only; none if the folder cannot be read.

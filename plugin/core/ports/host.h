@@ -32,6 +32,7 @@ class Host {
   virtual Path working_directory() const = 0;
   /// The path of our own binary.
   virtual Path executable() const = 0;
+  virtual int process_id() const = 0;
   /// Fit for secrets.
   virtual std::string random_bytes(size_t count) = 0;
 

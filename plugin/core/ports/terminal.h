@@ -29,6 +29,8 @@ class Terminal {
   /// The whole of a file or a pipe, or of stdin for "-". Fails past `limits::message_bytes`.
   virtual Result<std::string> read_all(const Path& path) = 0;
 
+  /// Whether stdin is a terminal, and not a file or a pipe.
+  virtual bool has_typed_input() const = 0;
   /// Whether a person can see the messages and answer them now.
   virtual bool is_attended() const = 0;
   /// While the handle is held, keys arrive as they are typed and are not echoed. `closed` runs

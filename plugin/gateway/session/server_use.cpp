@@ -45,7 +45,7 @@ void ServerUse::stop_when_idle(const std::string& server) {
   use.stopping =
       broker_.clock().after(broker_.configuration().settings().idle_time, [this, &use, server] {
         use.stopping.reset();
-        is_asking(server) ? stop_when_idle(server) : broker_.stop_idle(server);
+        is_asking(server) ? stop_when_idle(server) : broker_.stop(server);
       });
 }
 

@@ -51,6 +51,7 @@ void Session::request(const rpc::Message& message, rpc::Reply reply) {
     is_shaking_hands_ = true;
   }
   const Agent agent = is_handshake ? agent_ : params.stateless_agent().value_or(agent_);
+  context_.broker.set_client({"agent", agent.name, context_.only_server});
   has_sent_more_ = !is_handshake;
   elicitations_.meet(agent, !is_shaking_hands_);
 

@@ -7,9 +7,8 @@
 namespace interlude::oauth {
 namespace {
 
-/// Long enough to type a password into the keyring's own prompt.
-constexpr Duration keyring_patience = std::chrono::seconds(60);
-constexpr const char* set_aside_mark = ".set-aside-";
+using secrets::SecretFile;
+
 constexpr std::string_view refresh_mark = ".refresh";
 
 Path store_folder(const Host& host) {
@@ -27,156 +26,36 @@ std::string account_key(const Account::Options& options) {
   return hex(sha256(identity)).substr(0, 32);
 }
 
-std::string stamp(Host& host) {
-  return hex(host.random_bytes(4));
-}
-
 std::string spent_mark(const std::string& token) {
   return concat(refresh_mark, "-spent-", hex(sha256(token)).substr(0, 16));
 }
 
-std::optional<StoreFile> parse_contents(std::string_view text) {
-  const auto file = json::validate(text);
-  if (!file || json::as_number(json::member(*file, "version")) != store_version)
-    return std::nullopt;
-  StoreFile contents{json::string_member(*file, "keyringItem").value_or(""),
-                     decode_credentials(json::member(*file, "credentials"))};
-  if (contents.keyring_item.empty() && !contents.credentials) return std::nullopt;
-  return contents;
+SecretFile::Options file_of_sign_in(Path path, const std::string& server) {
+  return {.path = std::move(path),
+          .heading = json::object_of({{"server", json::quote(server)}}),
+          .member = "credentials",
+          .subject = concat("sign-in to ", quoted_name(server)),
+          .way_out = "sign out to start afresh",
+          .is_sound = [](json::Text secret) { return decode_credentials(secret).has_value(); }};
 }
 
 }  // namespace
 
-/// One load or save: a chain of steps, each with a deadline.
-class Store::Operation {
- public:
-  explicit Operation(Store& store) : store_(store), ports_(store.ports_) {}
-
-  void load(const Callback<void(Result<Credentials>)>& done) {
-    const auto contents = store_.read_file();
-    if (!contents) return done(contents.error());
-    if (contents->keyring_item.empty()) return done(contents->credentials.value_or(Credentials{}));
-
-    with_keyring([this, item = contents->keyring_item, done](const Result<>& present) {
-      // Out of reach, as over SSH: this window has to sign in for itself.
-      if (!present) return done(Credentials{});
-      load_item(item, done);
-    });
-  }
-
-  void save(const Credentials& credentials, const Callback<void(Result<>)>& done) {
-    const auto contents = store_.read_file();
-    if (!contents) return done(contents.error());
-    if (credentials == Credentials{}) return erase(contents->keyring_item, done);
-
-    const json::OwnedText text = encode_credentials(credentials);
-    // A window that cannot reach the keyring may share this sign-in, so it stays where it is.
-    if (contents->credentials) return done(store_.write_file("credentials", text));
-
-    if (store_.new_item_.empty()) store_.new_item_ = concat(store_.key_, '-', stamp(ports_.host));
-    const std::string item =
-        contents->keyring_item.empty() ? store_.new_item_ : contents->keyring_item;
-    with_keyring([this, item, text, done](const Result<>& present) {
-      if (!present) return done(store_.write_file("credentials", text));
-      save_item(item, text, done);
-    });
-  }
-
-  Handle step;
-
- private:
-  void load_item(const std::string& item, const Callback<void(Result<Credentials>)>& done) {
-    using Secret = Result<std::optional<std::string>>;
-    step = ports_.keyring.load(
-        item, in_time<Secret>([this, done](const Secret& secret) {
-          if (!secret) {
-            return done(
-                Error{Reason::unavailable,
-                      concat("the keyring did not give up its sign-in (", secret.error().message,
-                             "); unlock the keyring, or sign out to start afresh")});
-          }
-          if (!*secret) return done(Credentials{});
-          if (auto credentials = decode_credentials(**secret)) return done(std::move(*credentials));
-          // The item stays as it is: the next sign-in makes one of another name.
-          if (const auto moved = store_.set_aside(); !moved) return done(moved.error());
-          done(Credentials{});
-        }));
-  }
-
-  void save_item(const std::string& item, const json::OwnedText& text,
-                 const Callback<void(Result<>)>& done) {
-    const std::string label = concat("Interlude: sign-in to ", quoted_name(store_.server_));
-    step = ports_.keyring.store(
-        item, label, text, in_time<Result<>>([this, item, text, done](const Result<>& stored) {
-          if (stored) return done(store_.write_file("keyringItem", json::quote(item)));
-          ports_.host.log(concat("The keyring did not take the sign-in to ",
-                                 quoted_name(store_.server_), " (", stored.error().message,
-                                 "), so it goes in ", safe_text(store_.path_)));
-          done(store_.write_file("credentials", text));
-        }));
-  }
-
-  void erase(const std::string& item, const Callback<void(Result<>)>& done) {
-    const Result<> removed = store_.exists() ? ports_.files.remove(store_.path_) : Result<>();
-    if (!removed || item.empty()) return done(removed);
-    step = ports_.keyring.erase(
-        item, in_time<Result<>>([this, done](const Result<>& erased) {
-          if (!erased) {
-            ports_.host.log(concat("The keyring still has an item for ",
-                                   quoted_name(store_.server_), " (", erased.error().message,
-                                   "); delete it there"));
-          }
-          done({});
-        }));
-  }
-
-  void with_keyring(const Callback<void(Result<>)>& then) {
-    step = ports_.keyring.probe(in_time<Result<>>(then));
-  }
-
-  /// A callback for the next step, which gets an error instead if the keyring stays silent.
-  template <typename Answer>
-  Callback<void(Answer)> in_time(const Callback<void(Answer)>& then) {
-    deadline_ = ports_.clock.after(keyring_patience, [this, then] {
-      step.reset();
-      then(Error{Reason::timeout, "no answer within a minute"});
-    });
-    return [this, then](Answer answer) {
-      deadline_.reset();
-      then(std::move(answer));
-    };
-  }
-
-  Store& store_;
-  Ports ports_;
-  Handle deadline_;
-};
-
 Store::Store(Ports ports, const Account::Options& options)
     : ports_(ports),
-      server_(options.server),
       key_(account_key(options)),
-      path_(concat(store_folder(ports.host), '/', key_, ".json")) {}
-
-bool Store::exists() const {
-  const auto text = ports_.files.read(path_);
-  return !text || *text;
-}
+      file_(ports, file_of_sign_in(sibling(".json"), options.server)) {}
 
 Handle Store::load(Callback<void(Result<Credentials>)> done) {
-  auto operation = std::make_unique<Operation>(*this);
-  operation->step = ports_.clock.after(
-      {}, [&operation = *operation, done = std::move(done)] { operation.load(done); });
-  return Handle::owning(std::move(operation));
+  return file_.load([done = std::move(done)](const Result<json::OwnedText>& secret) {
+    if (!secret) return done(secret.error());
+    done(decode_credentials(*secret).value_or(Credentials{}));
+  });
 }
 
 Handle Store::save(const Credentials& credentials, Callback<void(Result<>)> done) {
-  auto operation = std::make_unique<Operation>(*this);
-  operation->step =
-      ports_.clock.after({}, [&operation = *operation, credentials, done = std::move(done)] {
-        operation.save(credentials, done);
-      });
-  return Handle::owning(std::move(operation));
+  const bool is_empty = credentials == Credentials{};
+  return file_.save(is_empty ? "" : encode_credentials(credentials), std::move(done));
 }
 
 Handle Store::lock(Callback<void(Result<>)> acquired) const {
@@ -184,7 +63,7 @@ Handle Store::lock(Callback<void(Result<>)> acquired) const {
 }
 
 Handle Store::watch(Callback<void()> changed) const {
-  return ports_.files.watch(path_, std::move(changed));
+  return ports_.files.watch(file_.path(), std::move(changed));
 }
 
 Result<> Store::begin_refresh(const std::string& token) {
@@ -217,45 +96,13 @@ bool Store::is_spent(const std::string& token) const {
   return !mark || *mark;
 }
 
-Result<StoreFile> Store::read_file() {
-  const auto text = ports_.files.read(path_);
-  if (!text) return text.error();
-  if (!*text) return StoreFile{};
-
-  if (auto contents = parse_contents(**text)) return std::move(*contents);
-  if (const auto moved = set_aside(); !moved) return moved.error();
-  return StoreFile{};
-}
-
-Result<> Store::write_file(const char* member, json::Text value) {
-  const json::OwnedText text = json::object_of({{"version", json::number(store_version)},
-                                                {"server", json::quote(server_)},
-                                                {member, value}});
-  auto written = ports_.files.write(path_, text.as_line());
-  if (written) was_damaged_ = false;
-  return written;
-}
-
-Result<> Store::set_aside() {
-  const Path aside = path_.with_ending(set_aside_mark + stamp(ports_.host));
-  auto moved = ports_.files.rename(path_, aside);
-  if (!moved) return moved;
-
-  was_damaged_ = true;
-  new_item_.clear();
-  ports_.host.log(concat("The stored sign-in to ", quoted_name(server_),
-                         " is damaged or from a newer Interlude, and was set aside as ",
-                         safe_text(aside)));
-  return {};
-}
-
 Handle describe_store(Ports ports, Callback<void(Result<SafeText>)> done) {
   return ports.keyring.probe([ports, done = std::move(done)](const Result<>& keyring) {
     const Path folder = store_folder(ports.host);
     size_t in_files = 0;
     for (const std::string& name : ports.files.list(folder)) {
       const Path path = folder / name;
-      if (name.find(set_aside_mark) != name.npos) {
+      if (name.find(SecretFile::set_aside_mark) != name.npos) {
         return done(Error{Reason::unavailable,
                           concat("A sign-in that was damaged or from a newer Interlude was set "
                                  "aside as ",
@@ -265,14 +112,14 @@ Handle describe_store(Ports ports, Callback<void(Result<SafeText>)> done) {
       const auto text = ports.files.read(path);
       if (!text) return done(text.error());
       if (!*text) continue;
-      const auto contents = parse_contents(**text);
+      const auto contents = SecretFile::parse(**text, file_of_sign_in(path, ""));
       if (!contents) {
         return done(Error{Reason::unavailable,
                           concat(safe_text(path),
                                  " is damaged or from a newer Interlude; it will be set aside at "
                                  "the next sign-in.")});
       }
-      if (contents->credentials) ++in_files;
+      if (!contents->secret.empty()) ++in_files;
     }
 
     const SafeText files = concat("private files in ", safe_text(folder));

@@ -7,18 +7,12 @@
 #include "core/path.h"
 #include "oauth/account.h"
 #include "oauth/storage/credentials.h"
+#include "secrets/secret_file.h"
 
 namespace interlude::oauth {
 
-/// What an account's file says. With neither member, there is no file.
-struct StoreFile {
-  std::string keyring_item;
-  std::optional<Credentials> credentials;
-};
-
-/// Where one account's credentials lie between runs. Each account has a file, which either names
-/// an item in the keyring or holds the credentials itself. So an account that has no file costs one
-/// failed read, and other windows have something to watch. The CredentialCache owns it.
+/// Where one account's credentials lie between runs, and the marks and locks beside them. The
+/// CredentialCache owns it.
 ///
 /// No callback runs from within a call made here.
 class Store {
@@ -26,7 +20,7 @@ class Store {
   Store(Ports ports, const Account::Options& options);
 
   /// False when there is surely nothing to load.
-  bool exists() const;
+  bool exists() const { return file_.exists(); }
   /// What is damaged is set aside, and counts as nothing.
   Handle load(Callback<void(Result<Credentials>)> done);
   /// Empty credentials remove the account.
@@ -47,24 +41,15 @@ class Store {
   void clear_marks(const std::string& token);
 
   /// Something was set aside since the last save.
-  bool was_damaged() const { return was_damaged_; }
+  bool was_damaged() const { return file_.was_damaged(); }
 
  private:
-  class Operation;
-
   Path sibling(std::string_view ending) const;
   bool is_spent(const std::string& token) const;
-  Result<StoreFile> read_file();
-  Result<> write_file(const char* member, json::Text value);
-  Result<> set_aside();
 
   Ports ports_;
-  std::string server_;
   std::string key_;
-  Path path_;
-  /// Kept across saves that fail, so that they do not litter the keyring.
-  std::string new_item_;
-  bool was_damaged_ = false;
+  secrets::SecretFile file_;
 };
 
 }  // namespace interlude::oauth

@@ -18,5 +18,17 @@ Handle start(Session& session, const Inbox& command);
 Handle start(Session& session, const Doctor& command);
 Handle start(Session& session, const CheckUrl& command);
 Handle start(Session& session, const Demo& command);
+Handle start(Session& session, const ReadResource& command);
+Handle start(Session& session, const GetPrompt& command);
+Handle start(Session& session, const AddServer& command);
+Handle start(Session& session, const RemoveServer& command);
+Handle start(Session& session, const Import& command);
+Handle start(Session& session, const SetSecret& command);
+Handle start(Session& session, const RemoveSecret& command);
+Handle start(Session& session, const ListSecrets& command);
+Handle start(Session& session, const Status& command);
+Handle start(Session& session, const History& command);
+Handle start(Session& session, const Log& command);
+Handle start(Session& session, const Complete& command);
 
 }  // namespace interlude::terminal

@@ -1,32 +1,19 @@
 #include <algorithm>
 
-#include "core/json/json.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 #include "questions/place.h"
 #include "terminal/commands/commands.h"
+#include "terminal/commands/records/question_summary.h"
 
 namespace interlude::terminal {
 namespace {
 
 using interaction::Interaction;
 
-// No link, code or message, since a model may be reading.
 Outcome summary_of(Session& session, const std::vector<Interaction>& open) {
-  json::Array questions;
-  std::vector<std::vector<std::string>> rows;
-  for (const Interaction& question : open) {
-    const SafeText server = safe_text(question.question.server);
-    json::Object view{
-        {"server", server}, {"kind", kind_of(question)}, {"state", name_of(question.state)}};
-    view["callers"] = json::array_of(question.callers);
-    questions.push_back(std::move(view));
-    rows.push_back({server, std::string(kind_of(question)), std::string(name_of(question.state)),
-                    join(question.callers, ", ")});
-  }
-  if (session.flags().json) {
-    return {.output = json::object_of({{"questions", json::serialize(questions)}}).as_line()};
-  }
+  const auto [list, rows] = QuestionSummary(open);
+  if (session.flags().json) return {.output = json::object_of({{"questions", list}}).as_line()};
   if (rows.empty()) return {.output = "Nothing waits for you.\n"};
   return {.status = ExitStatus::needs_terminal,
           .output = session.page().table(rows).text(),

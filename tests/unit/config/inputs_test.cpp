@@ -27,7 +27,7 @@ struct Inputs : ::testing::Test {
   Backend backend;
 };
 
-TEST_F(Inputs, AreAskedForOnceAndNeverStored) {
+TEST_F(Inputs, AreAskedForOnce) {
   const auto mail = backend.prepare("mail");
   const auto chat = backend.prepare("chat", "an agent");
   const interaction::FormSubject form = *backend.question().form();
@@ -44,7 +44,6 @@ TEST_F(Inputs, AreAskedForOnceAndNeverStored) {
 
   EXPECT_TRUE(backend.prepare("chat")->succeeded());
   EXPECT_EQ(backend.prompter.latest.size(), 2U);
-  EXPECT_EQ(backend.files.contents.size(), 1U);
   EXPECT_TRUE(backend.host.logged.empty());
 }
 
@@ -60,6 +59,75 @@ TEST_F(Inputs, AreAskedForAgainAfterANoOrWhenForgotten) {
     EXPECT_THAT(attempt->command().arguments, ElementsAre(key));
     backend.configuration().forget_inputs(**backend.configuration().find("mail"));
   }
+}
+
+TEST_F(Inputs, AnAnswerHoldsInOtherProcessesAndLiesInTheKeyringIfThereIsOne) {
+  for (const bool has_keyring : {true, false}) {
+    Backend first;
+    first.keyring.absent = !has_keyring;
+    first.save(user_path, file_with_inputs);
+    const auto typed = first.prepare();
+    first.answer(interaction::Choice::submit, {{"api-key", "s3cret"}});
+
+    Backend second{first.machine};
+    EXPECT_THAT(second.prepare()->command().arguments, ElementsAre("s3cret"));
+    EXPECT_EQ(std::ranges::any_of(first.files.contents,
+                                  [](auto& file) { return file.second.find("s3cret") != std::string::npos; }),
+              !has_keyring);
+  }
+}
+
+TEST_F(Inputs, AnAnswerInOneProcessTakesDownTheQuestionInAnother) {
+  Backend other{backend.machine};
+  const auto theirs = other.prepare();
+  const auto ours = backend.prepare();
+  enter("api-key", "s3cret");
+  EXPECT_THAT(theirs->command().arguments, ElementsAre("s3cret"));
+  EXPECT_TRUE(other.interactions.live().empty());
+}
+
+TEST_F(Inputs, AnAnswerThatCannotBeStoredLastsForThisProcess) {
+  backend.files.disk_full = true;
+  const auto first = backend.prepare();
+  enter("api-key", "s3cret");
+  EXPECT_THAT(backend.prepare()->command().arguments, ElementsAre("s3cret"));
+  EXPECT_THAT(backend.host.logged, ElementsAre(HasSubstr("is not saved")));
+}
+
+TEST_F(Inputs, ARefusalOfAnOlderAnswerLeavesTheNewOne) {
+  const auto first = backend.prepare();
+  enter("api-key", "new");
+  InputStore& store = backend.configuration().input_store();
+  store.refuse(store.name_of(user_path, "api-key"), "old", InputStore::Refusal::wrong);
+  EXPECT_THAT(backend.prepare()->command().arguments, ElementsAre("new"));
+}
+
+TEST_F(Inputs, ARequiredOneCannotBeEmptyOrBlank) {
+  backend.host.variables["INTERLUDE_INPUT_API_KEY"] = "";
+  const auto attempt = backend.prepare();
+  EXPECT_TRUE(backend.question().form()->fields.at(0).required);
+  EXPECT_FALSE(backend.interactions.answer(backend.question().id, interaction::Choice::submit,
+                                           {{"api-key", ""}}));
+  enter("api-key", "  ");
+  EXPECT_FALSE(attempt->result);
+  enter("api-key", "k");
+  EXPECT_TRUE(attempt->succeeded());
+}
+
+TEST_F(Inputs, AnEmptyDefaultMakesOneOptional) {
+  const auto attempt = backend.prepare_entry(R"({"command": "x", "args": ["${input:a}"]})",
+                                             R"("inputs": [{"id": "a", "default": ""}])");
+  EXPECT_FALSE(backend.question().form()->fields.at(0).required);
+  enter("a", "");
+  EXPECT_THAT(attempt->command().arguments, ElementsAre(""));
+}
+
+TEST_F(Inputs, APickThatIsNoLongerOfferedIsAskedForAgain) {
+  const auto first = backend.prepare("map");
+  enter("region", "us");
+  std::string edited = file_with_inputs;
+  backend.save(user_path, edited.replace(edited.find("\"us\""), 4, "\"ca\""));
+  EXPECT_FALSE(backend.prepare("map")->result);
 }
 
 TEST_F(Inputs, TheQuestionLastsWhileAnyoneWaits) {

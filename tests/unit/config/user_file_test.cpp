@@ -90,7 +90,7 @@ TEST(AddServer, GivesUpOnAProcessThatNeverFinishesWriting) {
   const Handle adding = backend.configuration().add_server(
       "mail", "run", [&](const Result<>& added) { message = added ? "" : added.error().message; });
   backend.clock.advance(std::chrono::seconds(10));
-  EXPECT_THAT(message, HasSubstr("Nothing was added"));
+  EXPECT_THAT(message, HasSubstr("Nothing was changed"));
   EXPECT_FALSE(backend.files.contents.contains(user_path));
 }
 

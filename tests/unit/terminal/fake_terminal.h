@@ -70,6 +70,7 @@ class FakeTerminal final : public Terminal {
       return Error{Reason::unavailable, safe_text(concat("Cannot read ", path))};
     return found->second;
   }
+  bool has_typed_input() const override { return !inputs.contains("-"); }
   bool is_attended() const override { return attended; }
   Handle take_keyboard(Callback<void(std::string_view)> typed, Callback<void()> closed) override {
     Handle backlog = clock_.after({}, [this] {

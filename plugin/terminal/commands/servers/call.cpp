@@ -6,6 +6,7 @@
 #include "core/text/text.h"
 #include "mcp/dialect/tracker.h"
 #include "terminal/commands/commands.h"
+#include "terminal/commands/servers/argument_pairs.h"
 #include "terminal/commands/unfinished_sign_in.h"
 #include "terminal/screen/tool_result.h"
 
@@ -24,7 +25,7 @@ Result<json::OwnedText> read_arguments(Terminal& terminal, const std::string& gi
   const std::string text = config::decode_text(*read).text;
 
   constexpr const char* remedy =
-      R"(Give a JSON object such as '{"text": "hello"}', @FILE, or - for stdin.)";
+      R"(Give a JSON object such as '{"text": "hello"}', key=value, @FILE, or - for stdin.)";
   const Result<json::Text> value = json::validate(text);
   if (!value) {
     return Error{Reason::invalid,
@@ -106,9 +107,34 @@ class ToolCall {
   Handle impatience_;
 };
 
+/// The tool's schema says which values are numbers, so the list comes first.
+Handle call_with_pairs(Session& session, const Call& call, std::vector<ArgumentPair> pairs) {
+  auto work = std::make_unique<Handle>();
+  const auto listed = [&session, call, pairs = std::move(pairs),
+                       &work = *work](const Result<std::vector<json::OwnedText>>& tools) {
+    if (!tools) return session.fail(tools.error());
+    const auto tool = std::ranges::find(*tools, call.tool, [](const json::OwnedText& one) {
+      return json::string_member(one, "name").value_or("");
+    });
+    const Result<json::OwnedText> arguments = arguments_from(
+        pairs, tool == tools->end() ? json::Text() : json::member(*tool, "inputSchema"));
+    if (!arguments) return session.fail(arguments.error());
+    work = Handle::owning(std::make_unique<ToolCall>(session, call, *arguments));
+  };
+  session.note_activity(concat("Calling ", safe_text(call.tool), "…"));
+  *work = broker::list_all(session.broker_for(call.server), call.server, broker::tools, "", listed);
+  return Handle::owning(std::move(work));
+}
+
 }  // namespace
 
 Handle start(Session& session, const Call& command) {
+  if (!command.pairs.empty()) {
+    Result<std::vector<ArgumentPair>> pairs = read_pairs(command.pairs);
+    if (pairs) return call_with_pairs(session, command, std::move(*pairs));
+    session.fail(pairs.error());
+    return {};
+  }
   const Result<json::OwnedText> arguments = read_arguments(session.terminal(), command.arguments);
   if (arguments) return Handle::owning(std::make_unique<ToolCall>(session, command, *arguments));
   session.fail(arguments.error());

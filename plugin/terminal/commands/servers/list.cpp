@@ -54,9 +54,9 @@ Outcome list_servers(Session& session) {
     return outcome;
   }
   if (rows.empty() && !unreadable) {
-    session.console().say(concat("There are no servers yet. Add one to ",
-                                 safe_verbatim(configuration.user_file()),
-                                 ", or try `interlude demo`."));
+    session.console().say(
+        concat("There are no servers yet. `interlude add` and `interlude import` put them in ",
+               safe_verbatim(configuration.user_file()), ". Or try `interlude demo`."));
   }
   outcome.output = session.page().table(rows).text();
   return outcome;

@@ -1,0 +1,89 @@
+#include "native/cli/manual.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/text/strings.h"
+#include "core/version.h"
+
+namespace interlude::native {
+namespace {
+
+/// Left alone, roff takes some of these for requests, and curls others so that they cannot be
+/// pasted.
+std::string roff(std::string_view text) {
+  std::string out = text.starts_with('.') ? "\\&" : "";
+  for (const char letter : text) {
+    switch (letter) {
+      case '\\': out += "\\e"; break;
+      case '-': out += "\\-"; break;
+      case '\'': out += "\\(aq"; break;
+      case '`': out += "\\(ga"; break;
+      case '~': out += "\\(ti"; break;
+      default: out += letter;
+    }
+  }
+  return out;
+}
+
+std::string footer_roff(std::string_view footer) {
+  std::string out;
+  bool is_in_example = false;
+  bool starts_paragraph = true;
+  for (const std::string_view line : split(footer, '\n')) {
+    const bool is_example = line.starts_with(' ');
+    if (std::exchange(is_in_example, is_example) != is_example) {
+      out += is_example ? ".RS 2\n.nf\n" : ".fi\n.RE\n";
+    }
+    if (std::exchange(starts_paragraph, line.empty()) && !line.empty()) out += ".PP\n";
+    if (!line.empty()) out += roff(line.substr(is_example ? 2 : 0)) + '\n';
+  }
+  return is_in_example ? out + ".fi\n.RE\n" : out;
+}
+
+std::string parameter_roff(const CommandTree::Parameter& parameter) {
+  const std::string flags = roff(join(parameter.flags, ", "));
+  return concat(".TP\n", flags.empty() ? "" : "\\fB" + flags + "\\fR",
+                flags.empty() || parameter.value.empty() ? "" : " ",
+                parameter.value.empty() ? "" : "\\fI" + roff(parameter.value) + "\\fR", '\n',
+                roff(parameter.summary), ".\n");
+}
+
+std::string command_roff(const CommandTree& command, const std::string& path,
+                         const CommandTree& program) {
+  std::string usage = path;
+  std::string parameters;
+  for (const CommandTree::Parameter& argument : command.arguments) {
+    const std::string name = concat(argument.value, argument.repeats ? "..." : "");
+    usage += argument.is_required ? ' ' + name : concat(" [", name, ']');
+    parameters += parameter_roff(argument);
+  }
+  for (const CommandTree::Parameter& option : command.options) {
+    const auto is_same = [&](const auto& shared) { return shared.flags == option.flags; };
+    if (std::ranges::none_of(program.options, is_same)) parameters += parameter_roff(option);
+  }
+  std::string out = concat(".SS \"", roff(usage), "\"\n", roff(command.summary), ".\n", parameters,
+                           footer_roff(command.footer));
+  for (const CommandTree& inner : command.commands) {
+    out += command_roff(inner, concat(path, ' ', inner.name), program);
+  }
+  return out;
+}
+
+}  // namespace
+
+std::string manual_page(const CommandTree& program) {
+  std::string out = concat(".TH INTERLUDE 1 \"\" \"interlude ", version(), "\"\n.nh\n.ad l\n",
+                           ".SH NAME\ninterlude \\- finish MCP calls that need you in a browser\n",
+                           ".SH SYNOPSIS\n\\fBinterlude\\fR [\\fIOPTIONS\\fR] \\fICOMMAND\\fR\n",
+                           ".SH DESCRIPTION\n", roff(trim(program.summary)), '\n',
+                           footer_roff(program.footer), ".SH OPTIONS\n");
+  for (const CommandTree::Parameter& option : program.options) out += parameter_roff(option);
+  out += ".SH COMMANDS\n";
+  for (const CommandTree& command : program.commands) {
+    out += command_roff(command, concat(program.name, ' ', command.name), program);
+  }
+  return out;
+}
+
+}  // namespace interlude::native

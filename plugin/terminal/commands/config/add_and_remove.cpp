@@ -1,0 +1,61 @@
+#include <algorithm>
+
+#include "core/text/strings.h"
+#include "core/text/text.h"
+#include "terminal/commands/commands.h"
+
+namespace interlude::terminal {
+namespace {
+
+/// The user's entries run in whichever workspace is open, so a path from here has to be a full one.
+config::TypedServer with_full_paths(config::TypedServer server, const Ports& ports) {
+  for (std::string& word : server.target) {
+    const Path file = ports.host.working_directory() / word;
+    const std::optional<FileStatus> found = ports.files.status(file);
+    if (!found || Path(word).is_absolute()) continue;
+    const bool is_in_folder = !Path(word).is_bare_name();
+    // A bare word may name a program or a package, and a folder such as `.` may mean any workspace.
+    const bool is_script = &word != server.target.data() && word.find('.') != word.npos;
+    if (found->is_folder || (!is_in_folder && !is_script)) continue;
+    word = ports.files.canonical(file.parent()) / file.name();
+  }
+  // Alone, it would be taken for a whole command line.
+  std::string* const only = server.target.size() == 1 ? server.target.data() : nullptr;
+  if (only && only->find(' ') != only->npos && ports.files.status(Path(*only))) {
+    *only = json::quote(*only);
+  }
+  return server;
+}
+
+json::OwnedText change_view(std::string_view server, const Path& file) {
+  return json::object_of({{"server", json::quote(server)}, {"file", json::quote(file)}});
+}
+
+}  // namespace
+
+Handle start(Session& session, const AddServer& command) {
+  config::Configuration& configuration = session.broker().configuration();
+  const std::string name(trim(command.server.name));
+  const auto added = [&session, name, file = configuration.user_file()](const Result<>& result) {
+    if (!result) return session.fail(result.error());
+    session.succeed(concat("Added ", quoted_name(name), " to ", safe_text(file),
+                           ". To try it, run `interlude list ", shell_word(name), "`."),
+                    change_view(name, file));
+  };
+  return configuration.add_server(
+      config::addition_for(with_full_paths(command.server, session.ports()), session.ports().host),
+      added);
+}
+
+Handle start(Session& session, const RemoveServer& command) {
+  config::Configuration& configuration = session.broker().configuration();
+  const auto removed = [&session, name = command.server,
+                        file = configuration.user_file()](const Result<>& result) {
+    if (!result) return session.fail(result.error());
+    session.succeed(concat("Removed ", quoted_name(name), " from ", safe_text(file), '.'),
+                    change_view(name, file));
+  };
+  return configuration.remove_server(command.server, removed);
+}
+
+}  // namespace interlude::terminal

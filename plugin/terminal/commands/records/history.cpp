@@ -1,0 +1,105 @@
+#include <algorithm>
+
+#include "core/text/text.h"
+#include "history/journal.h"
+#include "terminal/commands/commands.h"
+#include "terminal/commands/records/time_ago.h"
+
+namespace interlude::terminal {
+namespace {
+
+SafeText if_switched_off(Session& session) {
+  if (session.broker().configuration().settings().keeps_history) return "";
+  return R"( The setting "history" is false, so nothing new is kept.)";
+}
+
+SafeText duration_text(Duration duration) {
+  if (duration < std::chrono::seconds(10)) return concat(duration.count(), " ms");
+  return concat(std::chrono::round<std::chrono::seconds>(duration).count(), " s");
+}
+
+/// A terminal gets a screenful, and a pipe gets all, each with its exact time.
+std::string events_text(Session& session, const std::vector<history::Event>& events) {
+  constexpr size_t screenful = 40;
+  const bool is_for_person = session.terminal().columns(Terminal::Channel::output).has_value();
+  const size_t skipped = is_for_person ? events.size() - std::min(events.size(), screenful) : 0;
+  std::vector<std::vector<std::string>> rows;
+  for (const history::Event& event : std::span(events).subspan(skipped)) {
+    rows.push_back({is_for_person ? time_ago(session.ports().clock, event.time)
+                                  : history::iso_time(event.time),
+                    event.caller, event.server, event.tool.empty() ? event.method : event.tool,
+                    concat(event.outcome, ", ", duration_text(event.duration),
+                           event.domain.empty() ? "" : ", link to ", event.domain)});
+  }
+  Page page = session.page();
+  if (skipped > 0) {
+    page.paragraph(concat("`interlude history | less` has ", skipped, " earlier calls."),
+                   Tone::quiet);
+  }
+  return page.table(rows).text();
+}
+
+}  // namespace
+
+Handle start(Session& session, const History& command) {
+  if (command.clears) {
+    const Result<> cleared = history::Journal::clear_all(session.ports());
+    cleared ? session.succeed("The history and the servers' logs are deleted.", R"({"events":[]})")
+            : session.fail(cleared.error());
+    return {};
+  }
+  Result<std::vector<history::Event>> events = session.broker().history();
+  if (!events) {
+    session.fail(events.error());
+    return {};
+  }
+  if (command.server) {
+    std::erase_if(*events, [server = safe_text(*command.server)](const history::Event& event) {
+      return event.server != server;
+    });
+  }
+  if (!session.flags().json && !events->empty()) {
+    session.finish({.output = events_text(session, *events)});
+    return {};
+  }
+  std::vector<json::OwnedText> views;
+  for (const history::Event& event : *events) views.push_back(view_of(event));
+  session.succeed("No call is on record." + if_switched_off(session),
+                  json::object_of({{"events", json::list_of(views)}}));
+  return {};
+}
+
+Handle start(Session& session, const Log& command) {
+  // A model can run commands, and a server may print anything.
+  if (!session.terminal().columns(Terminal::Channel::output) || session.flags().json) {
+    session.finish({.status = ExitStatus::needs_terminal,
+                    .complaint = "A server's log is shown only on a terminal. Run this in one, "
+                                 "with no pipe and without --json."});
+    return {};
+  }
+  const auto records = history::Journal::of_server(session.ports(), command.server).read();
+  if (!records) {
+    session.fail(records.error());
+    return {};
+  }
+  Page page = session.page();
+  for (const json::OwnedText& record : *records) {
+    const history::LogLine line = history::read_log_line(record);
+    page.line(concat(page.paint(history::iso_time(line.time), Tone::quiet), "  ", line.text));
+  }
+  if (records->empty()) {
+    std::vector<std::string> names;
+    for (const auto& entry : session.broker().configuration().entries())
+      names.push_back(entry.name);
+    const auto meant = std::ranges::count(names, command.server) == 0
+                           ? near_miss(command.server, names)
+                           : std::nullopt;
+    page.paragraph(concat("There is no log of ", quoted_name(command.server), '.',
+                          meant ? concat(" Did you mean ", quoted_name(*meant), '?') : "",
+                          if_switched_off(session)));
+  }
+  session.finish({.output = page.text()});
+  return {};
+}
+
+}  // namespace interlude::terminal
