@@ -8,7 +8,7 @@ namespace interlude::native {
 /// The Keyring port: the system's store of secrets, kept off the loop's thread.
 class SystemKeyring final : public Keyring {
  public:
-  explicit SystemKeyring(Loop& loop) : loop_(loop), probes_(loop), secrets_(loop) {}
+  explicit SystemKeyring(Loop& loop) : probes_(loop), secrets_(loop) {}
 
   Handle probe(Callback<void(Result<>)> done) override;
   Handle load(std::string key, Callback<void(Result<std::optional<std::string>>)> done) override;
@@ -17,7 +17,6 @@ class SystemKeyring final : public Keyring {
   Handle erase(std::string key, Callback<void(Result<>)> done) override;
 
  private:
-  Loop& loop_;
   /// Apart, so that a probe does not queue behind a prompt to unlock.
   Worker probes_;
   Worker secrets_;

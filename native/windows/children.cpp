@@ -23,7 +23,8 @@ class ExitWatch {
         exited_(std::move(exited)),
         wake_(this, uv_async_init, loop.raw(), &Forward<&ExitWatch::report>::call<uv_async_t>) {
     const auto wake = [](void* async, BOOLEAN) { uv_async_send(static_cast<uv_async_t*>(async)); };
-    RegisterWaitForSingleObject(&wait_, process_.get(), wake, wake_.get(), INFINITE, WT_EXECUTEONLYONCE | WT_EXECUTEINWAITTHREAD);
+    RegisterWaitForSingleObject(&wait_, process_.get(), wake, wake_.get(), INFINITE,
+                                WT_EXECUTEONLYONCE | WT_EXECUTEINWAITTHREAD);
   }
   ~ExitWatch() { UnregisterWaitEx(wait_, INVALID_HANDLE_VALUE); }
 
@@ -63,14 +64,16 @@ class WindowsChildren final : public Children {
  public:
   WindowsChildren(Loop& loop, Files& files) : loop_(loop), files_(files) {}
 
-  Result<int> start(const Command& command, ChildStdio stdio, Callback<void(Exit)> exited) override {
+  Result<int> start(const Command& command, ChildStdio stdio,
+                    Callback<void(Exit)> exited) override {
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
     DWORD& flags = limits.BasicLimitInformation.LimitFlags;
     flags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
     // Only our own multiplexer may leave. Under Node, every child that may leave a job does.
     if (Path(command.program) == host_.executable()) flags |= JOB_OBJECT_LIMIT_BREAKAWAY_OK;
     Owned job(CreateJobObjectW(nullptr, nullptr));
-    if (!job || !SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits)) {
+    if (!job || !SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits,
+                                         sizeof limits)) {
       return system_failure("make a job for", command.program, last_error());
     }
     // A console of its own, which is never shown, keeps our Ctrl-C from it.
@@ -82,14 +85,16 @@ class WindowsChildren final : public Children {
       running_.erase(number);
       exited(exit);
     };
-    running_[number] = {std::move(job), std::make_unique<ExitWatch>(loop_, std::move(*process), forget)};
+    running_[number] = {std::move(job),
+                        std::make_unique<ExitWatch>(loop_, std::move(*process), forget)};
     return number;
   }
 
   void end_gently(int child) override {
     const auto found = running_.find(child);
     if (found == running_.end()) return;
-    found->second.deadline = loop_.after(time_to_leave, [job = found->second.job.get()] { TerminateJobObject(job, 1); });
+    found->second.deadline =
+        loop_.after(time_to_leave, [job = found->second.job.get()] { TerminateJobObject(job, 1); });
   }
 
   Result<Handle> start_apart(const Command& command, Callback<void(Exit)> exited) override {
@@ -97,7 +102,8 @@ class WindowsChildren final : public Children {
     Result<Owned> process = launch(command, {}, CREATE_NO_WINDOW | CREATE_BREAKAWAY_FROM_JOB);
     if (!process) process = launch(command, {}, CREATE_NO_WINDOW);
     if (!process) return process.error();
-    return Handle::owning(std::make_unique<ExitWatch>(loop_, std::move(*process), std::move(exited)));
+    return Handle::owning(
+        std::make_unique<ExitWatch>(loop_, std::move(*process), std::move(exited)));
   }
 
   Handle login_path(Callback<void(const std::string&)> done) override {
@@ -107,20 +113,22 @@ class WindowsChildren final : public Children {
   Result<Processes::Aliases> make_aliases(std::span<const std::string> names) override {
     const Path parent = host_.folder(Host::Folder::temporary);
     remove_abandoned_aliases(parent);
-    const Path folder = parent / concat(alias_folder_prefix, uv_os_getpid(), '-', hex(host_.random_bytes(4)));
+    const Path folder =
+        parent / concat(alias_folder_prefix, uv_os_getpid(), '-', hex(host_.random_bytes(4)));
     for (const Path& path : {parent, folder}) {
       if (const Result<> made = files_.make_private_folder(path); !made) return made.error();
     }
     Handle kept([folder] { remove_folder(folder); });
-    // A symbolic link needs a privilege, and a hard one cannot lead to another drive.
-    Path source = host_.executable();
+    // A symbolic link needs a privilege, and a hard link to a running program cannot be removed.
+    Path copy;
     for (const std::string& name : names) {
       const Path alias = folder / concat(name, ".exe");
-      if (!FileCall(uv_fs_link, source.c_str(), alias.c_str())) {
-        const FileCall copy(uv_fs_copyfile, source.c_str(), alias.c_str(), 0);
-        if (!copy) return system_failure("write", alias, copy.status);
-      }
-      source = alias;
+      const int status =
+          copy.empty()
+              ? FileCall(uv_fs_copyfile, host_.executable().c_str(), alias.c_str(), 0).status
+              : FileCall(uv_fs_link, copy.c_str(), alias.c_str()).status;
+      if (status != 0) return system_failure("write", alias, status);
+      copy = alias;
     }
     return Processes::Aliases{folder, std::move(kept)};
   }

@@ -43,6 +43,7 @@ add_custom_command(
   COMMENT "Cutting down ICU's data"
   VERBATIM)
 add_library(interlude_icu_data STATIC ${icu_folder}/icudt${icu_major}_dat.c)
+target_include_directories(interlude_icu_data SYSTEM PRIVATE ${ICU_INCLUDE_DIRS})
 
 # An imported target, so that the data is linked after the code that asks for it.
 add_library(interlude_icu_common STATIC IMPORTED)

@@ -27,7 +27,8 @@ link_linux_libraries() {
 }
 
 prepare_win32-x64() {
-  install_debian_packages g++-mingw-w64-x86-64-posix libz-mingw-w64-dev dpkg-dev publicsuffix python3
+  install_debian_packages g++-mingw-w64-x86-64-posix libz-mingw-w64-dev lld llvm dpkg-dev \
+    publicsuffix python3
   mkdir -p "$1"/{apt/partial,sources}
   if [[ ! -d $1/build ]]; then
     echo "Fetching the sources of the libraries for Windows into $1"

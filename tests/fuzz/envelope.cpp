@@ -13,7 +13,7 @@ namespace interlude {
 namespace {
 
 /// Boost.JSON refuses half a surrogate pair and a huge exponent, both of which we have to pass on.
-bool is_beyond_boost(const boost::json::error_code& code) {
+bool is_beyond_boost(const boost::system::error_code& code) {
   using boost::json::error;
   return code == error::illegal_leading_surrogate || code == error::illegal_trailing_surrogate ||
          code == error::exponent_overflow;
@@ -63,7 +63,7 @@ void fuzz(std::string_view input) {
 
   const auto text = json::validate(input);
   const std::string well_formed = valid_utf8(input);
-  boost::json::error_code error;
+  boost::system::error_code error;
   boost::json::parse_options options;
   options.max_depth = limits::message_depth;
   const json::Value value = boost::json::parse(well_formed, error, {}, options);

@@ -300,7 +300,10 @@ TEST_F(HttpTest, AProxyGetsTheWholeUrlAndItsPasswordIsNeverShown) {
   listening.reset();
   connections.clear();
   const std::string message = message_of(*fetch(post()).outcome);
-  EXPECT_THAT(message, HasSubstr("the proxy in $HTTP_PROXY could not be reached"));
+  // On Windows the lower-case name, which is tried first, is the same variable.
+  const char* variable = system_conventions().ignores_case ? "http_proxy" : "HTTP_PROXY";
+  EXPECT_THAT(message,
+              HasSubstr(concat("the proxy in $", variable, " could not be reached").str()));
   EXPECT_THAT(message, ::testing::Not(HasSubstr("hunter2")));
 }
 
@@ -309,7 +312,7 @@ TEST_F(HttpTest, TheProxyIsChosenBySchemeAndNotForLoopback) {
     return proxy_for(*link::parse_url(text)).value_or(Proxy{}).variable;
   };
   set_variable("HTTPS_PROXY", "proxy.example:3128");
-  EXPECT_EQ(chosen("https://mcp.example"), "HTTPS_PROXY");
+  EXPECT_EQ(system_conventions().variable_key(chosen("https://mcp.example")), "HTTPS_PROXY");
   EXPECT_EQ(chosen("http://mcp.example"), "");
   EXPECT_EQ(chosen("https://localhost"), "");
   EXPECT_EQ(chosen("https://[::1]"), "");

@@ -16,6 +16,9 @@ import { Workbench } from '../editors/vscode/support/workbench.mjs';
 const read = (...path) => readFileSync(join(...path), 'utf8');
 const version = /project\(interlude VERSION (\S+)/.exec(read(repository, 'CMakeLists.txt'))[1];
 const suffix = `${version}-${process.platform}-${process.arch}`;
+const deb = `interlude_${version}_${process.arch.replace('x64', 'amd64')}.deb`;
+// tests/run sets this where it has found no Neovim, and says so in its summary.
+const needsNeovim = { skip: process.env.INTERLUDE_WITHOUT_NEOVIM };
 const dist = mkdtempSync(join(tmpdir(), 'interlude-dist-'));
 
 async function run([command, ...args], { cwd, env } = {}) {
@@ -50,11 +53,12 @@ test('one version number serves the binary and both adapters', async () => {
   assert.equal(/release = '(.*)'/.exec(read(repository, 'host-adapters/neovim/lua/interlude/version.lua'))[1], version);
 });
 
-test('the checksums cover the three packages', async () => {
+test('the checksums cover the four packages', async () => {
   assert.deepEqual((await run(['sha256sum', '--check', 'SHA256SUMS'], { cwd: dist })).trim().split('\n').sort(), [
     `interlude-${suffix}.tar.gz: OK`,
     `interlude-${suffix}.vsix: OK`,
     `interlude.nvim-${suffix}.tar.gz: OK`,
+    `${deb}: OK`,
   ]);
 });
 
@@ -72,11 +76,23 @@ test('the plain tarball', async (t) => {
   await finishDemoInTerminal(join(folder, 'bin/interlude'), home);
 });
 
-test('the Neovim tarball', async (t) => {
+test('the Neovim tarball', needsNeovim, async (t) => {
   const home = createHome(t);
   const folder = await unpack('interlude.nvim', home);
   assertHasNotices(folder);
   await finishDemoInNeovim(await startNeovim(t, home, { runtimePath: folder, options: {} }), home);
+});
+
+test('the .deb', async (t) => {
+  const home = createHome(t);
+  // With this system's list of packages, against which dpkg checks what ours depends on.
+  const root = join(home.path, 'root');
+  home.write(join(root, 'var/lib/dpkg/status'), read('/var/lib/dpkg/status'));
+  home.write(join(root, 'var/lib/dpkg/info/format'), '1\n');
+  const dpkg = ['dpkg', '--root', root, '--log', join(home.path, 'log'), '--force-not-root', '--force-bad-path', '--no-triggers'];
+  await run([...dpkg, '--install', join(dist, deb)]);
+  assertHasNotices(join(root, 'usr/share/doc/interlude'));
+  await finishDemoInTerminal(join(root, 'usr/bin/interlude'), home);
 });
 
 test('the VSIX', async (t) => {
@@ -90,7 +106,7 @@ test('the VSIX', async (t) => {
   await finishDemoInVSCode(bench);
 });
 
-test('cmake --install', async (t) => {
+test('cmake --install', needsNeovim, async (t) => {
   const home = createHome(t);
   const prefix = join(home.path, 'prefix');
   await run(['cmake', '--install', dirname(binary), '--prefix', prefix]);
@@ -101,7 +117,7 @@ test('cmake --install', async (t) => {
   await finishDemoInNeovim(await startNeovim(t, home, { runtimePath, options: {}, env }), home);
 });
 
-test('a plugin manager, given the git URL and the one build step', async (t) => {
+test('a plugin manager, given the git URL and the one build step', needsNeovim, async (t) => {
   const home = createHome(t);
   // Of the tree as it stands, so that changes are tested before they are committed.
   const origin = join(home.path, 'origin.git');

@@ -31,8 +31,9 @@ try {
     await cp(path.join(root, name), staged(name), { recursive: true });
   }
   await cp(path.join(checkout, 'LICENSE'), staged('LICENSE'));
-  await cp(given(values.binary), staged('bin/interlude'), { dereference: true });
-  await chmod(staged('bin/interlude'), 0o755);
+  const binary = staged(values.target.startsWith('win32') ? 'bin/interlude.exe' : 'bin/interlude');
+  await cp(given(values.binary), binary, { dereference: true });
+  await chmod(binary, 0o755);
   const notices = [await readFile(given(values.notices), 'utf8'), ...(await licences(bundled))];
   await writeFile(staged('ThirdPartyNotices.txt'), notices.join(`\n${'-'.repeat(80)}\n`));
   await writeFile(staged('package.json'), await shippedManifest());

@@ -135,7 +135,7 @@ std::optional<SyntaxError> find_syntax_error(std::string_view plain) {
   boost::json::parse_options options;
   options.max_depth = limits::message_depth;
   boost::json::stream_parser parser({}, options);
-  boost::json::error_code ignored;
+  boost::system::error_code ignored;
   const size_t offset = std::min(parser.write(plain.data(), plain.size(), ignored), plain.size());
   return SyntaxError{offset, explain_syntax(plain, offset)};
 }

@@ -9,7 +9,7 @@
 namespace interlude::json {
 namespace {
 
-Value read_whole(std::string_view text, boost::json::error_code& error) {
+Value read_whole(std::string_view text, boost::system::error_code& error) {
   boost::json::parse_options options;
   options.max_depth = limits::message_depth;
   return boost::json::parse(text, error, {}, options);
@@ -18,7 +18,7 @@ Value read_whole(std::string_view text, boost::json::error_code& error) {
 }  // namespace
 
 Result<Value> parse(std::string_view text) {
-  boost::json::error_code error;
+  boost::system::error_code error;
   if (Value value = read_whole(text, error); !error) return value;
 
   const auto valid = validate(text);

@@ -75,7 +75,8 @@ Handle submit_link(Ports ports, const Path& folder, std::string_view url,
 
   auto work = std::make_unique<std::pair<std::unique_ptr<Stream>, Handle>>();
   const auto finish = [&work = *work, done = std::move(done)](bool is_taken) {
-    work = {};
+    work.second.reset();
+    work.first.reset();
     done(is_taken);
   };
   work->first = std::move(*stream);

@@ -83,7 +83,7 @@ TEST(JsonValidate, JudgesEscapesAsBoostDoesWhereverABlockEnds) {
   for (const std::string& run : runs) {
     for (size_t offset = 0; offset <= 100; ++offset) {
       const std::string text = '"' + std::string(100, 'a').insert(offset, run) + '"';
-      boost::json::error_code refused;
+      boost::system::error_code refused;
       boost::json::parse(text, refused);
       ASSERT_EQ(static_cast<bool>(validate(text)), !refused) << text;
     }

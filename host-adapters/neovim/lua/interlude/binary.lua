@@ -3,7 +3,8 @@ local config = require('interlude.config')
 
 local M = {}
 
-local plugin_root = vim.fn.fnamemodify(debug.getinfo(1, 'S').source:sub(2), ':p:h:h:h')
+local plugin_root =
+  vim.fs.normalize(vim.fn.fnamemodify(debug.getinfo(1, 'S').source:sub(2), ':p:h:h:h'))
 
 ---@return string[]? program
 ---@return string? problem
@@ -18,11 +19,12 @@ function M.find()
     return program
   end
 
-  local candidates = { plugin_root .. '/bin/interlude', 'interlude' }
+  local name = vim.fn.has('win32') == 1 and 'interlude.exe' or 'interlude'
+  local candidates = { plugin_root .. '/bin/' .. name, name }
   local remedy = 'Put it on your PATH, or set the option "cmd".'
   local checkout = plugin_root:match('^(.*)/host%-adapters/neovim$')
   if checkout then
-    table.insert(candidates, 2, checkout .. '/build/interlude')
+    table.insert(candidates, 2, checkout .. '/build/' .. name)
     remedy = ('Run %s/packaging/build to build it.'):format(checkout)
   end
   for _, candidate in ipairs(candidates) do

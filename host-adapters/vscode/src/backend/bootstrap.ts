@@ -15,19 +15,20 @@ export function findBinary(extensionPath: string): string {
   const configured = pathSetting('path');
   if (configured) return configured;
 
-  const candidates = [path.join(extensionPath, 'bin', 'interlude')];
+  const name = process.platform === 'win32' ? 'interlude.exe' : 'interlude';
+  const candidates = [path.join(extensionPath, 'bin', name)];
   const adapters = path.dirname(realpathSync(extensionPath));
   if (path.basename(adapters) === 'host-adapters') {
-    candidates.push(path.join(adapters, '..', 'build', 'interlude'));
+    candidates.push(path.join(adapters, '..', 'build', name));
   }
-  return candidates.find((candidate) => existsSync(candidate)) ?? 'interlude';
+  return candidates.find((candidate) => existsSync(candidate)) ?? name;
 }
 
 export async function spawnBackend(binary: string): Promise<ChildProcess> {
   const configFile = pathSetting('configFile');
   const args = ['serve', '--stdio', ...(configFile ? ['--config', configFile] : [])];
   // Not in the workspace, where a relative path would name a file that nobody has trusted.
-  const child = spawn(binary, args, { cwd: homedir() });
+  const child = spawn(binary, args, { cwd: homedir(), windowsHide: true });
   try {
     await once(child, 'spawn');
   } catch (error) {
@@ -44,5 +45,5 @@ export async function spawnBackend(binary: string): Promise<ChildProcess> {
 
 function pathSetting(name: string): string {
   const value = vscode.workspace.getConfiguration('interlude').get<string>(name, '').trim();
-  return value.replace(/^~(?=$|\/)/, () => homedir());
+  return value.replace(/^~(?=$|[/\\])/, () => homedir());
 }
