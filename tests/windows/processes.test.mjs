@@ -64,6 +64,12 @@ test('variables ignore case, and paths reach a server as Windows writes them', a
   assert.equal((await ask(home, serverEntry(), 'roots')).roots[0].uri, pathToFileURL(home.workspace).href);
 });
 
+test('a value that would be code to cmd.exe is refused', async (t) => {
+  const home = createWindowsHome(t);
+  home.env.ODD = 'a" & echo "b';
+  await assert.rejects(ask(home, serverEntry('${cmd:echo ${env:ODD}}')), /value with a quote/);
+});
+
 for (const [how, end] of [['leaves', (editor) => editor.close()], ['is killed', (editor) => editor.process.kill()]]) {
   test(`neither a server nor its child is left when Interlude ${how}`, async (t) => {
     const home = createWindowsHome(t);

@@ -51,7 +51,11 @@ function M.open(url)
     M.copy(url)
     return true
   end
-  local opener, problem = vim.ui.open(url)
+  -- On Windows the default may be cmd.exe, which would run what follows a & in the link.
+  local cmd = vim.fn.has('win32') == 1
+      and { vim.env.SystemRoot .. '/System32/rundll32.exe', 'url.dll,FileProtocolHandler' }
+    or nil
+  local opener, problem = vim.ui.open(url, { cmd = cmd })
   if problem then
     message.error(problem)
     return false
