@@ -9,9 +9,9 @@
 #include "gateway/gateway_front.h"
 #include "multiplexer/multiplexer.h"
 #include "native/cli/command_line.h"
+#include "native/cli/stand_in.h"
 #include "native/cli/terminal.h"
 #include "native/platform/this_process.h"
-#include "native/cli/stand_in.h"
 #include "native/runtime.h"
 #include "terminal/terminal_front.h"
 

@@ -29,7 +29,8 @@ Result<> SystemTerminal::write(Channel channel, std::string_view text) {
     const int count = write_some(descriptor_of(channel), text);
     if (count == UV_EPIPE) break;
     if (count < 0) {
-      return Error{Reason::unavailable, concat("The output is incomplete: ", describe_error(count), '.')};
+      return Error{Reason::unavailable,
+                   concat("The output is incomplete: ", describe_error(count), '.')};
     }
     text.remove_prefix(count);
   }

@@ -13,7 +13,8 @@ constexpr Duration long_enough_to_be_open{1000};
 /// Tries each command until one has opened the link.
 class Opening {
  public:
-  Opening(Loop& loop, Children& children, std::vector<Command> commands, Callback<void(Result<>)> done)
+  Opening(Loop& loop, Children& children, std::vector<Command> commands,
+          Callback<void(Result<>)> done)
       : loop_(loop), children_(children), commands_(std::move(commands)), done_(std::move(done)) {
     try_next();
   }

@@ -13,8 +13,7 @@ Handle SystemKeyring::probe(Callback<void(Result<>)> done) {
 
 Handle SystemKeyring::load(std::string key,
                            Callback<void(Result<std::optional<std::string>>)> done) {
-  return secrets_.run([key = std::move(key)] { return secret_store::load(key); },
-                      std::move(done));
+  return secrets_.run([key = std::move(key)] { return secret_store::load(key); }, std::move(done));
 }
 
 Handle SystemKeyring::store(std::string key, std::string label, std::string secret,
@@ -27,8 +26,7 @@ Handle SystemKeyring::store(std::string key, std::string label, std::string secr
 }
 
 Handle SystemKeyring::erase(std::string key, Callback<void(Result<>)> done) {
-  return secrets_.run([key = std::move(key)] { return secret_store::erase(key); },
-                      std::move(done));
+  return secrets_.run([key = std::move(key)] { return secret_store::erase(key); }, std::move(done));
 }
 
 }  // namespace interlude::native

@@ -45,8 +45,7 @@ class FileWatch {
 
   void look_out_for(const Path& path) {
     const Path folder = path.parent();
-    Lookout& lookout =
-        lookouts_.emplace_back(Lookout{*this, folder, std::string(path.name()), {}});
+    Lookout& lookout = lookouts_.emplace_back(Lookout{*this, folder, std::string(path.name()), {}});
     lookout.handle = {&lookout, uv_fs_event_init, loop_.raw()};
     const int status =
         uv_fs_event_start(lookout.handle.get(), Forward<&Lookout::hear>::call, folder.c_str(), 0);

@@ -148,7 +148,8 @@ Result<> SystemFiles::append(const Path& path, std::string_view content) {
 void SystemFiles::remove_abandoned_drafts(const Path& prefix) {
   for (const std::string& name : list(prefix.parent())) {
     if (!name.starts_with(prefix.name())) continue;
-    const int writer = static_cast<int>(parse_unsigned(name.substr(prefix.name().size())).value_or(0));
+    const int writer =
+        static_cast<int>(parse_unsigned(name.substr(prefix.name().size())).value_or(0));
     if (writer == uv_os_getpid() || (writer > 0 && uv_kill(writer, 0) == UV_ESRCH)) {
       (void)remove(prefix.parent() / name);
     }
@@ -169,7 +170,8 @@ Result<> SystemFiles::remove(const Path& path) {
 std::vector<std::string> SystemFiles::list(const Path& folder) {
   std::vector<std::string> names;
   FileCall entries(uv_fs_scandir, folder.c_str(), 0);
-  for (uv_dirent_t entry; uv_fs_scandir_next(&entries, &entry) == 0;) names.emplace_back(entry.name);
+  for (uv_dirent_t entry; uv_fs_scandir_next(&entries, &entry) == 0;)
+    names.emplace_back(entry.name);
   std::ranges::sort(names);
   return names;
 }

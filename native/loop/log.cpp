@@ -7,7 +7,8 @@ namespace interlude::native {
 
 void log_line(std::string_view line) {
   static size_t dropped = 0;
-  if (dropped != 0 && write_to_stderr_if_room(concat("interlude: ", dropped, " log lines were dropped"))) {
+  if (dropped != 0 &&
+      write_to_stderr_if_room(concat("interlude: ", dropped, " log lines were dropped"))) {
     dropped = 0;
   }
   if (!write_to_stderr_if_room(line)) ++dropped;

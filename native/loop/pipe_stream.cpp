@@ -27,7 +27,8 @@ void widen(const UvStream& end, std::optional<Handle>& widened) {
 
 struct Acceptor {
   void accept(int status) {
-    UvStream connection = socket.base()->type == UV_TCP ? new_tcp_stream(loop) : stream_on(loop, {});
+    UvStream connection =
+        socket.base()->type == UV_TCP ? new_tcp_stream(loop) : stream_on(loop, {});
     if (status != 0 || uv_accept(socket.stream(), connection.stream()) != 0) return;
     accepted(std::move(connection));
   }
@@ -40,7 +41,8 @@ struct Acceptor {
 }  // namespace
 
 UvStream stream_on(Loop& loop, Descriptor descriptor) {
-  UvStream stream(nullptr, [](auto* on, auto* any) { return uv_pipe_init(on, &any->pipe, 0); }, loop.raw());
+  UvStream stream(
+      nullptr, [](auto* on, auto* any) { return uv_pipe_init(on, &any->pipe, 0); }, loop.raw());
   if (descriptor && uv_pipe_open(&stream.get()->pipe, descriptor.get()) == 0) descriptor.release();
   return stream;
 }
@@ -53,7 +55,8 @@ Result<Handle> accept_connections(Loop& loop, UvStream bound, std::string_view a
                                   Callback<void(UvStream)> accepted) {
   auto acceptor = std::make_unique<Acceptor>(Acceptor{loop, std::move(bound), std::move(accepted)});
   acceptor->socket.base()->data = acceptor.get();
-  const int status = uv_listen(acceptor->socket.stream(), SOMAXCONN, Forward<&Acceptor::accept>::call);
+  const int status =
+      uv_listen(acceptor->socket.stream(), SOMAXCONN, Forward<&Acceptor::accept>::call);
   if (status != 0) return system_failure("listen on", address, status);
   return Handle::owning(std::move(acceptor));
 }
@@ -100,7 +103,9 @@ void PipeStream::update_reading() {
   uv_read_stop(input_.stream());
   next_read_.reset();
   if (paused_ || ended_ || !events_.received) return;
-  const auto allocate = [](uv_handle_t*, size_t, uv_buf_t* buffer) { *buffer = uv_buf_init(read_bytes.data(), read_bytes.size()); };
+  const auto allocate = [](uv_handle_t*, size_t, uv_buf_t* buffer) {
+    *buffer = uv_buf_init(read_bytes.data(), read_bytes.size());
+  };
   if (reads_directly_ ||
       uv_read_start(input_.stream(), allocate, Forward<&PipeStream::deliver>::call) != 0) {
     next_read_ = loop_.after({}, [this] { read_directly(); });

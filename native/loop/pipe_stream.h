@@ -4,8 +4,8 @@
 #include <string>
 
 #include "core/ports/stream.h"
-#include "native/loop/loop.h"
 #include "native/files/descriptor.h"
+#include "native/loop/loop.h"
 
 namespace interlude::native {
 

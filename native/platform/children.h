@@ -19,7 +19,8 @@ struct ChildStdio {
 struct Exit {
   bool succeeded() const { return status == 0 && signal.empty(); }
   SafeText describe() const {
-    return signal.empty() ? concat("exited with status ", status) : concat("was killed by ", signal);
+    return signal.empty() ? concat("exited with status ", status)
+                          : concat("was killed by ", signal);
   }
 
   int64_t status = 0;
@@ -36,7 +37,8 @@ class Children {
   virtual ~Children() = default;
 
   /// Gives its process number. All that it starts ends with it, and at the latest with us.
-  virtual Result<int> start(const Command& command, ChildStdio stdio, Callback<void(Exit)> exited) = 0;
+  virtual Result<int> start(const Command& command, ChildStdio stdio,
+                            Callback<void(Exit)> exited) = 0;
   /// Gives it a moment to leave by itself first.
   virtual void end_gently(int child) = 0;
   /// For a program that may outlive us. The handle covers `exited` only.

@@ -29,7 +29,8 @@ int attach(int (*call)(int, const sockaddr*, socklen_t), const Descriptor& socke
 #endif
   if (path.size() >= sizeof address.sun_path) return UV_ENAMETOOLONG;
   path.str().copy(address.sun_path, path.size());
-  return call(socket.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) == 0 ? 0 : -errno;
+  return call(socket.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) == 0 ? 0
+                                                                                        : -errno;
 }
 
 bool peer_is_our_user(const UvStream& stream) {
@@ -38,8 +39,7 @@ bool peer_is_our_user(const UvStream& stream) {
 #ifdef __linux__
   ucred peer{};
   socklen_t size = sizeof peer;
-  return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
-         peer.uid == geteuid();
+  return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
 #else
   uid_t user = 0;
   gid_t group = 0;
@@ -55,7 +55,7 @@ bool is_socket(const Path& path) {
 }  // namespace
 
 Result<Handle> SystemSockets::listen(const Path& path,
-                                   Callback<void(std::unique_ptr<Stream>)> accepted) {
+                                     Callback<void(std::unique_ptr<Stream>)> accepted) {
   if (const auto other = connect(path); !other && other.error().reason == Reason::withdrawn) {
     unlink(path.c_str());
   }
@@ -65,11 +65,12 @@ Result<Handle> SystemSockets::listen(const Path& path,
   }
   Handle file([path] { unlink(path.c_str()); });
 
-  Result<Handle> accepting = accept_connections(
-      loop_, stream_on(loop_, std::move(socket)), path, [this, accepted = std::move(accepted)](UvStream connection) {
-        if (!peer_is_our_user(connection)) return;
-        accepted(std::make_unique<PipeStream>(loop_, std::move(connection)));
-      });
+  Result<Handle> accepting =
+      accept_connections(loop_, stream_on(loop_, std::move(socket)), path,
+                         [this, accepted = std::move(accepted)](UvStream connection) {
+                           if (!peer_is_our_user(connection)) return;
+                           accepted(std::make_unique<PipeStream>(loop_, std::move(connection)));
+                         });
   if (!accepting) return accepting.error();
   chmod(path.c_str(), 0600);
   return Handle::owning(std::pair(std::move(*accepting), std::move(file)));
@@ -84,7 +85,8 @@ Result<std::unique_ptr<Stream>> SystemSockets::connect(const Path& path) {
   }
   UvStream stream = stream_on(loop_, std::move(socket));
   if (!peer_is_our_user(stream)) {
-    return Error{Reason::blocked, concat("cannot use ", safe_text(path), ": another user listens on it")};
+    return Error{Reason::blocked,
+                 concat("cannot use ", safe_text(path), ": another user listens on it")};
   }
   return std::make_unique<PipeStream>(loop_, std::move(stream));
 }

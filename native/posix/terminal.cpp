@@ -35,7 +35,8 @@ int when_ready(int descriptor, bool to_write, const Transfer& transfer) {
     fd_set wanted;
     FD_ZERO(&wanted);
     FD_SET(descriptor, &wanted);
-    select(descriptor + 1, to_write ? nullptr : &wanted, to_write ? &wanted : nullptr, nullptr, nullptr);
+    select(descriptor + 1, to_write ? nullptr : &wanted, to_write ? &wanted : nullptr, nullptr,
+           nullptr);
   }
 }
 
@@ -125,7 +126,8 @@ std::optional<size_t> terminal_columns(int descriptor) {
 bool is_terminal_attended() {
   // `< /dev/null` is how a script says that nobody will answer.
   struct stat input{};
-  const bool is_null = fstat(STDIN_FILENO, &input) == 0 && S_ISCHR(input.st_mode) && isatty(STDIN_FILENO) == 0;
+  const bool is_null =
+      fstat(STDIN_FILENO, &input) == 0 && S_ISCHR(input.st_mode) && isatty(STDIN_FILENO) == 0;
   if (isatty(STDERR_FILENO) == 0 || is_null) return false;
   // This fails for a terminal that is not our controlling one, where there is no background.
   const pid_t foreground = tcgetpgrp(STDERR_FILENO);
@@ -133,15 +135,18 @@ bool is_terminal_attended() {
 }
 
 int read_some(int descriptor, std::span<char> bytes) {
-  return when_ready(descriptor, false, [&] { return read(descriptor, bytes.data(), bytes.size()); });
+  return when_ready(descriptor, false,
+                    [&] { return read(descriptor, bytes.data(), bytes.size()); });
 }
 
 int write_some(int descriptor, std::string_view bytes) {
-  return when_ready(descriptor, true, [&] { return write(descriptor, bytes.data(), bytes.size()); });
+  return when_ready(descriptor, true,
+                    [&] { return write(descriptor, bytes.data(), bytes.size()); });
 }
 
 Handle let_signals_end_us() {
-  return Handle::owning(std::array{default_signal(SIGINT), default_signal(SIGTERM), default_signal(SIGHUP)});
+  return Handle::owning(
+      std::array{default_signal(SIGINT), default_signal(SIGTERM), default_signal(SIGHUP)});
 }
 
 std::shared_ptr<Keyboard> Keyboard::open(uv_loop_t* loop, Callback<void(std::string_view)> typed,

@@ -96,7 +96,8 @@ bool write_to_stderr_if_room(std::string_view line) {
 }
 
 StandardStreams take_standard_streams() {
-  Handle borrowed([input_flags = fcntl(STDIN_FILENO, F_GETFL), output_flags = fcntl(STDOUT_FILENO, F_GETFL),
+  Handle borrowed([input_flags = fcntl(STDIN_FILENO, F_GETFL),
+                   output_flags = fcntl(STDOUT_FILENO, F_GETFL),
                    output = Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0))] {
     dup2(output.get(), STDOUT_FILENO);
     fcntl(STDIN_FILENO, F_SETFL, input_flags);

@@ -67,7 +67,8 @@ Result<std::vector<std::string>> environment_of(const Command& command) {
 }
 
 Path home_folder() {
-  if (const std::string home = text_from(uv_os_homedir).value_or(""); !home.empty()) return Path(home);
+  if (const std::string home = text_from(uv_os_homedir).value_or(""); !home.empty())
+    return Path(home);
   return "/";
 }
 

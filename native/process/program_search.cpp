@@ -16,7 +16,9 @@ namespace {
 /// the first that leads to one.
 std::optional<SafeText> obstacle_to_running(Path& path) {
   const std::vector<std::string>& endings = system_conventions().program_endings;
-  const auto has = [name = ascii_lower(path)](const auto& ending) { return name.ends_with(ending); };
+  const auto has = [name = ascii_lower(path)](const auto& ending) {
+    return name.ends_with(ending);
+  };
   if (std::ranges::none_of(endings, has)) {
     const auto found = std::ranges::find_if(endings, [&](const std::string& ending) {
       return static_cast<bool>(FileCall(uv_fs_access, path.with_ending(ending).c_str(), F_OK));
@@ -28,7 +30,8 @@ std::optional<SafeText> obstacle_to_running(Path& path) {
   const int status = FileCall(uv_fs_access, path.c_str(), F_OK).status;
   if (status == UV_EACCES) return "is in a folder that you may not read; check its permissions";
   if (status != 0) return "was not found; check the path";
-  if (const FileCall file(uv_fs_stat, path.c_str()); file && (file.statbuf.st_mode & S_IFMT) != S_IFREG) {
+  if (const FileCall file(uv_fs_stat, path.c_str());
+      file && (file.statbuf.st_mode & S_IFMT) != S_IFREG) {
     return "is not a file; give the path of a program";
   }
   if (!FileCall(uv_fs_access, path.c_str(), X_OK)) return "is not executable; run chmod +x on it";
@@ -59,7 +62,7 @@ std::string own_path() {
 }
 
 Result<Path> find_program(const std::string& program, const Folders& folders,
-                                 const Path& directory) {
+                          const Path& directory) {
   const SafeText remedy_for_spaces =
       program.find(' ') == std::string::npos ? "" : ", with each argument listed apart";
   if (!Path(program).is_bare_name()) {

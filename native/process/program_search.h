@@ -25,7 +25,7 @@ std::string own_path();
 /// relative starts from `directory`. A failure lists the folders, or says what is wrong with the
 /// file.
 Result<Path> find_program(const std::string& program, const Folders& folders,
-                                 const Path& directory = {});
+                          const Path& directory = {});
 
 /// "node" for a script that begins "#!/usr/bin/env node".
 std::optional<std::string> interpreter_from_path(const Path& script);

@@ -162,7 +162,7 @@ Result<std::unique_ptr<Process>> SystemProcesses::start(const Result<Command>& r
   }
   const Result<int> child =
       children_.start(command, {input->reader.get(), output->writer.get(), errors->writer.get()},
-                    [pipes, aliases](const Exit& exit) { pipes->note_exit(exit); });
+                      [pipes, aliases](const Exit& exit) { pipes->note_exit(exit); });
   if (!child) return child.error();
   return std::make_unique<RunningServer>(children_, *child, std::move(pipes));
 }

@@ -13,7 +13,8 @@ namespace interlude::native::secret_store {
 namespace {
 
 // A credential holds 2,560 bytes, and a token can be longer. So a secret is kept in parts, and an
-// index, "VERSION EDITION COUNT", that is written last: a store that fails leaves the old one whole.
+// index, "VERSION EDITION COUNT", that is written last: a store that fails leaves the old one
+// whole.
 constexpr size_t part_bytes = 2560;
 constexpr const char* index_version = "1";
 
@@ -23,7 +24,8 @@ std::string name_of_key(const std::string& key) {
 }
 
 Error failure(const SafeText& what) {
-  return {Reason::unavailable, concat("Credential Manager could not be ", what, " (error ", GetLastError(), ')')};
+  return {Reason::unavailable,
+          concat("Credential Manager could not be ", what, " (error ", GetLastError(), ')')};
 }
 
 Result<std::optional<std::string>> read(const std::string& name) {
@@ -90,7 +92,8 @@ Result<std::optional<std::string>> load(const std::string& key) {
     }
     if (number == parse_unsigned(words[2])) return secret;
   }
-  return Error{Reason::unavailable, "a secret in Credential Manager is incomplete; sign out, and in again"};
+  return Error{Reason::unavailable,
+               "a secret in Credential Manager is incomplete; sign out, and in again"};
 }
 
 Result<> store(const std::string& key, const std::string& label, const std::string& secret) {

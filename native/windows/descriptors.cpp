@@ -12,7 +12,8 @@ size_t descriptor_limit() {
 }
 
 SOCKET open_stream_socket(int family) {
-  return WSASocketW(family, SOCK_STREAM, 0, nullptr, 0, WSA_FLAG_OVERLAPPED | WSA_FLAG_NO_HANDLE_INHERIT);
+  return WSASocketW(family, SOCK_STREAM, 0, nullptr, 0,
+                    WSA_FLAG_OVERLAPPED | WSA_FLAG_NO_HANDLE_INHERIT);
 }
 
 bool has_input(SOCKET socket) {

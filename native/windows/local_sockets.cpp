@@ -32,7 +32,8 @@ Descriptor open_named_pipe(const std::wstring& name) {
   // Whoever listens may learn who we are, but not act as us.
   constexpr DWORD flags = FILE_FLAG_OVERLAPPED | SECURITY_SQOS_PRESENT | SECURITY_IDENTIFICATION;
   for (int tries = 1;; ++tries) {
-    Descriptor pipe = descriptor_of(own(CreateFileW(name.c_str(), GENERIC_READ | GENERIC_WRITE, 0, nullptr, OPEN_EXISTING, flags, nullptr)));
+    Descriptor pipe = descriptor_of(own(CreateFileW(name.c_str(), GENERIC_READ | GENERIC_WRITE, 0,
+                                                    nullptr, OPEN_EXISTING, flags, nullptr)));
     if (pipe.get() != UV_EBUSY || tries == 5) return pipe;
     WaitNamedPipeW(name.c_str(), 200);
   }
@@ -40,7 +41,8 @@ Descriptor open_named_pipe(const std::wstring& name) {
 
 }  // namespace
 
-Result<Handle> SystemSockets::listen(const Path& path, Callback<void(std::unique_ptr<Stream>)> accepted) {
+Result<Handle> SystemSockets::listen(const Path& path,
+                                     Callback<void(std::unique_ptr<Stream>)> accepted) {
   SystemFiles files(loop_);
   const auto other = connect(path);
   if (files.status(path) && (other || other.error().reason != Reason::withdrawn)) {
@@ -52,8 +54,9 @@ Result<Handle> SystemSockets::listen(const Path& path, Callback<void(std::unique
   uv_pipe_pending_instances(&pipe.get()->pipe, 32);
   int status = uv_pipe_bind(&pipe.get()->pipe, name.c_str());
   if (status == 0) {
-    status = uv_translate_sys_error(SetSecurityInfo(handle_of_stream(pipe), SE_KERNEL_OBJECT, DACL_SECURITY_INFORMATION, nullptr, nullptr,
-                                                    access_list_of(user_only_security().get()), nullptr));
+    status = uv_translate_sys_error(
+        SetSecurityInfo(handle_of_stream(pipe), SE_KERNEL_OBJECT, DACL_SECURITY_INFORMATION,
+                        nullptr, nullptr, access_list_of(user_only_security().get()), nullptr));
   }
   if (status != 0) return system_failure("listen on", path, status);
 
@@ -71,7 +74,8 @@ Result<Handle> SystemSockets::listen(const Path& path, Callback<void(std::unique
 Result<std::unique_ptr<Stream>> SystemSockets::connect(const Path& path) {
   const auto name = SystemFiles(loop_).read(path);
   if (!name) return name.error();
-  if (!*name || !(*name)->starts_with(pipe_prefix)) return system_failure("connect to", path, UV_ENOENT);
+  if (!*name || !(*name)->starts_with(pipe_prefix))
+    return system_failure("connect to", path, UV_ENOENT);
 
   Descriptor pipe = open_named_pipe(to_utf16(**name));
   if (!pipe) {
@@ -80,7 +84,8 @@ Result<std::unique_ptr<Stream>> SystemSockets::connect(const Path& path) {
     return error;
   }
   if (!is_our_user(GetNamedPipeServerProcessId, handle_of(pipe.get()))) {
-    return Error{Reason::blocked, concat("cannot use ", safe_text(path), ": another user listens on it")};
+    return Error{Reason::blocked,
+                 concat("cannot use ", safe_text(path), ": another user listens on it")};
   }
   return std::make_unique<PipeStream>(loop_, stream_on(loop_, std::move(pipe)));
 }

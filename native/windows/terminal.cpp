@@ -84,9 +84,11 @@ int read_some(int descriptor, std::span<char> bytes) {
   DWORD count = 0;
   if (console_mode(handle_of(descriptor))) {
     std::wstring typed(std::min<size_t>(bytes.size() / 3, 4096), L'\0');
-    if (!ReadConsoleW(handle_of(descriptor), typed.data(), typed.size(), &count, nullptr)) return last_error();
+    if (!ReadConsoleW(handle_of(descriptor), typed.data(), typed.size(), &count, nullptr))
+      return last_error();
     // Ctrl-Z at the start of a line is the end of the input.
-    return typed[0] == L'\x1a' ? 0 : to_utf8({typed.data(), count}).copy(bytes.data(), bytes.size());
+    return typed[0] == L'\x1a' ? 0
+                               : to_utf8({typed.data(), count}).copy(bytes.data(), bytes.size());
   }
   // Not the C runtime's read, which would change line ends.
   if (ReadFile(handle_of(descriptor), bytes.data(), bytes.size(), &count, nullptr)) return count;
@@ -100,10 +102,12 @@ int write_some(int descriptor, std::string_view bytes) {
     const std::wstring text = to_utf16(bytes);
     SetConsoleMode(stream, *mode | ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
     const Handle restoring([stream, mode] { SetConsoleMode(stream, *mode); });
-    return WriteConsoleW(stream, text.data(), text.size(), &count, nullptr) ? bytes.size() : last_error();
+    return WriteConsoleW(stream, text.data(), text.size(), &count, nullptr) ? bytes.size()
+                                                                            : last_error();
   }
   if (WriteFile(stream, bytes.data(), bytes.size(), &count, nullptr)) return count;
-  return GetLastError() == ERROR_NO_DATA || GetLastError() == ERROR_BROKEN_PIPE ? UV_EPIPE : last_error();
+  return GetLastError() == ERROR_NO_DATA || GetLastError() == ERROR_BROKEN_PIPE ? UV_EPIPE
+                                                                                : last_error();
 }
 
 Handle let_signals_end_us() {
@@ -113,8 +117,11 @@ Handle let_signals_end_us() {
   return Handle([] { SetConsoleCtrlHandler(end, FALSE); });
 }
 
-std::shared_ptr<Keyboard> Keyboard::open(uv_loop_t* loop, Callback<void(std::string_view)> typed, Callback<void()> closed) {
-  Descriptor device = descriptor_of(own(CreateFileW(L"CONIN$", GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE, nullptr, OPEN_EXISTING, 0, nullptr)));
+std::shared_ptr<Keyboard> Keyboard::open(uv_loop_t* loop, Callback<void(std::string_view)> typed,
+                                         Callback<void()> closed) {
+  Descriptor device = descriptor_of(
+      own(CreateFileW(L"CONIN$", GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
+                      nullptr, OPEN_EXISTING, 0, nullptr)));
   if (!device) return nullptr;
   auto keyboard = std::make_shared<ConsoleKeyboard>(std::move(typed), std::move(closed));
   return keyboard->start(loop, std::move(device)) ? keyboard : nullptr;

@@ -51,13 +51,18 @@ Handle copy_on_thread(Descriptor from, Descriptor to, Duration patience) {
 [[noreturn]] void run_detached_copy() {
   const std::vector<std::string> words = own_arguments(0, nullptr);
   const Path program = SystemHost().executable();
-  Command copy{program.str(), {words.begin() + 1, words.end()}, {{detached_variable, "1"}}, system_program("")};
+  Command copy{program.str(),
+               {words.begin() + 1, words.end()},
+               {{detached_variable, "1"}},
+               system_program("")};
   for (const auto& variable : own_environment()) {
-    if (!system_conventions().is_login_variable(variable.first)) copy.unset_variables.insert(variable.first);
+    if (!system_conventions().is_login_variable(variable.first))
+      copy.unset_variables.insert(variable.first);
   }
   Result<Pipe> pipe = open_pipe();
   must(pipe);
-  must(launch(copy, {.output = pipe->writer.get(), .errors = 2}, DETACHED_PROCESS | CREATE_BREAKAWAY_FROM_JOB));
+  must(launch(copy, {.output = pipe->writer.get(), .errors = 2},
+              DETACHED_PROCESS | CREATE_BREAKAWAY_FROM_JOB));
   pipe->writer = {};
   std::array<char, 1> nothing{};
   read_some(pipe->reader.get(), nothing);
@@ -102,7 +107,8 @@ bool write_to_stderr_if_room(std::string_view line) {
       Handle copying;
       Owned pipe;
     };
-    return Log{copy_on_thread(descriptor_of(Owned(reader)), Descriptor(_dup(2)), Duration(200)), Owned(writer)};
+    return Log{copy_on_thread(descriptor_of(Owned(reader)), Descriptor(_dup(2)), Duration(200)),
+               Owned(writer)};
   }();
   const std::string whole = concat(line.substr(0, 4 * limits::kibibyte - 1), '\n');
   DWORD written = 0;

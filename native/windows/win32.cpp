@@ -17,7 +17,8 @@ std::wstring to_utf16(std::string_view text) {
 
 std::string to_utf8(std::wstring_view text) {
   std::string bytes(3 * text.size(), '\0');
-  bytes.resize(WideCharToMultiByte(CP_UTF8, 0, text.data(), text.size(), bytes.data(), bytes.size(), nullptr, nullptr));
+  bytes.resize(WideCharToMultiByte(CP_UTF8, 0, text.data(), text.size(), bytes.data(), bytes.size(),
+                                   nullptr, nullptr));
   return bytes;
 }
 
@@ -63,9 +64,11 @@ std::wstring text_of_identifier(PSID identifier) {
 
 Local<void> user_only_security() {
   // "P" shuts out what a parent folder would hand down, and "OICI" hands this down in its place.
-  static const std::wstring rules = L"D:P(A;OICI;FA;;;" + user_of(GetCurrentProcess()) + L")(A;OICI;FA;;;SY)";
+  static const std::wstring rules =
+      L"D:P(A;OICI;FA;;;" + user_of(GetCurrentProcess()) + L")(A;OICI;FA;;;SY)";
   PSECURITY_DESCRIPTOR security = nullptr;
-  if (!ConvertStringSecurityDescriptorToSecurityDescriptorW(rules.c_str(), SDDL_REVISION_1, &security, nullptr)) {
+  if (!ConvertStringSecurityDescriptorToSecurityDescriptorW(rules.c_str(), SDDL_REVISION_1,
+                                                            &security, nullptr)) {
     throw std::runtime_error("Windows does not say which user we are");
   }
   return Local<void>(security);

@@ -34,15 +34,15 @@ std::string Conventions::spelling_of(std::string_view path) const {
 }
 
 const Conventions& posix_conventions() {
-  static const Conventions posix{
-      .shell = Conventions::Shell::posix,
-      .path_separator = '/',
-      .list_separator = ':',
-      .ignores_case = false,
-      .program_endings = {""},
-      .usual_path = "/usr/local/bin:/usr/bin:/bin",
-      .login_variables = {"HOME", "LANG", "LC_ALL", "LOGNAME", "PATH", "SHELL", "TERM", "TMPDIR", "TZ", "USER"},
-      .longest_socket_path = 103};
+  static const Conventions posix{.shell = Conventions::Shell::posix,
+                                 .path_separator = '/',
+                                 .list_separator = ':',
+                                 .ignores_case = false,
+                                 .program_endings = {""},
+                                 .usual_path = "/usr/local/bin:/usr/bin:/bin",
+                                 .login_variables = {"HOME", "LANG", "LC_ALL", "LOGNAME", "PATH",
+                                                     "SHELL", "TERM", "TMPDIR", "TZ", "USER"},
+                                 .longest_socket_path = 103};
   return posix;
 }
 
@@ -54,9 +54,10 @@ const Conventions& windows_conventions() {
       .ignores_case = true,
       .program_endings = {".exe", ".com", ".bat", ".cmd"},
       .usual_path = R"(C:\Windows\System32;C:\Windows)",
-      .login_variables = {"APPDATA", "COMSPEC", "HOMEDRIVE", "HOMEPATH", "LOCALAPPDATA", "PATH", "PATHEXT",
-                          "PROCESSOR_ARCHITECTURE", "PROGRAMDATA", "PROGRAMFILES", "SYSTEMDRIVE", "SYSTEMROOT",
-                          "TEMP", "TMP", "USERDOMAIN", "USERNAME", "USERPROFILE", "WINDIR"},
+      .login_variables = {"APPDATA", "COMSPEC", "HOMEDRIVE", "HOMEPATH", "LOCALAPPDATA", "PATH",
+                          "PATHEXT", "PROCESSOR_ARCHITECTURE", "PROGRAMDATA", "PROGRAMFILES",
+                          "SYSTEMDRIVE", "SYSTEMROOT", "TEMP", "TMP", "USERDOMAIN", "USERNAME",
+                          "USERPROFILE", "WINDIR"},
       .longest_socket_path = 240};
   return windows;
 }

@@ -45,7 +45,8 @@ Path Path::without_final_slash() const {
 
 bool Path::is_within(const Path& folder) const {
   const std::string_view start = std::string_view(text_).substr(0, folder.size());
-  if (folder.empty() || !(has_drives ? equal_ignoring_case(start, folder) : folder == start)) return false;
+  if (folder.empty() || !(has_drives ? equal_ignoring_case(start, folder) : folder == start))
+    return false;
   return size() == folder.size() || folder.text_.ends_with('/') || text_[folder.size()] == '/';
 }
 

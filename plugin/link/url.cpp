@@ -227,7 +227,9 @@ std::optional<Path> path_of_file_uri(std::string_view uri) {
 
 std::string file_uri_of(std::string_view path) {
   const bool names_machine = Path::has_drives && path.starts_with("//");
-  return concat(names_machine ? "file:" : path.starts_with('/') ? "file://" : "file:///",
+  return concat(names_machine           ? "file:"
+                : path.starts_with('/') ? "file://"
+                                        : "file:///",
                 percent_encode(path, "\"#%<>?[\\]^`{|}"));
 }
 

@@ -40,7 +40,8 @@ TEST_F(FilesTest, AWatchFollowsAFileThroughItsLife) {
   const Handle watch = files.watch(path, [&] { ++changes; });
   expect_a_change([&] { put("a/b/mcp.json", "made, folders and all"); });
   expect_a_change([&] { put("a/b/mcp.json", "replaced"); });
-  expect_a_change([&] { EXPECT_TRUE(FileCall(uv_fs_ftruncate, open_file(path, UV_FS_O_WRONLY).get(), 1)); });
+  expect_a_change(
+      [&] { EXPECT_TRUE(FileCall(uv_fs_ftruncate, open_file(path, UV_FS_O_WRONLY).get(), 1)); });
   expect_a_change([&] { EXPECT_TRUE(files.remove(path)); });
 
   changes = 0;

@@ -46,7 +46,9 @@ class PagesTest : public NativeTest {
     std::optional<int> outcome;
     uv_connect_t request{.data = &outcome};
     uv_tcp_connect(&request, &client.get()->tcp, reinterpret_cast<sockaddr*>(&address),
-                   [](uv_connect_t* done, int status) { *static_cast<std::optional<int>*>(done->data) = status; });
+                   [](uv_connect_t* done, int status) {
+                     *static_cast<std::optional<int>*>(done->data) = status;
+                   });
     wait_until([&] { return outcome.has_value(); });
     return outcome == 0 ? std::move(client) : UvStream();
   }

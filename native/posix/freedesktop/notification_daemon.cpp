@@ -1,5 +1,3 @@
-#include "native/platform/notifications.h"
-
 #include <algorithm>
 #include <memory>
 #include <set>
@@ -10,8 +8,9 @@
 
 #include "core/text/strings.h"
 #include "core/text/text.h"
-#include "native/posix/freedesktop/session_bus.h"
+#include "native/platform/notifications.h"
 #include "native/platform/shared_library.h"
+#include "native/posix/freedesktop/session_bus.h"
 
 namespace interlude::native::notifications {
 namespace {

@@ -1,13 +1,12 @@
-#include "native/platform/secret_store.h"
-
 #include <memory>
 
 #include <libsecret/secret.h>
 
 #include "core/text/strings.h"
 #include "core/text/text.h"
-#include "native/posix/freedesktop/session_bus.h"
+#include "native/platform/secret_store.h"
 #include "native/platform/shared_library.h"
+#include "native/posix/freedesktop/session_bus.h"
 
 namespace interlude::native::secret_store {
 namespace {

@@ -16,11 +16,13 @@ using Object = std::unique_ptr<const void, Releaser>;
 using Dictionary = std::unique_ptr<std::remove_pointer_t<CFMutableDictionaryRef>, Releaser>;
 
 Object string_of(const std::string& text) {
-  return Object(CFStringCreateWithCString(nullptr, valid_utf8(text).c_str(), kCFStringEncodingUTF8));
+  return Object(
+      CFStringCreateWithCString(nullptr, valid_utf8(text).c_str(), kCFStringEncodingUTF8));
 }
 
 Dictionary new_dictionary() {
-  return Dictionary(CFDictionaryCreateMutable(nullptr, 0, &kCFTypeDictionaryKeyCallBacks, &kCFTypeDictionaryValueCallBacks));
+  return Dictionary(CFDictionaryCreateMutable(nullptr, 0, &kCFTypeDictionaryKeyCallBacks,
+                                              &kCFTypeDictionaryValueCallBacks));
 }
 
 Dictionary item_named(const std::string& key) {
@@ -32,7 +34,8 @@ Dictionary item_named(const std::string& key) {
 }
 
 Error failure(const SafeText& what, OSStatus status) {
-  return {Reason::unavailable, concat("the Keychain could not be ", what, " (error ", status, "); unlock it, and allow Interlude")};
+  return {Reason::unavailable, concat("the Keychain could not be ", what, " (error ", status,
+                                      "); unlock it, and allow Interlude")};
 }
 
 }  // namespace
@@ -55,20 +58,23 @@ Result<std::optional<std::string>> load(const std::string& key) {
 }
 
 Result<> store(const std::string& key, const std::string& label, const std::string& secret) {
-  const Object data(CFDataCreate(nullptr, reinterpret_cast<const UInt8*>(secret.data()), static_cast<CFIndex>(secret.size())));
+  const Object data(CFDataCreate(nullptr, reinterpret_cast<const UInt8*>(secret.data()),
+                                 static_cast<CFIndex>(secret.size())));
   const auto with_content = [&](Dictionary item) {
     CFDictionarySetValue(item.get(), kSecValueData, data.get());
     CFDictionarySetValue(item.get(), kSecAttrLabel, string_of(label).get());
     return item;
   };
   OSStatus status = SecItemUpdate(item_named(key).get(), with_content(new_dictionary()).get());
-  if (status == errSecItemNotFound) status = SecItemAdd(with_content(item_named(key)).get(), nullptr);
+  if (status == errSecItemNotFound)
+    status = SecItemAdd(with_content(item_named(key)).get(), nullptr);
   return status == errSecSuccess ? Result<>() : failure("written", status);
 }
 
 Result<> erase(const std::string& key) {
   const OSStatus status = SecItemDelete(item_named(key).get());
-  return status == errSecSuccess || status == errSecItemNotFound ? Result<>() : failure("written", status);
+  return status == errSecSuccess || status == errSecItemNotFound ? Result<>()
+                                                                 : failure("written", status);
 }
 
 }  // namespace interlude::native::secret_store

@@ -27,7 +27,8 @@ class PosixChildren final : public Children {
   PosixChildren(Loop& loop, Files& files)
       : files_(files), reaper_(loop), groups_(loop, reaper_), login_path_(loop, groups_) {}
 
-  Result<int> start(const Command& command, ChildStdio stdio, Callback<void(Exit)> exited) override {
+  Result<int> start(const Command& command, ChildStdio stdio,
+                    Callback<void(Exit)> exited) override {
     return groups_.start(command, stdio, std::move(exited));
   }
   void end_gently(int child) override { groups_.end_gently(child); }

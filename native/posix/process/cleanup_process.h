@@ -4,8 +4,8 @@
 #include <string>
 
 #include "native/files/descriptor.h"
-#include "native/posix/process/reaper.h"
 #include "native/posix/process/launch.h"
+#include "native/posix/process/reaper.h"
 
 namespace interlude::native {
 

@@ -51,7 +51,8 @@ struct boost::process::v2::basic_process<interlude::native::IdleExecutor> {
 
 /// Boost's own misses some descriptors in 1.81, and from 1.86 is in a library that we need for
 /// nothing else. Marking them leaves the launcher its pipe until the exec.
-void boost::process::v2::posix::detail::close_all(const std::vector<int>& /*whitelist*/, error_code& /*ec*/) {
+void boost::process::v2::posix::detail::close_all(const std::vector<int>& /*whitelist*/,
+                                                  error_code& /*ec*/) {
 #ifdef SYS_close_range
   constexpr unsigned only_on_exec = 1U << 2U;
   if (syscall(SYS_close_range, STDERR_FILENO + 1, ~0U, only_on_exec) == 0) return;

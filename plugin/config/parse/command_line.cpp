@@ -56,8 +56,8 @@ bool is_assignment(std::string_view word) {
 }
 
 bool is_wrapper(std::string_view program) {
-  constexpr std::array<std::string_view, 10> wrappers = {"cmd", "cmd.exe", "env",  "exec", "nohup", "sh",
-                                                        "bash", "dash", "zsh",   "fish"};
+  constexpr std::array<std::string_view, 10> wrappers = {"cmd", "cmd.exe", "env",  "exec", "nohup",
+                                                         "sh",  "bash",    "dash", "zsh",  "fish"};
   return std::ranges::find(wrappers, Path(program).name()) != wrappers.end();
 }
 

@@ -125,7 +125,8 @@ std::string plain_json(std::string_view text) {
 }
 
 std::optional<SyntaxError> find_syntax_error(std::string_view plain) {
-  if (const std::string repaired = valid_utf8(plain.substr(0, plain.find('\0'))); repaired != plain) {
+  if (const std::string repaired = valid_utf8(plain.substr(0, plain.find('\0')));
+      repaired != plain) {
     const auto offset = std::ranges::mismatch(plain, repaired).in1 - plain.begin();
     return SyntaxError{static_cast<size_t>(offset), "this is not UTF-8; save the file as UTF-8"};
   }

@@ -15,7 +15,8 @@ struct TextFile {
   const char* encoding = nullptr;
 };
 
-/// With no mark it is taken for UTF-8. Bytes that are not that are left for the file's reader to judge.
+/// With no mark it is taken for UTF-8. Bytes that are not that are left for the file's reader to
+/// judge.
 TextFile decode_text(std::string_view bytes);
 std::string encode_text(const TextFile& file);
 

@@ -21,9 +21,11 @@ std::set<std::string> variables_withheld(const EntryTemplate& entry_template, co
   if (!entry_template.inherited_variables) return withheld;
   const Conventions& system = host.conventions();
   std::set<std::string> kept;
-  for (const std::string& name : *entry_template.inherited_variables) kept.insert(system.variable_key(name));
+  for (const std::string& name : *entry_template.inherited_variables)
+    kept.insert(system.variable_key(name));
   for (const auto& [name, value] : host.environment()) {
-    if (!system.is_login_variable(name) && !kept.contains(system.variable_key(name))) withheld.insert(name);
+    if (!system.is_login_variable(name) && !kept.contains(system.variable_key(name)))
+      withheld.insert(name);
   }
   return withheld;
 }
@@ -118,7 +120,8 @@ class Resolver {
   void load_environment() {
     variables_.unset = variables_withheld(entry_template_, variables_.host);
     for (const std::string& file : entry_template_.env_files) load_env_file(file);
-    for (const std::string& name : entry_template_.unset_variables) variables_.set(name, std::nullopt);
+    for (const std::string& name : entry_template_.unset_variables)
+      variables_.set(name, std::nullopt);
     set_variables(entry_template_.environment);
   }
 

@@ -42,7 +42,8 @@ Result<std::string> folder_value(const Variables& variables, std::string_view fo
   }
   if (folder.empty())
     return unusable(concat("needs ${", safe_text(form), "}; open a folder first"));
-  return variables.host.conventions().spelling_of(form == "workspaceFolderBasename" ? folder.name() : std::string_view(folder));
+  return variables.host.conventions().spelling_of(
+      form == "workspaceFolderBasename" ? folder.name() : std::string_view(folder));
 }
 
 /// NAME or NAME:-default. `${env:NAME}` means our own environment before the entry's.
@@ -56,7 +57,9 @@ Result<std::string> environment_value(const Variables& variables, std::string_vi
     return variables.expand(body.substr(split + 2));
   }
   std::optional<std::string> value = variables.host.variable(name);
-  const auto own = std::ranges::find(variables.own, name, [&](const auto& variable) { return system.variable_key(variable.first); });
+  const auto own = std::ranges::find(variables.own, name, [&](const auto& variable) {
+    return system.variable_key(variable.first);
+  });
   if (own != variables.own.end() && !(ours_first && value)) value = own->second;
   if (!value && name == "CLAUDE_PROJECT_DIR" && !variables.folder.empty()) value = variables.folder;
 
@@ -74,7 +77,9 @@ Result<std::string> environment_value(const Variables& variables, std::string_vi
 /// Values reach the shell as variables of its own, so that it never reads them as code.
 Result<std::string> command_value(const Variables& variables, std::string_view script) {
   const bool is_cmd = variables.host.conventions().shell == Conventions::Shell::cmd;
-  Command command{.program = is_cmd ? "cmd.exe" : "/bin/sh", .environment = variables.own, .directory = variables.folder};
+  Command command{.program = is_cmd ? "cmd.exe" : "/bin/sh",
+                  .environment = variables.own,
+                  .directory = variables.folder};
   command.unset_variables = variables.unset;
   std::string text = is_cmd ? "" : "exec </dev/null; ";
   char quote = '\0';
@@ -85,7 +90,8 @@ Result<std::string> command_value(const Variables& variables, std::string_view s
       Result<std::string> value = variables.expand(reference);
       if (!value) return value;
       if (is_cmd && value->find_first_of("\"\r\n") != value->npos) {
-        return unusable("would give cmd.exe a value with a quote or a line break, which it reads as code");
+        return unusable(
+            "would give cmd.exe a value with a quote or a line break, which it reads as code");
       }
       const std::string name = concat("INTERLUDE_VALUE_", at);
       const std::string use = is_cmd ? concat('%', name, '%') : concat("${", name, '}');
@@ -104,7 +110,9 @@ Result<std::string> command_value(const Variables& variables, std::string_view s
       quote = quote == '\0' ? next : '\0';
     }
   }
-  command.arguments = is_cmd ? std::vector<std::string>{"/d", "/v:off", "/s", "/c", concat("<NUL ", text)} : std::vector<std::string>{"-c", text};
+  command.arguments =
+      is_cmd ? std::vector<std::string>{"/d", "/v:off", "/s", "/c", concat("<NUL ", text)}
+             : std::vector<std::string>{"-c", text};
   return variables.slow->output_of(command);
 }
 
@@ -121,7 +129,8 @@ Result<std::string> reference_value(const Variables& variables, std::string_view
   const Conventions& system = variables.host.conventions();
   if (body == "userHome") return system.spelling_of(variables.host.home());
   if (body == "pathSeparator" || body == "/") return system.spelling_of("/");
-  if (body == "cwd" && variables.folder.empty()) return system.spelling_of(variables.host.working_directory());
+  if (body == "cwd" && variables.folder.empty())
+    return system.spelling_of(variables.host.working_directory());
   if (form == "workspaceFolder" || form == "workspaceFolderBasename" || form == "workspaceRoot" ||
       form == "cwd") {
     if (!argument || !argument->starts_with('-')) {
@@ -157,7 +166,9 @@ Result<std::string> reference_value(const Variables& variables, std::string_view
 
 void Variables::set(const std::string& name, std::optional<std::string> value) {
   const Conventions& system = host.conventions();
-  std::erase_if(own, [&](const auto& old) { return system.variable_key(old.first) == system.variable_key(name); });
+  std::erase_if(own, [&](const auto& old) {
+    return system.variable_key(old.first) == system.variable_key(name);
+  });
   if (value) own[name] = std::move(*value);
 }
 

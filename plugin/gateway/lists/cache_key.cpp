@@ -114,7 +114,10 @@ std::string cache_key(Ports ports, const config::Configuration& configuration,
   const Path directory = entry.folder / (cwd ? *cwd : "");
   for (const std::string& name : possible_paths(entry, variables)) {
     const auto is_program_in = [&](const auto& folder) {
- return std::ranges::any_of(system.program_endings, [&](const std::string& ending) { return add_file(folder / (name + ending)); }); };
+      return std::ranges::any_of(system.program_endings, [&](const std::string& ending) {
+        return add_file(folder / (name + ending));
+      });
+    };
     if (add_file(directory / name) || add_file(entry.folder / name)) continue;
     if (Path(name).is_bare_name()) (void)std::ranges::any_of(path, is_program_in);
   }

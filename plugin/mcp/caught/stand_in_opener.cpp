@@ -38,7 +38,8 @@ Result<std::unique_ptr<StandInOpener>> StandInOpener::equip(Ports ports, Command
   command.alias_folder = aliases->folder;
   if (!command.environment.contains("BROWSER") && !command.unset_variables.contains("BROWSER")) {
     const Conventions& system = ports.host.conventions();
-    command.environment["BROWSER"] = system.spelling_of(aliases->folder / browser_stand_in) + system.program_endings.front();
+    command.environment["BROWSER"] =
+        system.spelling_of(aliases->folder / browser_stand_in) + system.program_endings.front();
     if (auto real = ports.host.variable("BROWSER")) {
       command.environment[real_browser_variable] = std::move(*real);
     }

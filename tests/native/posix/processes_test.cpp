@@ -177,7 +177,8 @@ TEST_F(ProcessesTest, TheCleanupProcessEndsOnlyTheGroupsStillListed) {
   std::array<std::string, 3> endings;
   for (size_t i = 0; i < sleepers.size(); ++i) {
     sleepers[i] = *cleanup->launch_guarded({"/bin/sleep", {"100"}}, {});
-    watches[i] = reaper.watch(sleepers[i], [&, i](const Exit& exit) { endings[i] = exit.describe(); });
+    watches[i] =
+        reaper.watch(sleepers[i], [&, i](const Exit& exit) { endings[i] = exit.describe(); });
   }
   cleanup->release(sleepers[1]);
   cleanup.reset();

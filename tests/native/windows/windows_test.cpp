@@ -56,7 +56,8 @@ TEST_F(WindowsTest, AVariableIsReplacedAndUnsetInAnyCase) {
   set_variable("Replaced_One", "ours");
   set_variable("Unset_One", "ours");
   set_variable("interlude_input_key", "ours");
-  const auto entries = environment_of({.environment = {{"REPLACED_one", "its"}}, .unset_variables = {"unset_one"}});
+  const auto entries =
+      environment_of({.environment = {{"REPLACED_one", "its"}}, .unset_variables = {"unset_one"}});
   EXPECT_THAT(*entries, ::testing::Contains("REPLACED_one=its"));
   EXPECT_THAT(*entries, ::testing::Not(::testing::Contains(::testing::EndsWith("=ours"))));
 }
@@ -97,10 +98,12 @@ TEST_F(WindowsTest, ANamedPipeIsTheUsersAloneAndGoesStale) {
   EXPECT_FALSE(sockets.listen(at("socket"), accept));
 
   const std::string name = content("socket");
-  const Owned pipe = own(CreateFileW(to_utf16(name).c_str(), READ_CONTROL, 0, nullptr, OPEN_EXISTING, 0, nullptr));
+  const Owned pipe =
+      own(CreateFileW(to_utf16(name).c_str(), READ_CONTROL, 0, nullptr, OPEN_EXISTING, 0, nullptr));
   PACL list = nullptr;
   PSECURITY_DESCRIPTOR security = nullptr;
-  GetSecurityInfo(pipe.get(), SE_KERNEL_OBJECT, DACL_SECURITY_INFORMATION, nullptr, nullptr, &list, nullptr, &security);
+  GetSecurityInfo(pipe.get(), SE_KERNEL_OBJECT, DACL_SECURITY_INFORMATION, nullptr, nullptr, &list,
+                  nullptr, &security);
   const Local<void> owned(security);
   EXPECT_THAT(users_in(list), ElementsAre(user_of(GetCurrentProcess()), L"S-1-5-18"));
 
@@ -114,9 +117,11 @@ TEST_F(WindowsTest, ANewFileIsTheUsersAlone) {
   ASSERT_TRUE(files.write(at("tokens"), "text"));
   PACL list = nullptr;
   PSECURITY_DESCRIPTOR security = nullptr;
-  GetNamedSecurityInfoW(windows_path(at("tokens")).c_str(), SE_FILE_OBJECT, DACL_SECURITY_INFORMATION, nullptr, nullptr, &list, nullptr, &security);
+  GetNamedSecurityInfoW(windows_path(at("tokens")).c_str(), SE_FILE_OBJECT,
+                        DACL_SECURITY_INFORMATION, nullptr, nullptr, &list, nullptr, &security);
   const Local<void> owned(security);
-  EXPECT_THAT(users_in(list), ::testing::UnorderedElementsAre(user_of(GetCurrentProcess()), L"S-1-5-18"));
+  EXPECT_THAT(users_in(list),
+              ::testing::UnorderedElementsAre(user_of(GetCurrentProcess()), L"S-1-5-18"));
 }
 
 }  // namespace

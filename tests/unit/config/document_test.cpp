@@ -31,9 +31,9 @@ TEST(Document, ReadsWhatPeopleWrite) {
 
 TEST(Document, ReadsAndWritesEachEncoding) {
   const std::string text = R"({"é":"😀"})";
-  EXPECT_EQ(encode_text({"{é", "UTF-16LE"}),
-            std::string("\xFF\xFE{\0\xE9\0", 6));
-  for (const char* encoding : std::initializer_list<const char*>{nullptr, "UTF-8", "UTF-16LE", "UTF-16BE"}) {
+  EXPECT_EQ(encode_text({"{é", "UTF-16LE"}), std::string("\xFF\xFE{\0\xE9\0", 6));
+  for (const char* encoding :
+       std::initializer_list<const char*>{nullptr, "UTF-8", "UTF-16LE", "UTF-16BE"}) {
     const std::string bytes = encode_text({text, encoding});
     EXPECT_EQ(read_document(bytes), text);
     EXPECT_EQ(encode_text(decode_text(bytes)), bytes);

@@ -68,8 +68,7 @@ class Commands : public ::testing::Test {
 };
 
 TEST_F(Commands, ArgumentsComeFromTheLineAFileOrStdin) {
-  const config::TextFile from_powershell{R"({"text": "wide é"})",
-                                         "UTF-16LE"};
+  const config::TextFile from_powershell{R"({"text": "wide é"})", "UTF-16LE"};
   terminal.inputs = {{"-", R"({"text": "piped"})"},
                      {"wide.json", config::encode_text(from_powershell)},
                      {"a.json", "\xEF\xBB\xBF{\n\"text\": \"filed\"}\n"}};
