@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "core/callback.h"
@@ -51,6 +52,9 @@ struct Observer {
   Callback<void(const Error& remedy, bool is_alone)> unasked;
   /// Optional.
   Suspension* suspension = nullptr;
+  /// For the history: why the sender drops the call, if it has not been cancelled. It must outlive
+  /// the call. Optional.
+  const std::optional<Reason>* given_up = nullptr;
 };
 
 inline Error too_many_calls() {

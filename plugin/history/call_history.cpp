@@ -1,6 +1,7 @@
 #include "history/call_history.h"
 
 #include <algorithm>
+#include <map>
 
 #include "core/text/text.h"
 #include "history/journal.h"
@@ -10,6 +11,8 @@ namespace {
 
 /// More would push one another out of the file anyway.
 constexpr size_t largest_batch = 2500;
+/// A busy process writes sooner, so that it is not left with a larger heap.
+constexpr size_t full_batch = 128;
 constexpr size_t longest_name = 128;
 
 }  // namespace
@@ -18,7 +21,9 @@ void CallHistory::add(Event event, std::string server, std::string tool) {
   if (batch_.size() == largest_batch) batch_.pop_front();
   if (tool.size() > 4 * longest_name) tool = tool.substr(0, 4 * longest_name);
   batch_.push_back({std::move(event), std::move(server), std::move(tool)});
-  if (!writing_) writing_ = ports_.clock.after(batch_time, [this] { write(); });
+  const bool is_full = batch_.size() == full_batch;
+  if (writing_ && !is_full) return;
+  writing_ = ports_.clock.after(is_full ? Duration() : batch_time, [this] { write(); });
 }
 
 Result<std::vector<Event>> CallHistory::read() {
@@ -41,9 +46,16 @@ void CallHistory::write() {
   if (batch_.empty()) return;
   std::vector<json::OwnedText> records;
   records.reserve(batch_.size());
+  // Most calls of a batch are to the same few tools.
+  std::map<std::string, SafeText> safe_names;
+  const auto safe_name = [&safe_names](const std::string& name) {
+    const auto [known, is_new] = safe_names.try_emplace(name);
+    if (is_new) known->second = safe_text(name, longest_name);
+    return known->second;
+  };
   for (auto& [event, server, tool] : std::exchange(batch_, {})) {
-    event.server = safe_text(server, longest_name);
-    event.tool = safe_text(tool, longest_name);
+    event.server = safe_name(server);
+    event.tool = safe_name(tool);
     records.push_back(view_of(event));
   }
   const Result<> added = Journal::of_calls(ports_).add(records);

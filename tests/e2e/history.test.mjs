@@ -67,6 +67,14 @@ test('status shows who runs and what waits, and the history then tells how it en
   assert.deepEqual(readdirSync(join(home.path, '.local/state/interlude/running')), []);
 });
 
+test('a call that nobody could be asked about is not called cancelled', async (t) => {
+  const home = createHome(t);
+  home.writeConfig({ mail: (await startSdkServer(t)).entry });
+  await (await startAgent(home, { args: ['--server', 'mail'] })).call('tracked');
+  const { outcome, domain } = await until('the call', async () => (await ask(home, 'history')).events[0]);
+  assert.deepEqual([outcome, domain], ['unavailable', '127.0.0.1']);
+});
+
 test('a log is private, holds nothing of ours, and goes only to a terminal', async (t) => {
   const home = withTalkativeServer(t);
   assert.equal((await home.run(['call', 'mail', 'send', 'to=private argument'])).status, 0);

@@ -111,6 +111,9 @@ test('cmake --install', needsNeovim, async (t) => {
   const prefix = join(home.path, 'prefix');
   await run(['cmake', '--install', dirname(binary), '--prefix', prefix]);
   await finishDemoInTerminal(join(prefix, 'bin/interlude'), home);
+  for (const file of ['man/man1/interlude.1', 'zsh/site-functions/_interlude']) {
+    assert.ok(statSync(join(prefix, 'share', file)).size > 0, file);
+  }
 
   const runtimePath = join(prefix, 'share/nvim/site/pack/interlude/opt/interlude.nvim');
   const env = { PATH: `${prefix}/bin:${home.env.PATH}` };

@@ -44,7 +44,12 @@ Call::Call(Server& server, Request request, Observer observer)
 
 Call::~Call() {
   Server* const silent_server = is_in_flight() && !is_held() ? server_ : nullptr;
-  record(nullptr);
+  if (observer_.given_up && *observer_.given_up) {
+    const Result<rpc::Answer> ending = Error{**observer_.given_up};
+    record(&ending);
+  } else {
+    record(nullptr);
+  }
   leave();
   if (silent_server && silent_server->supervisor().note_cancellation(silent_since_)) {
     silent_server->note_timeout();

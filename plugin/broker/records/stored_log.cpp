@@ -8,7 +8,7 @@ namespace {
 
 constexpr size_t lines_a_batch = 200;
 constexpr size_t longest_payload = 16 * limits::kibibyte;
-constexpr size_t payload_bytes_a_batch = 256 * limits::kibibyte;
+constexpr size_t payload_bytes_a_batch = 64 * limits::kibibyte;
 
 }  // namespace
 

@@ -94,19 +94,26 @@ bool answers(const interaction::Field& field, const std::string& text) {
 
 std::set<std::string> inputs_that_are_keys(json::Text definition) {
   const EntryTemplate entry = read_entry_template(json::member(definition, "server"));
-  std::vector<std::string> sent{entry.http.url};
-  for (const auto& [name, value] : entry.http.headers) sent.push_back(value);
+  const auto typed_inputs_in = [definition](const std::vector<std::string>& texts, bool passwords) {
+    std::set<std::string> ids;
+    for (const auto& [id, declaration] :
+         inputs_named_by(json::quoted_list_of(texts), declared_inputs(definition))) {
+      const bool is_typed = text_at(declaration, "type") != "pickString";
+      if (is_typed && (!passwords || text_at(declaration, "password") == "true")) ids.insert(id);
+    }
+    return ids;
+  };
+  const std::string& url = entry.http.url;
+  std::vector<std::string> likely{url.substr(std::min(url.find('?'), url.size()))};
+  for (const auto& [name, value] : entry.http.headers) likely.push_back(value);
+  std::vector<std::string> sent = likely;
+  sent.push_back(url);
   // A header may name a variable that the entry itself sets.
   for (const auto& [name, value] : entry.environment) sent.push_back(value);
 
-  std::set<std::string> passwords;
-  std::set<std::string> texts;
-  for (const auto& [id, declaration] :
-       inputs_named_by(json::quoted_list_of(sent), declared_inputs(definition))) {
-    if (text_at(declaration, "type") == "pickString") continue;
-    (text_at(declaration, "password") == "true" ? passwords : texts).insert(id);
-  }
-  return passwords.empty() ? texts : passwords;
+  if (std::set<std::string> ids = typed_inputs_in(sent, true); !ids.empty()) return ids;
+  const std::optional<std::string> authorization = find_header(entry.http.headers, "Authorization");
+  return typed_inputs_in(authorization ? std::vector{*authorization} : likely, false);
 }
 
 std::string variable_for_input(std::string_view id) {

@@ -33,7 +33,8 @@ Result<interaction::Field> field_for_input(const std::string& id, json::Text dec
 bool answers(const interaction::Field& field, const std::string& text);
 
 /// The ids of the inputs that a remote server's refusal may be about: the passwords among those
-/// that are sent to it, or with none of them, all that are typed.
+/// that are sent to it. With none, those typed for Authorization if the entry has that header, and
+/// else those for its headers and its URL's query.
 std::set<std::string> inputs_that_are_keys(json::Text definition);
 
 /// The environment variable that gives an input's value where nobody can be asked.

@@ -82,7 +82,8 @@ void Call::forward(const std::string& server, json::OwnedText params,
   set_parked_at(server, false);
   broker::Observer observer{.done = std::move(answered),
                             .parked = [this](bool parked) { set_parked(parked); },
-                            .suspension = &suspension_};
+                            .suspension = &suspension_,
+                            .given_up = &given_up_};
   observer.unasked = [this](const Error& remedy, bool is_alone) {
     remedy_ = remedy;
     is_remedy_its_own_ = is_remedy_its_own_ || is_alone;
@@ -106,6 +107,7 @@ void Call::end(const Result<rpc::Answer>& outcome) {
     return;
   }
 
+  if (!outcome) given_up_ = outcome.error().reason;
   const auto self = calls_.table_.extract(key_);
   if (!outcome) return send_failure(reply_, agent_, method_, outcome.error());
   const bool is_advised = needs_remedy(*outcome);

@@ -82,6 +82,7 @@ class Call {
   broker::Suspension suspension_;
   /// Gives the outcome that came while the call was suspended.
   Callback<void()> end_late_;
+  std::optional<Reason> given_up_;
   Handle deadline_;
   Handle work_;
 };

@@ -1,3 +1,5 @@
+#include "config/resolve/inputs.h"
+
 #include "unit/config/backend.h"
 
 namespace interlude::config {
@@ -71,8 +73,9 @@ TEST_F(Inputs, AnAnswerHoldsInOtherProcessesAndLiesInTheKeyringIfThereIsOne) {
 
     Backend second{first.machine};
     EXPECT_THAT(second.prepare()->command().arguments, ElementsAre("s3cret"));
-    EXPECT_EQ(std::ranges::any_of(first.files.contents,
-                                  [](auto& file) { return file.second.find("s3cret") != std::string::npos; }),
+    EXPECT_EQ(std::ranges::any_of(
+                  first.files.contents,
+                  [](auto& file) { return file.second.find("s3cret") != std::string::npos; }),
               !has_keyring);
   }
 }
@@ -128,6 +131,23 @@ TEST_F(Inputs, APickThatIsNoLongerOfferedIsAskedForAgain) {
   std::string edited = file_with_inputs;
   backend.save(user_path, edited.replace(edited.find("\"us\""), 4, "\"ca\""));
   EXPECT_FALSE(backend.prepare("map")->result);
+}
+
+TEST(InputsThatAreKeys, AreNotThoseThatNameAHostOrATenant) {
+  const auto keys_of = [](json::Text entry) {
+    return inputs_that_are_keys(
+        json::object_of({{"inputs", R"([{"id": "a"}, {"id": "b"}, {"id": "p", "password": true}])"},
+                         {"server", entry}}));
+  };
+  EXPECT_THAT(keys_of(R"({"url": "https://${input:a}.example.com/"})"), ElementsAre());
+  EXPECT_THAT(keys_of(R"({"url": "https://${input:a}/?k=${input:b}"})"), ElementsAre("b"));
+  EXPECT_THAT(keys_of(R"({"url": "https://x/${input:p}", "headers": {"A": "${input:a}"}})"),
+              ElementsAre("p"));
+  EXPECT_THAT(keys_of(R"({"url": "https://x/", "headers": {"A": "${input:a}"}})"),
+              ElementsAre("a"));
+  EXPECT_THAT(
+      keys_of(R"({"url": "https://x/", "headers": {"A": "${input:a}", "Authorization": "${T}"}})"),
+      ElementsAre());
 }
 
 TEST_F(Inputs, TheQuestionLastsWhileAnyoneWaits) {

@@ -291,7 +291,7 @@ TEST_F(Places, ANotificationThatIsClosedEndsTheCallAndLeavesTheQuestion) {
 TEST_F(Places, UnderALongHomeTheSocketsAreSomewhereShort) {
   editor.world.host.home_folder = agent.world.host.home_folder =
       Path("/home") / std::string(90, 'h');
-  agent.world.host.variables["XDG_CONFIG_HOME"] = "/home/user/.config";
+  machine->files.links[agent.world.host.config_folder()] = "/home/user/.config/interlude";
   begin();
   gated_call();
   editor.open();
