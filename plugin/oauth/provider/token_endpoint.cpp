@@ -149,7 +149,8 @@ Handle TokenEndpoint::revoke(const std::string& token, const char* kind,
       });
 }
 
-Handle TokenEndpoint::post(const std::string& url, link::QueryPairs form, Answered done) const {
+Handle TokenEndpoint::post(const std::string& url, const link::QueryPairs& form,
+                           const Answered& done) const {
   auto request = std::make_unique<Handle>();
   const std::string usual = credentials_.client.authentication;
   const std::string other =

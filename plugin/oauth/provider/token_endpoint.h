@@ -32,7 +32,7 @@ class TokenEndpoint {
 
   /// If the provider refuses a secret in a header it gets it in the form, or the other way round:
   /// many take only one, and declare both or the wrong one.
-  Handle post(const std::string& url, link::QueryPairs form, Answered done) const;
+  Handle post(const std::string& url, const link::QueryPairs& form, const Answered& done) const;
   /// Adds the resource to a form, unless the entry says not to.
   link::QueryPairs with_resource(link::QueryPairs form) const;
   /// The scopes and the entry's parameters, for the grants that have no sign-in link to carry them.
