@@ -168,22 +168,23 @@ DemoServer::Held* DemoServer::hold(rpc::Reply reply, Approval& approval, json::O
     reply.error({Reason::limit, "Too many demo pages are waiting. Finish or cancel some first."});
     return nullptr;
   }
-  const json::OwnedText key = rpc::id_key(reply.id());
-  Held& held = held_[key] = {.reply = std::move(reply)};
+  if (!held_.admits(reply)) return nullptr;
+  const json::OwnedText id(reply.id());
+  Held& held = held_.add(id, {.reply = std::move(reply)});
   held.watching = approval.advanced.add(
-      [this, key, &approval, result = std::move(result), advanced = std::move(advanced)] {
+      [this, id, &approval, result = std::move(result), advanced = std::move(advanced)] {
         advanced();
-        if (approval.stage == Approval::Stage::approved) settle(key, result);
+        if (approval.stage == Approval::Stage::approved) settle(id, result);
       });
   return &held;
 }
 
-void DemoServer::settle(json::Text key, json::Text result) {
-  if (auto node = held_.extract(std::string(key))) node.mapped().reply.result(result);
+void DemoServer::settle(json::Text id, json::Text result) {
+  if (auto node = held_.take(id)) node.mapped().reply.result(result);
 }
 
 void DemoServer::cancel(json::Text id) {
-  if (auto node = held_.extract(rpc::id_key(id))) node.mapped().reply.abandon();
+  if (auto node = held_.take(id)) node.mapped().reply.abandon();
 }
 
 }  // namespace interlude::demo

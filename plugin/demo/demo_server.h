@@ -1,10 +1,10 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <string>
 
 #include "demo/approvals.h"
+#include "rpc/open_requests.h"
 #include "rpc/peer.h"
 
 namespace interlude::demo {
@@ -35,14 +35,14 @@ class DemoServer {
   /// many are held already.
   Held* hold(rpc::Reply reply, Approval& approval, json::OwnedText result,
              Callback<void()> advanced);
-  void settle(json::Text key, json::Text result);
+  void settle(json::Text id, json::Text result);
   void cancel(json::Text id);
 
   Approvals approvals_;
   rpc::Peer peer_;
   /// Every refusal names this one until a call has spent it.
   std::shared_ptr<Approval> inbox_;
-  std::map<std::string, Held> held_;
+  rpc::OpenRequests<Held> held_;
 };
 
 }  // namespace interlude::demo

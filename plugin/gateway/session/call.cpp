@@ -11,8 +11,8 @@
 namespace interlude::gateway {
 namespace {
 
-/// No id's key starts like this, so both can stand in one table.
-constexpr json::Text state_prefix = "interlude-";
+/// A state ends in random digits, so it can stand among the ids in one table.
+constexpr std::string_view state_prefix = "interlude-";
 
 std::optional<std::string> subject_of(const RequestParams& params) {
   auto name = params.name();
@@ -46,7 +46,7 @@ Call::Call(Calls& calls, std::string method, const RequestParams& params, Agent 
     : calls_(calls),
       context_(calls.context_),
       serial_(calls.next_serial_++),
-      key_(rpc::id_key(reply.id())),
+      key_(reply.id()),
       method_(std::move(method)),
       subject_(subject_of(params)),
       agent_(std::move(agent)),
@@ -108,7 +108,7 @@ void Call::end(const Result<rpc::Answer>& outcome) {
   }
 
   if (!outcome) given_up_ = outcome.error().reason;
-  const auto self = calls_.table_.extract(key_);
+  const auto self = calls_.table_.take(key_);
   if (!outcome) return send_failure(reply_, agent_, method_, outcome.error());
   const bool is_advised = needs_remedy(*outcome);
   const json::OwnedText advised = is_advised ? with_remedy(*outcome, *remedy_) : "";
@@ -148,23 +148,22 @@ void Call::give_up_if_overdue() {
 
 Call* Calls::open(const std::string& method, const RequestParams& params, const Agent& agent,
                   rpc::Reply reply) {
-  if (refuse_if_in_flight(reply)) return nullptr;
+  if (!table_.admits(reply)) return nullptr;
   if (table_.size() >= limits::calls_in_flight) {
     send_failure(reply, agent, method, broker::too_many_calls());
     return nullptr;
   }
   auto call = std::make_unique<Call>(*this, method, params, agent, std::move(reply));
-  const std::string& key = call->key_;
-  return table_.emplace(key, std::move(call)).first->second.get();
+  const json::Text key = call->key_;
+  return table_.add(key, std::move(call)).get();
 }
 
 void Calls::cancel(json::Text id) {
-  table_.extract(rpc::id_key(id));
+  table_.take(id);
 }
 
 void Calls::fail(json::Text id, const Error& error) {
-  if (const auto found = table_.find(rpc::id_key(id)); found != table_.end())
-    found->second->end(error);
+  if (const auto* call = table_.find(id)) (*call)->end(error);
 }
 
 std::string Calls::suspend(Call& call, json::Text input_requests) {
@@ -173,7 +172,7 @@ std::string Calls::suspend(Call& call, json::Text input_requests) {
   call.reply_.result(json::object_of({{"resultType", R"("input_required")"},
                                       {"inputRequests", input_requests},
                                       {"requestState", json::quote(state)}}));
-  move(call, state);
+  move(call, json::quote(state));
   call.suspension_.apply();
   call.progress_.reset();
   call.deadline_ = context_.ports.clock.after(context_.broker.configuration().settings().wait_time,
@@ -188,18 +187,18 @@ bool Calls::is_retry(const RequestParams& params) {
 
 bool Calls::resume(const std::string& method, const RequestParams& params, const Agent& agent,
                    rpc::Reply reply) {
-  if (refuse_if_in_flight(reply)) return false;
-  const auto found = table_.find(*json::as_string(params.request_state()));
-  if (found == table_.end() || found->second->method_ != method ||
-      found->second->subject_ != subject_of(params)) {
+  if (!table_.admits(reply)) return false;
+  const auto* const found = table_.find(params.request_state());
+  if (!found || !(*found)->is_suspended() || (*found)->method_ != method ||
+      (*found)->subject_ != subject_of(params)) {
     send_failure(reply, agent, method,
                  {Reason::withdrawn,
                   "The call that this retry belongs to is no longer waiting. Make the call anew."});
     return false;
   }
 
-  Call& call = *found->second;
-  move(call, rpc::id_key(reply.id()));
+  Call& call = **found;
+  move(call, reply.id());
   call.take_up(params, std::move(reply));
   if (call.end_late_) {
     call.end_late_();
@@ -209,17 +208,10 @@ bool Calls::resume(const std::string& method, const RequestParams& params, const
   return true;
 }
 
-bool Calls::refuse_if_in_flight(rpc::Reply& reply) const {
-  if (!table_.contains(rpc::id_key(reply.id()))) return false;
-  reply.error(rpc::code::invalid_request,
-              "A request with this id is still in flight. Give each request its own id.");
-  return true;
-}
-
-void Calls::move(Call& call, std::string key) {
-  auto node = table_.extract(call.key_);
-  node.key() = call.key_ = std::move(key);
-  table_.insert(std::move(node));
+void Calls::move(Call& call, json::Text key) {
+  auto node = table_.take(call.key_);
+  call.key_ = key;
+  table_.add(key, std::move(node.mapped()));
 }
 
 }  // namespace interlude::gateway

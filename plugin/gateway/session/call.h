@@ -4,13 +4,13 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <unordered_map>
 
 #include "core/listeners.h"
 #include "gateway/session/agent.h"
 #include "gateway/session/context.h"
 #include "gateway/session/progress.h"
 #include "mcp/log_level.h"
+#include "rpc/open_requests.h"
 
 namespace interlude::gateway {
 
@@ -65,7 +65,7 @@ class Call {
   const Context& context_;
   uint64_t serial_;
   /// Its place in the table: the request's id, or while suspended the state that was handed out.
-  std::string key_;
+  json::OwnedText key_;
   std::string method_;
   std::optional<std::string> subject_;
   Agent agent_;
@@ -108,7 +108,7 @@ class Calls {
   bool resume(const std::string& method, const RequestParams& params, const Agent& agent,
               rpc::Reply reply);
   /// Ends a suspended call whose agent is not expected back.
-  void forget(const std::string& state) { table_.extract(state); }
+  void forget(const std::string& state) { table_.take(json::quote(state)); }
 
   template <typename Visit>
   void for_each(Visit visit) {
@@ -121,13 +121,12 @@ class Calls {
  private:
   friend class Call;
 
-  bool refuse_if_in_flight(rpc::Reply& reply) const;
-  void move(Call& call, std::string key);
+  void move(Call& call, json::Text key);
 
   const Context& context_;
   uint64_t next_serial_ = 1;
   Listeners<Call&> waiting_;
-  std::unordered_map<std::string, std::unique_ptr<Call>> table_;
+  rpc::OpenRequests<std::unique_ptr<Call>> table_;
 };
 
 }  // namespace interlude::gateway
