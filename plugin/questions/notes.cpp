@@ -12,9 +12,14 @@ namespace {
 constexpr json::Text note_version = "1";
 constexpr std::string_view note_suffix = ".json";
 
+// A note with no role is an editor's.
 json::Text text_of(Note::Role role) {
-  if (role == Note::Role::none) return {};
-  return role == Note::Role::editor ? R"("editor")" : R"("inbox")";
+  switch (role) {
+    case Note::Role::none: return R"("none")";
+    case Note::Role::editor: return {};
+    case Note::Role::inbox: return R"("inbox")";
+  }
+  return {};
 }
 
 }  // namespace
@@ -36,7 +41,6 @@ std::optional<Note> read_note(std::string_view text) {
 
   Note note{.socket = Path(json::string_member(*object, "socket").value_or("")),
             .draws_forms = json::member(*object, "forms") == "true",
-
             .rank = parse_unsigned(json::member(*object, "rank")).value_or(0),
             .config_file = std::optional<Path>(json::string_member(*object, "config")),
             .is_restricted = json::member(*object, "restricted") == "true"};

@@ -1,7 +1,8 @@
 // An agent's question reaches the person in each real place. The rules are in tests/unit/gateway.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -208,4 +209,21 @@ test('over SSH plain LSP offers no Open', async (t) => {
   editor.callTool('mail', 'send');
   const { params } = await editor.next('window/showMessageRequest');
   assert.deepEqual(params.actions.map(({ title }) => title), ['Decline', 'Open it myself']);
+});
+
+test('an editor of 0.1.0 lends its folders through its note, and harms no call', async (t) => {
+  const { home } = await gatedMail(t);
+  const notes = join(home.env.HOME, '.local/state/interlude/editors');
+  mkdirSync(notes, { recursive: true, mode: 0o700 });
+  const socket = join(notes, 'old.sock');
+  const stored = JSON.parse(readFileSync(join(import.meta.dirname, '../stored/0.1.0/editors/note.json'), 'utf8'));
+  writeFileSync(join(notes, 'old.json'), JSON.stringify({ ...stored, socket, folders: [home.workspace] }));
+  // That release hangs up on a greeting that it does not know.
+  const editor = createServer((connection) => connection.on('data', () => connection.destroy())).listen(socket);
+  t.after(() => editor.close());
+
+  const agent = await startAgent(home, { cwd: home.env.HOME, env: { INTERLUDE_SOCKET: socket } });
+  assert.match(textOf(await agent.call('mail__send')), /interlude inbox/);
+  assert.ok((await inboxOf(home))[0].callers[0].includes(`(in ${home.workspace},`));
+  assert.ok(existsSync(join(notes, 'old.json')));
 });
