@@ -110,7 +110,7 @@ void Person::browse(const std::string& url) {
     context_.journal.note("person finishes at ", url);
     const auto address = servers_.visit(url);
     // Coming back to the editor is the only sign, where a server has no way to send one.
-    if (context_.is_calm())
+    if (context_.is_calm() && servers_.cannot_announce(url))
       context_.later([this] {
         if (front_) front_->focus_regained();
       });

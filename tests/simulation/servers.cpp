@@ -1,5 +1,7 @@
 #include "servers.h"
 
+#include <algorithm>
+
 #include "support/raw_json.h"
 
 namespace interlude::simulation {
@@ -67,6 +69,11 @@ std::optional<std::string> Servers::visit(const std::string& url) {
   if (url.starts_with(testing::FakeProvider::issuer)) return auth_server_.approve(url);
   for (Service& service : services_) service.visit(url);
   return std::nullopt;
+}
+
+bool Servers::cannot_announce(const std::string& url) const {
+  return std::ranges::any_of(services_,
+                             [&](const Service& one) { return one.cannot_announce(url); });
 }
 
 void Servers::make_trouble() {

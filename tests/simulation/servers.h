@@ -22,6 +22,8 @@ class Servers {
 
   /// The person finishes at a link. For a sign-in, gives the address that the browser goes to next.
   std::optional<std::string> visit(const std::string& url);
+  /// Its server reports completion on a stream that it has not let the client open.
+  bool cannot_announce(const std::string& url) const;
   void make_trouble();
   /// The person saves a config file with an entry changed, taken out or put back.
   void edit_config();

@@ -149,6 +149,12 @@ void Service::visit(const std::string& url) {
   context_.soon([this, &errand = *visited] { announce_completion(errand); });
 }
 
+bool Service::cannot_announce(const std::string& url) const {
+  return dialect_ == Dialect::elicitation && std::ranges::any_of(errands_, [&](const Errand& one) {
+           return one.ask.url == url && !one.cause->session->line.is_open();
+         });
+}
+
 void Service::announce_completion(Errand& errand) {
   if (dialect_ == Dialect::elicitation) {
     say(errand.cause->session->line,

@@ -28,6 +28,7 @@ class Service {
   /// The person has finished at this link, which may be another server's.
   void visit(const std::string& url);
   /// Gives it a chance to say what nobody asked for.
+  bool cannot_announce(const std::string& url) const;
   void make_trouble();
 
  private:
