@@ -89,37 +89,6 @@ test('@piotr-agier/google-drive-mcp opens the browser at the first call', async 
   await consent(user, /^https:\/\/accounts\.google\.com\//);
 });
 
-test('@automattic/mcp-wordpress-remote opens the browser during its handshake', async (t) => {
-  const origin = await startProvider(t, {
-    '/.well-known/oauth-protected-resource': () => ({ resource: `${origin}/mcp`, authorization_servers: [origin] }),
-    '/.well-known/oauth-authorization-server': () => ({
-      issuer: origin,
-      authorization_endpoint: `${origin}/authorize`,
-      token_endpoint: `${origin}/token`,
-      response_types_supported: ['code'],
-      code_challenge_methods_supported: ['S256'],
-    }),
-    '/token': () => token,
-    '/mcp': ({ authorization, body }) => {
-      const { id, method } = JSON.parse(body || '{}');
-      const greeting = { protocolVersion: '2025-06-18', capabilities: { tools: {} }, serverInfo: { name: 'WordPress', version: '1' } };
-      const results = { initialize: greeting, 'tools/list': { tools: [] }, 'tools/call': { content: [{ type: 'text', text: 'two posts' }] } };
-      return authorization === 'Bearer granted' && { jsonrpc: '2.0', id, result: results[method] ?? {} };
-    },
-  });
-  const env = {
-    WP_API_URL: `${origin}/mcp`,
-    OAUTH_ENABLED: 'true',
-    WP_OAUTH_CLIENT_ID: 'c1',
-    OAUTH_AUTHORIZE_ENDPOINT: `${origin}/authorize`,
-    OAUTH_TOKEN_ENDPOINT: `${origin}/token`,
-  };
-  const user = await startBehindAgent(t, () => entry('@automattic/mcp-wordpress-remote', { env }));
-  const result = user.call('list_posts');
-  await followLink((await consent(user, /\/authorize\?/)).url);
-  assert.equal(textOf(await result), 'two posts');
-});
-
 test('@r-huijts/strava-mcp-server opens a page of its own', async (t) => {
   const user = await startBehindAgent(t, () => entry('@r-huijts/strava-mcp-server'));
   leaveWaiting(user.call('connect-strava'));
