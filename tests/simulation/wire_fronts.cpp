@@ -12,7 +12,7 @@
 namespace interlude::simulation {
 namespace {
 
-constexpr std::array<std::string_view, 7> choice_names{"open",    "copy",  "submit", "decline",
+constexpr std::array<std::string_view, 7> protocol_choices{"open",    "copy",  "submit", "decline",
                                                        "dismiss", "retry", "reopen"};
 
 interaction::State state_named(std::string_view name) {
@@ -69,7 +69,7 @@ class EditorWire : public Front {
     return editor_.ask(
         "interlude/answer",
         json::object_of({{"id", json::number(id)},
-                         {"choice", json::quote(choice_names.at(static_cast<size_t>(choice)))},
+                         {"choice", json::quote(protocol_choices.at(static_cast<size_t>(choice)))},
                          {"values", R"({"age":"42"})"}}));
   }
   void paste(interaction::Id id, const std::string& address) override {
