@@ -35,8 +35,9 @@ class PageReader::Parser final : public beast::http::basic_parser<true> {
     return on_body_impl(bytes, code);
   }
 
-  // Only newer versions of Beast have this one to override.
-  void on_trailer_field_impl(beast::http::field, Text, Text, Code&) {}
+#if BOOST_VERSION >= 109000
+  void on_trailer_field_impl(beast::http::field, Text, Text, Code&) override {}
+#endif
   void on_response_impl(int, Text, int, Code&) override {}
   void on_header_impl(Code&) override {}
   void on_body_init_impl(const boost::optional<uint64_t>&, Code&) override {}

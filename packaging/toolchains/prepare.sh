@@ -75,5 +75,7 @@ prepare_linux-x64() {
 prepare_newest() {
   install_conda_packages "$1/conda" clangxx=21 libcxx-devel=21 libboost-headers
   link_linux_libraries "$1" $host_libraries
+  # clang brings another version of ICU along, and would find its headers first.
+  rm -rf "$1/conda/include/unicode"
   ln -sfn "$1/conda/include/boost" "$1/include/boost"
 }
