@@ -189,6 +189,8 @@ bool CurlExchange::take_header(std::string_view line) {
 }
 
 size_t CurlExchange::take_body(std::string_view bytes) {
+  // Before 7.66, libcurl takes whatever is not HTTP for the body of an HTTP/0.9 answer.
+  if (!head_complete_) return 0;
   if (paused_) {
     transfer_paused_ = true;
     return CURL_WRITEFUNC_PAUSE;
@@ -215,6 +217,7 @@ void CurlExchange::finish(CURLcode code) {
     return;
   }
 
+  if (code == CURLE_WRITE_ERROR && !head_complete_) code = CURLE_WEIRD_SERVER_REPLY;
   if (code == CURLE_OK && !head_complete_) code = CURLE_PARTIAL_FILE;
   if (code == CURLE_OK) {
     outcome_.emplace();
