@@ -122,7 +122,7 @@ Examples:
   eval "$(interlude completion zsh)")help";
 
 inline constexpr const char* login =
-    R"(Over SSH, choose "Open it myself", and paste back the address at which the
+    R"(Over SSH, choose "Copy link", and paste back the address at which the
 browser ends.
 
 Example:

@@ -121,6 +121,10 @@ ServerStatus Broker::status(const config::Entry& entry) const {
   return found == servers_.end() ? ServerStatus() : found->second->supervisor().status();
 }
 
+bool Broker::has_stored_sign_in(const config::Entry& entry) const {
+  return RemoteAccess::has_stored_sign_in(*services_, entry);
+}
+
 std::vector<SafeText> Broker::log_of(const std::string& server) const {
   const auto found = servers_.find(server);
   return found == servers_.end() ? std::vector<SafeText>() : found->second->log().lines();

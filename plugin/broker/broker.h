@@ -60,6 +60,8 @@ class Broker {
   /// sign-in that the user is in the middle of.
   bool has_unfinished_links() const;
   ServerStatus status(const config::Entry& entry) const;
+  /// For a server whose status cannot say yet. It asks nothing, and leaves the keyring locked.
+  bool has_stored_sign_in(const config::Entry& entry) const;
   /// Its last lines of stderr and logging, and our own remarks on it. Safe to show.
   std::vector<SafeText> log_of(const std::string& server) const;
   /// What all of the user's processes have called, oldest first.

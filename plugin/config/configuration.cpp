@@ -7,6 +7,7 @@
 #include "config/edit/import.h"
 #include "config/edit/typed_entry.h"
 #include "config/precedence.h"
+#include "config/resolve/address.h"
 #include "config/resolve/inputs.h"
 #include "config/resolve/preparation.h"
 #include "config/trust/trust_request.h"
@@ -328,6 +329,20 @@ Handle Configuration::prepare(const Entry& entry, const SafeText& caller,
                            state.settings.wait_time, state.settings.allow_hosts,
                            state.trust_context(entry)},
       entry, caller, std::move(done)));
+}
+
+std::optional<HttpAddress> Configuration::peek_address(const Entry& entry) const {
+  struct StandIns final : SlowValues {
+    Result<std::string> input(const std::string&) override { return "unknown"; }
+    Result<std::string> output_of(const Command&) override { return "unknown"; }
+  } stand_ins;
+  if (!entry.is_remote || !is_trusted(entry)) return std::nullopt;
+  const Variables variables{state_->ports.host, entry.folder,       sources().folders, {},
+                            &stand_ins,         entry.is_restricted};
+  const auto address =
+      resolve_address(entry, variables, state_->ports.files, settings().allow_hosts);
+  const auto* const http = address ? std::get_if<HttpAddress>(&*address) : nullptr;
+  return http ? std::optional(*http) : std::nullopt;
 }
 
 Handle Configuration::ask_for_trust(const Entry& entry, Callback<void(Result<>)> done) {

@@ -80,6 +80,8 @@ class Configuration {
   /// `caller` is the agent that waits, or empty.
   Handle prepare(const Entry& entry, const SafeText& caller,
                  Callback<void(Result<ServerAddress>)> done);
+  /// As far as it is known without asking or running anything: inputs and commands get a stand-in.
+  std::optional<HttpAddress> peek_address(const Entry& entry) const;
   /// The first step of that alone. Fails if an approval could not be stored.
   Handle ask_for_trust(const Entry& entry, Callback<void(Result<>)> done);
   /// What has been filled into the entry of that name in this process, and must stay out of logs.

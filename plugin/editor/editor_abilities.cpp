@@ -4,6 +4,7 @@
 
 #include "core/json/json.h"
 #include "core/text/text.h"
+#include "editor/protocol/codec.h"
 #include "link/url.h"
 
 namespace interlude::editor {
@@ -31,19 +32,23 @@ EditorAbilities read_abilities(json::Text initialize_params) {
   const json::Value params = json::parse_or_null(initialize_params);
   const json::Value& capabilities = json::at(params, "capabilities");
   const json::Value& window = json::at(capabilities, "window");
-  const json::Value& adapter = json::at(json::at(capabilities, "experimental"), "interlude");
+  const json::Text experimental =
+      json::member(json::member(initialize_params, "capabilities"), "experimental");
+  const auto adapter =
+      protocol::decode<protocol::AdapterCapability>(json::member(experimental, "interlude"));
 
   EditorAbilities abilities{
       .name =
           safe_text(json::string_at(json::at(params, "clientInfo"), "name").value_or("editor"), 80),
       .shows_progress = json::bool_at(window, "workDoneProgress") == true,
       .shows_documents = json::bool_at(json::at(window, "showDocument"), "support") == true,
-      .is_adapter = json::number_at(adapter, "protocol") == protocol_version,
-      .is_remote = json::bool_at(adapter, "remote") == true,
-      .is_restricted = json::bool_at(adapter, "restricted") == true,
+      .is_adapter = adapter && adapter->protocol == protocol::version,
+      .is_remote = adapter && adapter->remote == true,
+      .is_restricted = adapter && adapter->restricted == true,
+      .copies_links = adapter && adapter->copies_links == true,
       .folders = local_folders(json::at(params, "workspaceFolders")),
   };
-  abilities.draws_forms = abilities.is_adapter && json::bool_at(adapter, "forms") == true;
+  abilities.draws_forms = abilities.is_adapter && adapter->forms == true;
   if (auto root = folder_at(params, "rootUri"); root && abilities.folders.empty()) {
     abilities.folders.push_back(std::move(*root));
   }

@@ -8,9 +8,6 @@
 
 namespace interlude::editor {
 
-/// Rises only with a change that an older adapter cannot work with.
-inline constexpr int protocol_version = 1;
-
 /// What an editor says of itself in `initialize`.
 struct EditorAbilities {
   SafeText name;
@@ -21,6 +18,7 @@ struct EditorAbilities {
   bool draws_forms = false;
   bool is_remote = false;
   bool is_restricted = false;
+  bool copies_links = false;
   std::vector<Path> folders;
 };
 

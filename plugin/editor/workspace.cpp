@@ -4,7 +4,6 @@
 
 #include "core/text/strings.h"
 #include "core/text/text.h"
-#include "editor/methods/methods.h"
 #include "editor/prompts/adapter_prompter.h"
 #include "mcp/handshake/client_hello.h"
 
@@ -23,6 +22,7 @@ Workspace::Workspace(Ports ports, interaction::Browser& system_browser, rpc::Pee
                .read_workspace = !abilities_.is_restricted}),
       place_(ports, broker_.interactions(), broker_.configuration(),
              {.role = questions::Note::Role::editor, .draws_forms = abilities_.draws_forms}),
+      methods_(ports, peer, broker_, place_),
       socket_(place_.listen()),
       publisher_(ports, broker_.interactions(), socket_ ? *socket_ : "",
                  {.retry_all = [this] { broker_.retry_all(); },
@@ -31,7 +31,7 @@ Workspace::Workspace(Ports ports, interaction::Browser& system_browser, rpc::Pee
   broker_.set_client({"editor", abilities_.name});
   watching_notifications_ = broker_.on_notification(
       [this](const std::string& server, std::string_view method, json::Text params) {
-        if (method != "notifications/message") pass_notification(peer_, server, method, params);
+        if (method != "notifications/message") methods_.pass_notification(server, method, params);
       });
   watching_logs_ = broker_.on_log([this](const std::string& server, const SafeText& line) {
     log(concat('[', safe_text(server), "] ", line));
@@ -39,7 +39,7 @@ Workspace::Workspace(Ports ports, interaction::Browser& system_browser, rpc::Pee
 }
 
 Workspace::~Workspace() {
-  requests_.fail_all({Reason::unavailable, "Interlude is shutting down."});
+  methods_.open_requests().fail_all({Reason::unavailable, "Interlude is shutting down."});
 }
 
 std::unique_ptr<interaction::Prompter> Workspace::make_prompter() {
@@ -51,35 +51,27 @@ std::unique_ptr<interaction::Prompter> Workspace::make_prompter() {
 }
 
 json::OwnedText Workspace::capabilities() const {
-  const json::OwnedText ours = json::object_of({{"protocol", json::number(protocol_version)},
-                                                {"socket", socket_ ? json::quote(*socket_) : ""}});
+  protocol::BackendCapability ours{protocol::version};
+  if (socket_) ours.socket = *socket_;
   const json::OwnedText capabilities = json::object_of({
-      {"executeCommandProvider", json::object_of({{"commands", command_names}})},
+      {"executeCommandProvider", json::object_of({{"commands", Methods::command_names()}})},
       {"workspace", R"({"workspaceFolders":{"supported":true,"changeNotifications":true}})"},
-      {"experimental", json::object_of({{"interlude", ours}})},
+      {"experimental", json::object_of({{"interlude", protocol::encode(ours)}})},
   });
   const json::OwnedText identity = mcp::client_info();
   return json::object_of({{"capabilities", capabilities}, {"serverInfo", identity}});
-}
-
-void Workspace::on_request(const rpc::Message& request, rpc::Reply reply) {
-  const Method method = find_method(request.method);
-  if (method)
-    return method({peer_, broker_, place_, ports_.host, requests_}, request.params,
-                  std::move(reply));
-  reply.error(rpc::code::method_not_found,
-              concat("Interlude has no method ", quoted_name(request.method),
-                     ". To reach a server, use interlude/request."));
 }
 
 void Workspace::on_notification(const rpc::Message& notification) {
   const std::string& method = notification.method;
   const json::Text params = notification.params;
   if (method == "$/cancelRequest") {
-    requests_.cancel(json::member(params, "id"));
+    methods_.open_requests().cancel(json::member(params, "id"));
   } else if (method == "interlude/focus") {
     broker_.focus_regained();
     place_.focus_regained();
+    // Nothing watches the stored sign-in of a server that has not started.
+    on_change();
   } else if (method == "window/workDoneProgress/cancel") {
     const auto id = LspPrompter::id_of_token(json::member(params, "token"));
     if (id) (void)broker_.interactions().answer(*id, interaction::Choice::dismiss);
@@ -89,7 +81,8 @@ void Workspace::on_notification(const rpc::Message& notification) {
     set_sources(std::move(sources));
   } else if (method == "interlude/restricted") {
     config::Sources sources = broker_.configuration().sources();
-    sources.read_workspace = json::member(params, "restricted") == "false";
+    const auto change = protocol::decode<protocol::RestrictedParams>(params);
+    sources.read_workspace = change && !change->restricted;
     set_sources(std::move(sources));
   } else if (method == "initialized") {
     if (!socket_) log("Agents' questions cannot reach this editor. " + socket_.error().message);
@@ -104,7 +97,8 @@ void Workspace::set_sources(config::Sources sources) {
 }
 
 void Workspace::on_change() {
-  if (abilities_.is_adapter) peer_.notify("interlude/serversChanged", view_of_servers(broker_));
+  if (abilities_.is_adapter)
+    peer_.notify("interlude/serversChanged", protocol::encode(view_of_servers(broker_)));
   tell_of_new_problems();
 }
 

@@ -7,7 +7,7 @@
 #include "core/json/json_text.h"
 #include "core/path.h"
 #include "editor/editor_front.h"
-#include "editor/methods/open_requests.h"
+#include "editor/methods/methods.h"
 #include "editor/prompts/editor_browser.h"
 #include "questions/place.h"
 #include "questions/publisher.h"
@@ -24,7 +24,9 @@ class Workspace {
   /// The result of `initialize`.
   json::OwnedText capabilities() const;
 
-  void on_request(const rpc::Message& request, rpc::Reply reply);
+  void on_request(const rpc::Message& request, rpc::Reply reply) {
+    methods_.handle(request, std::move(reply));
+  }
   void on_notification(const rpc::Message& notification);
   Handle finish_refreshes(Callback<void()> done) {
     return broker_.finish_refreshes(std::move(done));
@@ -45,8 +47,8 @@ class Workspace {
   EditorBrowser browser_;
   broker::Broker broker_;
 
-  OpenRequests requests_;
   questions::Place place_;
+  Methods methods_;
   Result<Path> socket_;
   questions::Publisher publisher_;
   std::set<SafeText> told_problems_;

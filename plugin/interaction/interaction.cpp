@@ -13,13 +13,30 @@ const char* errand(const Interaction& interaction) {
   return interaction.link()->is_sign_in ? "sign in" : "open a page";
 }
 
-void add_link_lines(std::vector<SafeText>& lines, const LinkSubject& subject) {
-  if (subject.origin != LinkOrigin::protocol) lines.emplace_back(origin_sentence(subject.origin));
-  for (const link::Finding& finding : subject.link.findings) {
-    lines.push_back(concat(finding.strong ? "WARNING: " : "Note: ", finding.message));
-  }
-  lines.push_back("Link: " + subject.link.url.shown_text());
-  if (!subject.device_code.empty()) lines.push_back("Code to enter there: " + subject.device_code);
+/// How the user said no, to go before "the request".
+const char* refusal(const Interaction& interaction) {
+  if (interaction.cause != Event::dismiss) return "declined";
+  return interaction.consented ? "cancelled the wait on" : "put off";
+}
+
+SafeText callers_line(const Interaction& interaction) {
+  if (interaction.callers.empty()) return {};
+  return concat("A call from ", join(interaction.callers, ", "), " is waiting.");
+}
+
+SafeText code_line(const LinkSubject& link) {
+  return link.device_code.empty() ? "" : "Code to enter there: " + link.device_code;
+}
+
+/// The server's words come last, so that they can pose as nothing else.
+std::vector<SafeText> ending_in_message(std::vector<SafeText> lines,
+                                        const Interaction& interaction) {
+  const SafeText attribution = attribution_of(interaction);
+  const SafeText& message = interaction.question.message;
+  lines.push_back(attribution.empty() || message.empty() ? message
+                                                         : concat(attribution, ' ', message));
+  std::erase(lines, "");
+  return lines;
 }
 
 }  // namespace
@@ -40,6 +57,32 @@ SafeText headline(const Interaction& interaction) {
   return concat(server, " asks you to ", errand(interaction));
 }
 
+SafeText title_of(const Interaction& interaction) {
+  if (!is_waiting(interaction.state)) return headline(interaction);
+  const LinkSubject& subject = *interaction.link();
+  return concat(quoted_name(interaction.question.server), " is waiting for you ",
+                subject.is_sign_in ? "to sign in at " : "at ", subject.link.domain);
+}
+
+std::vector<SafeText> notes_on(const Interaction& interaction) {
+  std::vector<SafeText> notes{callers_line(interaction)};
+  if (!is_waiting(interaction.state)) {
+    if (interaction.link()) notes.emplace_back(origin_sentence(interaction.link()->origin));
+  } else if (interaction.takes_paste) {
+    notes.emplace_back(
+        "If the browser ends on a page that it cannot load, paste that address here.");
+  }
+  std::erase(notes, "");
+  return notes;
+}
+
+const char* attribution_of(const Interaction& interaction) {
+  const bool is_the_servers = interaction.link()
+                                  ? !interaction.link()->is_sign_in
+                                  : interaction.form() && !interaction.form()->is_local;
+  return is_the_servers ? "The server says:" : "";
+}
+
 const char* origin_sentence(LinkOrigin origin) {
   switch (origin) {
     case LinkOrigin::protocol: break;
@@ -51,25 +94,28 @@ const char* origin_sentence(LinkOrigin origin) {
 }
 
 std::vector<SafeText> prompt_lines(const Interaction& interaction) {
-  std::vector<SafeText> lines{headline(interaction)};
-  if (!interaction.callers.empty()) {
-    lines.push_back(concat("A call from ", join(interaction.callers, ", "), " is waiting."));
+  std::vector<SafeText> lines{headline(interaction), callers_line(interaction),
+                              interaction.problem};
+  if (const LinkSubject* subject = interaction.link()) {
+    lines.emplace_back(origin_sentence(subject->origin));
+    for (const link::Finding& finding : subject->link.findings) {
+      lines.push_back(concat(finding.strong ? "WARNING: " : "Note: ", finding.message));
+    }
+    lines.insert(lines.end(), {"Link: " + subject->link.url.shown_text(), code_line(*subject)});
   }
-  if (!interaction.problem.empty()) lines.push_back(interaction.problem);
-
-  const LinkSubject* link = interaction.link();
-  if (link) add_link_lines(lines, *link);
   if (const TrustSubject* trust = interaction.trust()) {
     lines.push_back(concat("From ", trust->file, ":"));
     for (const std::string_view line : split(trust->entry, '\n'))
       lines.push_back(SafeText::unchecked(std::string(line)));
   }
+  return ending_in_message(std::move(lines), interaction);
+}
 
-  const SafeText& message = interaction.question.message;
-  const bool is_the_servers =
-      link ? !link->is_sign_in : interaction.form() && !interaction.form()->is_local;
-  if (!message.empty()) lines.push_back(is_the_servers ? "The server says: " + message : message);
-  return lines;
+std::vector<SafeText> waiting_lines(const Interaction& interaction) {
+  std::vector<SafeText> lines = notes_on(interaction);
+  lines.insert(lines.begin(), {title_of(interaction), code_line(*interaction.link())});
+  lines.insert(lines.end(), {interaction.problem, interaction.progress.message});
+  return ending_in_message(std::move(lines), interaction);
 }
 
 Error ending_error(const Interaction& interaction) {
@@ -82,8 +128,8 @@ Error ending_error(const Interaction& interaction) {
         return {Reason::untrusted, concat("The workspace's server ", server,
                                           " is not trusted. Call it again and choose Trust.")};
       }
-      return {Reason::declined,
-              concat("The user declined ", request, ". A new call will ask again.")};
+      return {Reason::declined, concat("The user ", refusal(interaction), ' ', request,
+                                       ". A new call will ask again.")};
     case State::withdrawn: return withdrawal_error(interaction);
     case State::expired:
       return {Reason::expired, concat("Time ran out on ", request,

@@ -102,12 +102,23 @@ const char* kind_of(const Interaction& interaction);
 /// One sentence that says who asks for what.
 SafeText headline(const Interaction& interaction);
 
+/// The headline, or after a yes, who waits where.
+SafeText title_of(const Interaction& interaction);
+
+/// Sentences for below the title: whose call waits, and how the link came or how to finish.
+std::vector<SafeText> notes_on(const Interaction& interaction);
+
+/// What goes before the message. Empty unless that is the server's own.
+const char* attribution_of(const Interaction& interaction);
+
 /// One sentence that says how a caught link came. Empty for one that came through the protocol.
 const char* origin_sentence(LinkOrigin origin);
 
 /// The whole prompt for a front that can only show text, one part a line: the headline, who waits,
 /// any problem and warnings, the full link or entry, and last the server's message.
 std::vector<SafeText> prompt_lines(const Interaction& interaction);
+/// The same for the wait in the browser.
+std::vector<SafeText> waiting_lines(const Interaction& interaction);
 
 /// What a caller is told when the interaction has ended in any state but `completed`.
 Error ending_error(const Interaction& interaction);

@@ -90,12 +90,16 @@ Result<> Interactions::answer(Id id, Choice choice, const FormValues& values) {
 
   switch (choice) {
     case Choice::decline: return apply_and_tell(record, Event::decline);
+    case Choice::cancel:
     case Choice::dismiss: return apply_and_tell(record, Event::dismiss);
+    case Choice::copy_code:
+    case Choice::paste: break;
+    case Choice::trust:
     case Choice::submit:
       if (!has_link) return submit(record, values);
       break;
     case Choice::open:
-    case Choice::open_myself:
+    case Choice::copy:
       if (!has_link) break;
       // Whoever says yes here is to see the wait here.
       if (record->interaction.state == State::asking) record->interaction.is_only_listed = false;
@@ -313,10 +317,10 @@ void OpenQuestion::join(const SafeText& caller) {
   auto& callers = interaction.callers;
   const bool is_new = !caller.empty() && callers.size() < most_callers_named &&
                       std::ranges::find(callers, caller) == callers.end();
-  const bool is_waiting = interaction.state == State::waiting;
+  const bool has_notice = interaction.state == State::waiting;
   if (is_new) callers.push_back(caller);
-  if (is_waiting) ++interaction.attention;
-  if (is_new || is_waiting) interactions_.show(record_);
+  if (has_notice) ++interaction.attention;
+  if (is_new || has_notice) interactions_.show(record_);
 }
 
 void OpenQuestion::follow(const Interaction& original) {

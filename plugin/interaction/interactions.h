@@ -8,7 +8,7 @@
 
 #include "core/handle.h"
 #include "core/listeners.h"
-#include "interaction/interaction.h"
+#include "interaction/actions.h"
 
 namespace interlude::interaction {
 
@@ -24,9 +24,6 @@ class Prompter {
   /// Every change, the last being an ended state. It must not call Interactions before it returns.
   virtual void show(const Interaction& interaction) = 0;
 };
-
-/// What the person can do. Trusting a server is `submit`.
-enum class Choice { open, open_myself, submit, decline, dismiss, retry, reopen };
 
 class OpenQuestion;
 

@@ -46,6 +46,10 @@ bool has_ended(State state) {
   return !live.contains(state);
 }
 
+bool is_waiting(State state) {
+  return state == opening || state == waiting;
+}
+
 bool is_unanswered(State state) {
   return state != waiting && !has_ended(state);
 }

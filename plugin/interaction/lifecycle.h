@@ -42,6 +42,8 @@ std::optional<State> transition(State from, Event event);
 bool has_ended(State state);
 /// The person has yet to answer, or the opener to report.
 bool is_unanswered(State state);
+/// The person has said yes, and is to finish in the browser.
+bool is_waiting(State state);
 const char* name_of(State state);
 
 }  // namespace interlude::interaction

@@ -167,6 +167,8 @@ Handle Account::answer(Challenge challenge, const SafeText& caller, Callback<voi
 
 Handle Account::sign_out(Callback<void(Result<>)> done) {
   State& state = *state_;
+  // Only a stored sign-in is left unloaded, and it shows that the server takes one.
+  state.is_guarded |= !state.context.credential_cache.is_loaded();
   state.recovery.abandon(
       {Reason::declined,
        concat("You signed out of ", quoted_name(state.context.options.server), '.')});

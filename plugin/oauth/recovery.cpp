@@ -160,7 +160,7 @@ void Recovery::await_lease() {
     await_lease();
   };
   const auto declined = [this, server] {
-    finish(Error{Reason::declined, concat("The user declined to sign in to ", server,
+    finish(Error{Reason::declined, concat("The user declined or put off signing in to ", server,
                                           ". A new call will ask again.")});
   };
   lease_.emplace(context_.ports, context_.credential_cache.lease_path(), join_scopes(plan_->scopes),

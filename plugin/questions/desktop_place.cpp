@@ -22,14 +22,16 @@ struct BodyRoom {
 constexpr BodyRoom body_rooms[] = {{"gnome-shell", 6, 45}, {"Plasma", 8, 40}, {"dunst", 16, 38}};
 constexpr BodyRoom smallest_body_room{"", 4, 33};
 
-struct Button {
-  std::string_view label;
-  Choice choice;
-};
-constexpr Button open_button{"Open", Choice::open};
-constexpr Button decline_button{"Decline", Choice::decline};
-constexpr Button retry_button{"Retry", Choice::retry};
-constexpr Button cancel_button{"Cancel", Choice::dismiss};
+using Button = interaction::Action;
+
+/// A notification has room for two buttons, and no clipboard.
+std::vector<Button> buttons_for(const Interaction& interaction,
+                                std::initializer_list<Choice> wanted) {
+  std::vector<Button> buttons = actions_of(interaction);
+  std::erase_if(buttons,
+                [&](const Button& one) { return std::ranges::count(wanted, one.choice) == 0; });
+  return buttons;
+}
 
 struct Content {
   std::vector<std::string> lines;
@@ -56,7 +58,7 @@ std::vector<std::string> opening_lines(const Interaction& interaction) {
 
 // Some daemons make any link in a body clickable, so one that has no Open is left out.
 Content question_content(const Interaction& interaction, const Notifier::Daemon& daemon) {
-  Content content{opening_lines(interaction), {decline_button}};
+  Content content{opening_lines(interaction), buttons_for(interaction, {Choice::decline})};
   const interaction::LinkSubject* const link = interaction.link();
   if (link && link->link.findings.empty() && interaction.problem.empty() && daemon.has_actions) {
     std::vector<std::string> lines = content.lines;
@@ -68,7 +70,7 @@ Content question_content(const Interaction& interaction, const Notifier::Daemon&
         lines.push_back(more);
         if (more.empty() || !fits(lines, daemon)) lines.pop_back();
       }
-      return {lines, {open_button, decline_button}};
+      return {lines, buttons_for(interaction, {Choice::open, Choice::decline})};
     }
   }
   content.lines.insert(content.lines.begin(), "To see it and answer, run: interlude inbox");
@@ -76,7 +78,8 @@ Content question_content(const Interaction& interaction, const Notifier::Daemon&
 }
 
 Content waiting_content(const Interaction& interaction) {
-  Content content{opening_lines(interaction), {retry_button, cancel_button}};
+  Content content{opening_lines(interaction),
+                  buttons_for(interaction, {Choice::retry, Choice::cancel})};
   content.lines.push_back(
       concat("Finish at ", interaction.link()->link.domain, " in the browser."));
   if (!interaction.question.message.empty()) content.lines.push_back(interaction.question.message);

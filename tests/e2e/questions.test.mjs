@@ -194,7 +194,7 @@ test('over SSH the inbox offers to copy first, and takes the pasted redirect', a
   assert.match(textOf(await agent.call('docs__echo')), /interlude inbox/);
   const terminal = await startTerminal(t, home, { env: overSsh });
   await terminal.run('interlude inbox');
-  const prompt = await terminal.shows('[y] Copy the link');
+  const prompt = await terminal.shows('[y] Copy link');
   assert.doesNotMatch(prompt, /\] Open/);
   await terminal.enter('y');
   await terminal.shows('paste that address here');

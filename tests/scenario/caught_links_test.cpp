@@ -73,7 +73,7 @@ TEST(CaughtLinks, AnOpenedLinkWaitsForAYesWhileTheCallsClockStands) {
   Unasking stage;
   const std::string call = stage.call();
   EXPECT_TRUE(stage.opens(authorize()));
-  EXPECT_EQ(stage.shown("origin"), "The server tried to open this page itself.");
+  EXPECT_EQ(dig_string(stage.prompt(), "notes|0"), "The server tried to open this page itself.");
   stage.pass(seconds(600));
   EXPECT_EQ(stage.browser.opened, Strings{});
 
@@ -225,7 +225,7 @@ TEST(CaughtLinks, ALoggedLinkIsAskedWholeAfterASecond) {
   EXPECT_EQ(stage.questions(), 0U);
   stage.pass(milliseconds(1));
   EXPECT_EQ(stage.shown("url"), url);
-  EXPECT_EQ(stage.shown("origin"), "The server printed this link in its log.");
+  EXPECT_EQ(dig_string(stage.prompt(), "notes|0"), "The server printed this link in its log.");
 }
 
 TEST(CaughtLinks, ALoggedLinkGivesWayToAnOpenersBeforeOrAfter) {
@@ -311,7 +311,7 @@ TEST(CaughtLinks, AnUnknownErrorReachesAPersonUnchangedAndIsNeverSentAgain) {
   const std::string error = result_with("Please sign in: " + authorize(), true);
   stage.server.reply(stage.server.next("tools/call"), error);
   EXPECT_EQ(stage.editor.results.at(call), error);
-  EXPECT_EQ(stage.shown("origin"), "The server put this link in a tool's answer.");
+  EXPECT_EQ(dig_string(stage.prompt(), "notes|0"), "The server put this link in a tool's answer.");
   stage.consent();
   stage.retry();
   stage.pass(seconds(60));

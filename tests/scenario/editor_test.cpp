@@ -73,6 +73,7 @@ TEST(Editor, TextCallsKeepEveryByteAndAlwaysGetAResult) {
   EXPECT_EQ(attempt.params, R"({"big":9007199254740993})");
   stage.server.reply(attempt, R"({"cut":"\ud83d"})");
   EXPECT_EQ(dig_string(stage.editor.results.at(call), "result"), R"({"cut":"\ud83d"})");
+  EXPECT_EQ(dig_string(stage.editor.results.at(call), "decodable"), "{\"cut\":\"\uFFFD\"}");
 
   const std::string cancelled = call_with("{}");
   stage.editor.notify("$/cancelRequest", json::object_of({{"id", RawJson(cancelled)}}));
@@ -99,6 +100,62 @@ TEST(Editor, ACatalogHasEveryPage) {
   stage.server.reply(second, R"json({"tools":[{"name":"[b](command:c)"}]})json");
   EXPECT_EQ(dig_string(stage.editor.results.at(id), "items|1|name"), "[b](command:c)");
   EXPECT_EQ(dig_string(stage.editor.results.at(id), "items|1|label").find("]("), std::string::npos);
+}
+
+/// Each action of an interaction, as "keys label".
+Strings actions_in(const std::string& interaction) {
+  Strings actions;
+  for (const json::Text action : json::elements(json::member(RawJson(interaction), "actions"))) {
+    actions.push_back(concat(dig_string(action, "keys"), ' ', dig_string(action, "label")));
+  }
+  return actions;
+}
+
+TEST(Editor, AnInteractionBringsItsActionsAndSentences) {
+  Scenario stage;
+  stage.refused_call(interaction_required("i1", link_to("a")));
+  const auto asking = stage.prompt();
+  EXPECT_EQ(actions_in(asking), (Strings{"yo Open", "m Copy link", "nd Decline", "L Not now"}));
+  EXPECT_EQ(dig_string(asking, "lines|2"), "The server says: Type the code 1234.");
+
+  stage.consent();
+  const auto waiting = stage.interactions("waiting").back();
+  EXPECT_EQ(actions_in(waiting), (Strings{"r Retry", "o Reopen", "m Copy link", "c Cancel"}));
+  EXPECT_EQ(dig_string(waiting, "title"), "\"mail\" is waiting for you at example.com");
+}
+
+TEST(Editor, OneThatCannotOpenLinksIsOfferedTheCopyAlone) {
+  Scenario stage(
+      {.capabilities =
+           R"({"experimental":{"interlude":{"protocol":1,"remote":true,"copiesLinks":true}}})"});
+  stage.refused_call(interaction_required("i1", link_to("a")));
+  EXPECT_EQ(actions_in(stage.prompt()), (Strings{"ymo Copy link", "nd Decline", "L Not now"}));
+}
+
+TEST(Editor, AResultIsRenderedAndTheLastTwentyAreKept) {
+  Scenario stage;
+  const auto run = [&stage](json::Text result) {
+    const auto id =
+        stage.editor.request("interlude/run", R"({"server":"mail","kind":"tools","name":"send"})");
+    stage.server.reply(stage.server.next("tools/call"), result);
+    return stage.editor.results.at(id);
+  };
+  const auto first =
+      run(R"({"isError":true,"content":[{"type":"text","text":"[1.0]"},)"
+          R"({"type":"image","mimeType":"image/png","data":"AA=="},{"type":"text","text":"a"},)"
+          R"({"type":"image","mimeType":"image/svg+xml","data":"AA=="}]})");
+  EXPECT_EQ(dig(first, "parts"),
+            R"([{"format":"json","text":"[\n  1.0\n]"},)"
+            R"({"format":"png","text":"[image, image/png, 1 KiB]","base64":"AA=="},)"
+            R"({"format":"txt","text":"a\n\n[image, image/svg+xml, 1 KiB]"}])");
+  EXPECT_EQ(dig_string(first, "problem"), R"(The tool "send" of "mail" reported an error.)");
+
+  for (int count = 1; count < 20; ++count) run("{}");
+  EXPECT_EQ(stage.editor.results.at(stage.editor.request("interlude/result", R"({"id":1})")),
+            first);
+  run("{}");
+  EXPECT_EQ(stage.editor.ending(stage.editor.request("interlude/result", R"({"id":1})")),
+            "unavailable");
 }
 
 TEST(Editor, RootsFollowTheWorkspace) {

@@ -50,7 +50,7 @@ void Person::answer(interaction::Id id) {
     return choose(id, context_.random.one_of({Choice::decline, Choice::dismiss}));
   }
   if (!prompts_.at(id).has_link) return choose(id, Choice::submit);
-  choose(id, context_.random.percent(80) ? Choice::open : Choice::open_myself);
+  choose(id, context_.random.percent(80) ? Choice::open : Choice::copy);
 }
 
 void Person::wait(interaction::Id id) {
@@ -75,7 +75,7 @@ void Person::choose(interaction::Id id, Choice choice) {
   context_.journal.note("person chooses ", name, " at prompt ", id);
 
   // A yes counts only while the question is before them.
-  const bool opens = choice == Choice::open || choice == Choice::open_myself;
+  const bool opens = choice == Choice::open || choice == Choice::copy;
   const bool is_yes =
       prompt.state == State::asking && (prompt.has_link ? opens : choice == Choice::submit);
   const bool reopens = choice == Choice::reopen && prompt.state == State::waiting && prompt.got_yes;
@@ -83,7 +83,7 @@ void Person::choose(interaction::Id id, Choice choice) {
   prompt.got_yes |= is_yes;
   if (is_yes) context_.checker.said_yes(prompt.topic);
   if (reopens || (is_yes && choice == Choice::open)) context_.checker.asked_to_open(prompt.topic);
-  if (is_yes && choice == Choice::open_myself) browse(prompt.topic);
+  if (is_yes && choice == Choice::copy) browse(prompt.topic);
   if (is_no && !has_ended(prompt.state)) context_.checker.said_no(id);
 
   const bool is_taken = front_->answer(id, choice);

@@ -10,9 +10,20 @@ import type { Server } from './backend/protocol';
 import type { Roster } from './servers/roster';
 
 const socketVariable = 'INTERLUDE_SOCKET';
+const discoverySetting = 'chat.mcp.discovery.enabled';
 
 /** The workspace's files whose servers VS Code runs itself. */
-const ownFiles = ['.vscode/mcp.json', ...(isAtLeast(1, 118) ? ['.mcp.json'] : [])];
+function ownFiles(): string[] {
+  const discovery = vscode.workspace
+    .getConfiguration()
+    .get<Record<string, boolean> | boolean>(discoverySetting);
+  const readsCursors = typeof discovery === 'object' ? discovery['cursor-workspace'] : discovery;
+  return [
+    '.vscode/mcp.json',
+    ...(isAtLeast(1, 118) ? ['.mcp.json'] : []),
+    ...(readsCursors ? ['.cursor/mcp.json'] : []),
+  ];
+}
 
 interface Entry {
   command?: unknown;
@@ -43,7 +54,7 @@ export function offerToChat(backend: Backend, roster: Roster): vscode.Disposable
   const announce = (): void => {
     changed.fire();
   };
-  const watcher = vscode.workspace.createFileSystemWatcher(`**/{${ownFiles.join()}}`);
+  const watcher = vscode.workspace.createFileSystemWatcher('**/{mcp.json,.mcp.json}');
   let announced = '';
 
   return vscode.Disposable.from(
@@ -53,7 +64,8 @@ export function offerToChat(backend: Backend, roster: Roster): vscode.Disposable
     watcher.onDidChange(announce),
     watcher.onDidDelete(announce),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration('interlude.offerServersToChat')) announce();
+      const settings = ['interlude.offerServersToChat', discoverySetting];
+      if (settings.some((name) => change.affectsConfiguration(name))) announce();
     }),
     roster.onDidChange(() => {
       const names = JSON.stringify(usable(roster).map(({ name }) => name));
@@ -110,7 +122,7 @@ function serves([key, entry]: [string, Entry | null], name: string): boolean {
 async function entriesThatVsCodeRuns(): Promise<[string, Entry | null][]> {
   const folders = vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []) : [];
   const files = folders.flatMap(({ uri }) =>
-    ownFiles.map((each) => vscode.Uri.joinPath(uri, each)),
+    ownFiles().map((each) => vscode.Uri.joinPath(uri, each)),
   );
   const entries = files.map(async (file) => {
     try {

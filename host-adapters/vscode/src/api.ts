@@ -1,16 +1,17 @@
+import { ResponseError } from 'vscode-languageclient';
 import type { InterludeApi, ToolResult } from '../api';
 import type { Backend } from './backend/backend';
 import { requests } from './backend/protocol';
-import { errorOf } from './calls/runner';
 import type { Roster } from './servers/roster';
 
 /** What other extensions get; api.d.ts describes it. */
 export function createApi(backend: Backend, roster: Roster): InterludeApi {
   const request: InterludeApi['request'] = async (server, method, params = {}, options = {}) => {
     const call = { server, method, params: JSON.stringify(params) };
-    const outcome = await backend.call(call, options.token, options.onProgress);
-    if ('error' in outcome) throw errorOf(outcome);
-    return decode(outcome.result);
+    const outcome = await backend.call(requests.call, call, options.token, options.onProgress);
+    if (!outcome.error) return decode(outcome.result);
+    const { code, data } = decode(outcome.error) as { code: number; data?: unknown };
+    throw new ResponseError(code, outcome.message ?? '', data);
   };
 
   return Object.freeze<InterludeApi>({
@@ -43,6 +44,6 @@ export function createApi(backend: Backend, roster: Roster): InterludeApi {
   });
 }
 
-function decode(json: string): unknown {
+function decode(json: string | undefined): unknown {
   return json ? JSON.parse(json) : undefined;
 }

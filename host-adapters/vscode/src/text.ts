@@ -38,6 +38,19 @@ export function joined(parts: (string | false | undefined)[], separator = ' '): 
   return parts.filter(Boolean).join(separator);
 }
 
+/**
+ * For a notification, in which VS Code turns a line break into a space. Wide spaces do not collapse,
+ * and those that pass the end of a row hang there, so enough of them end the row.
+ */
+export function onLines(lines: (string | undefined)[]): string {
+  return joined(lines, '\u3000'.repeat(32));
+}
+
+/** Breaks between words, for the rows of a view, which cannot wrap. */
+export function wrapped(text: string, length: number): string[] {
+  return text.match(new RegExp(`\\S.{0,${length - 1}}(?= |$)|\\S{1,${length}}`, 'gu')) ?? [];
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -2,9 +2,26 @@
 
 #include <utility>
 
-#include "core/path.h"
+#include "oauth/storage/store.h"
 
 namespace interlude::broker {
+
+namespace {
+
+oauth::Account::Options account_options(Files& files, const config::Entry& entry,
+                                        const HttpAddress& address) {
+  // Only the folder is resolved: a link to the file may lead elsewhere after each dotfiles update.
+  return {entry.name, files.canonical(entry.file.parent()) / entry.file.name(), address};
+}
+
+}  // namespace
+
+bool RemoteAccess::has_stored_sign_in(const Services& services, const config::Entry& entry) {
+  const std::optional<HttpAddress> address = services.configuration.peek_address(entry);
+  return address && !find_header(address->headers, "Authorization") &&
+         oauth::Store(services.ports, account_options(services.ports.files, entry, *address))
+             .exists();
+}
 
 RemoteAccess::RemoteAccess(const Profile& profile, const HttpAddress& address, link::Url url)
     : profile_(profile),
@@ -18,11 +35,8 @@ RemoteAccess::RemoteAccess(const Profile& profile, const HttpAddress& address, l
   const Ports& real = services.ports;
   const Ports guarded{real.clock, real.host,    real.files, real.processes,
                       http(),     real.keyring, real.pages, real.sockets};
-  // Only the folder is resolved: a link to the file may lead elsewhere after each dotfiles update.
-  const Path& written = profile.entry.file;
-  const Path file = real.files.canonical(written.parent()) / written.name();
   guarded_->account.emplace(
-      guarded, services.interactions, oauth::Account::Options{profile.entry.name, file, address},
+      guarded, services.interactions, account_options(real.files, profile.entry, address),
       [&profile] {
         return oauth::Account::Preferences{profile.links(), profile.opener(),
                                            profile.settings().wait_time};

@@ -27,6 +27,8 @@ class RemoteAccess final : public mcp::Remote {
   std::optional<std::string> token() override;
   Handle await_token(Callback<void(std::string)> done) override;
 
+  static bool has_stored_sign_in(const Services& services, const config::Entry& entry);
+
  private:
   const Profile& profile_;
   HttpAddress address_;

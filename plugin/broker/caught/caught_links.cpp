@@ -189,7 +189,8 @@ Result<> CaughtLinks::take(Link link) {
 Result<> CaughtLinks::merge_or_ask(const Link& link, Destination destination) {
   LinkPrompts& link_prompts = server_.link_prompts();
   if (link_prompts.declined_at() > last_request_) {
-    return Error{Reason::declined, "The user declined to open it. A new call will ask again."};
+    return Error{Reason::declined,
+                 "The user declined or put off opening it. A new call will ask again."};
   }
 
   LinkPromptPointer link_prompt = link_prompts.showing(destination.url());

@@ -1,18 +1,93 @@
 #pragma once
 
-#include <string_view>
-
-#include "editor/methods/server_calls.h"
+#include "broker/broker.h"
+#include "editor/methods/open_requests.h"
+#include "editor/methods/recent_results.h"
+#include "editor/protocol/messages.h"
+#include "questions/place.h"
+#include "rpc/peer.h"
 
 namespace interlude::editor {
 
-using Method = void (*)(const MethodContext& context, json::Text params, rpc::Reply reply);
+/// The requests that an editor may send once it is initialized. The workspace owns it, and all that
+/// it refers to.
+class Methods {
+ public:
+  Methods(Ports ports, rpc::Peer& peer, broker::Broker& broker, questions::Place& place)
+      : ports_(ports), peer_(peer), broker_(broker), place_(place) {}
 
-/// The handler of a request that may come once the editor is initialized; null for none.
-Method find_method(std::string_view name);
+  /// A handler gets its params decoded. It returns its result, or gives it later to `respond`.
+  template <typename Bind>
+  static void bind_all(const Bind& bind) {
+    bind("interlude/request", &Methods::request);
+    bind("interlude/requestText", &Methods::request_text);
+    bind("interlude/run", &Methods::run);
+    bind("interlude/history", &Methods::history);
+    bind("interlude/result", &Methods::result);
+    bind("interlude/catalog", &Methods::catalog);
+    bind("interlude/demo", &Methods::add_demo);
+    bind("interlude/answer", &Methods::answer);
+    bind("interlude/checkForm", &Methods::check_form);
+    bind("interlude/servers", &Methods::servers);
+    bind("interlude/control", &Methods::control);
+    bind("interlude/log", &Methods::log);
+    bind("interlude/addServer", &Methods::add_server);
+    bind("interlude/importable", &Methods::importable);
+    bind("interlude/import", &Methods::import_servers);
+    bind("interlude/approvals", &Methods::approvals);
+    bind("interlude/revoke", &Methods::revoke);
+    bind("workspace/executeCommand", &Methods::execute_command);
+  }
 
-/// The names for `workspace/executeCommand`, as a JSON array.
-inline constexpr json::Text command_names =
-    R"(["interlude.retry","interlude.reopen","interlude.cancel"])";
+  /// The names for `workspace/executeCommand`.
+  static json::OwnedText command_names();
+
+  void handle(const rpc::Message& request, rpc::Reply reply);
+  OpenRequests& open_requests() { return open_requests_; }
+  /// Sends `interlude/notification`.
+  void pass_notification(const std::string& server, std::string_view method, json::Text params);
+
+ private:
+  template <typename T = void>
+  using Respond = Callback<void(const Result<T>&)>;
+
+  template <typename Params, typename T>
+  void start(Result<T> (Methods::*handler)(const Params&), json::Text params, rpc::Reply reply);
+  template <typename Params, typename T>
+  void start(Handle (Methods::*handler)(const Params&, const Respond<T>&), json::Text params,
+             rpc::Reply reply);
+
+  // call_methods.cpp
+  Handle request(const protocol::RequestParams& params, const Respond<rpc::Answer>& respond);
+  Handle request_text(const protocol::TextRequestParams& params,
+                      const Respond<protocol::TextOutcome>& respond);
+  Handle run(const protocol::RunParams& params, const Respond<protocol::Rendering>& respond);
+  Result<protocol::History> history(const protocol::Nothing&);
+  Result<protocol::Rendering> result(const protocol::ResultParams& params);
+  Handle catalog(const protocol::CatalogParams& params, const Respond<protocol::Catalog>& respond);
+  Result<protocol::Demo> add_demo(const protocol::Nothing&);
+
+  // question_methods.cpp
+  Result<> answer(const protocol::AnswerParams& params);
+  Result<protocol::CheckedForm> check_form(const protocol::CheckFormParams& params);
+  Result<> execute_command(const protocol::ExecuteCommandParams& params);
+
+  // server_methods.cpp
+  Result<protocol::Servers> servers(const protocol::Nothing&);
+  Handle control(const protocol::ControlParams& params, const Respond<>& respond);
+  Result<protocol::Log> log(const protocol::LogParams& params);
+  Handle add_server(const protocol::AddServerParams& params, const Respond<>& respond);
+  Result<protocol::Importable> importable(const protocol::Nothing&);
+  Handle import_servers(const protocol::ImportParams& params, const Respond<>& respond);
+  Result<protocol::Approvals> approvals(const protocol::Nothing&);
+  Result<> revoke(const protocol::Approval& approval);
+
+  Ports ports_;
+  rpc::Peer& peer_;
+  broker::Broker& broker_;
+  questions::Place& place_;
+  RecentResults recent_results_;
+  OpenRequests open_requests_;
+};
 
 }  // namespace interlude::editor

@@ -5,16 +5,17 @@
 namespace interlude::editor {
 
 void OpenRequests::open(rpc::Reply reply, const Callback<Handle(Finish)>& start, Wrap wrap) {
-  json::OwnedText key = rpc::id_key(reply.id());
+  const json::OwnedText key = rpc::id_key(reply.id());
   if (open_.contains(key)) {
     return reply.error(rpc::code::invalid_request,
                        "A request with this id is still open. Give each request its own id.");
   }
+  open_.emplace(key, Open{std::move(reply), wrap});
   Handle work = start([this, key](const Result<rpc::Answer>& ending) {
     if (ending) return finish(key, *ending);
     finish(key, {.is_error = true, .json = rpc::error_object(ending.error())});
   });
-  open_.emplace(std::move(key), Open{std::move(reply), wrap, std::move(work)});
+  if (const auto open = open_.find(key); open != open_.end()) open->second.work = std::move(work);
 }
 
 void OpenRequests::cancel(json::Text id) {
@@ -34,7 +35,7 @@ void OpenRequests::finish(const std::string& key, const rpc::Answer& ending) {
   Open& open = node.mapped();
   // Progress has to end before the answer, and the answer's text outlives the work.
   open.work.reset();
-  open.wrap ? open.reply.result(open.wrap(ending)) : open.reply.answer(ending);
+  open.wrap&& ending.is_error ? open.reply.result(open.wrap(ending)) : open.reply.answer(ending);
 }
 
 }  // namespace interlude::editor

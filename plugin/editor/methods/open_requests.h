@@ -9,15 +9,15 @@
 
 namespace interlude::editor {
 
-/// The editor's requests that take time, so that each can be cancelled and each ends once.
+/// The editor's requests that are open, so that each can be cancelled and each ends once.
 class OpenRequests {
  public:
   /// Answers the request and drops its work.
   using Finish = Callback<void(const Result<rpc::Answer>&)>;
-  /// Turns an ending into the result that is sent instead. Optional.
-  using Wrap = json::OwnedText (*)(const rpc::Answer& ending);
+  /// Turns an error into the result that is sent instead. Optional.
+  using Wrap = json::OwnedText (*)(const rpc::Answer& error);
 
-  /// `start` begins the work, which must not finish from within it.
+  /// `start` begins the work, and may finish it at once.
   void open(rpc::Reply reply, const Callback<Handle(Finish)>& start, Wrap wrap = nullptr);
   void cancel(json::Text id);
   void fail_all(const Error& error);

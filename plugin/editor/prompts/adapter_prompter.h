@@ -1,7 +1,8 @@
 #pragma once
 
-#include "editor/methods/views.h"
 #include "editor/prompts/lsp_prompter.h"
+#include "editor/protocol/codec.h"
+#include "editor/protocol/views.h"
 #include "interaction/interactions.h"
 #include "rpc/peer.h"
 
@@ -20,7 +21,7 @@ class AdapterPrompter final : public interaction::Prompter {
   }
 
   void show(const interaction::Interaction& interaction) override {
-    peer_.notify("interlude/interaction", view_of(interaction));
+    peer_.notify("interlude/interaction", protocol::encode(view_of(interaction)));
   }
 
  private:

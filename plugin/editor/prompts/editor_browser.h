@@ -20,7 +20,7 @@ class EditorBrowser final : public interaction::Browser {
               Callback<void(Result<>)> done) override;
   Result<SafeText> describe(const interaction::Opener& opener) override;
   bool is_elsewhere(const interaction::Opener& opener) const override {
-    return !comes_to_editor(opener) && system_.is_elsewhere(opener);
+    return comes_to_editor(opener) ? abilities_.copies_links : system_.is_elsewhere(opener);
   }
 
  private:

@@ -1,5 +1,6 @@
 #include "editor/prompts/lsp_prompter.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/text/strings.h"
@@ -8,31 +9,21 @@
 namespace interlude::editor {
 namespace {
 
-// The no comes first, as some editors pick the first action on a stray Enter.
-constexpr LspPrompter::Action link_actions[] = {
-    {"Decline", interaction::Choice::decline},
-    {"Open", interaction::Choice::open},
-    {"Open it myself", interaction::Choice::open_myself}};
-constexpr LspPrompter::Action copy_actions[] = {
-    {"Decline", interaction::Choice::decline},
-    {"Open it myself", interaction::Choice::open_myself}};
-constexpr LspPrompter::Action trust_actions[] = {{"Decline", interaction::Choice::decline},
-                                                 {"Trust", interaction::Choice::submit}};
-constexpr LspPrompter::Action wait_actions[] = {{"Retry", interaction::Choice::retry},
-                                                {"Reopen", interaction::Choice::reopen},
-                                                {"Cancel", interaction::Choice::dismiss}};
+using interaction::Choice;
+
+// Programs pick by these titles. The no comes first, as some editors take the first on a stray
+// Enter.
+constexpr std::pair<Choice, std::string_view> titles[] = {
+    {Choice::decline, "Decline"}, {Choice::open, "Open"},   {Choice::copy, "Open it myself"},
+    {Choice::trust, "Trust"},     {Choice::retry, "Retry"}, {Choice::reopen, "Reopen"},
+    {Choice::cancel, "Cancel"}};
 
 constexpr std::string_view wait_token_prefix = "interlude/wait/";
 
-SafeText wait_title(const interaction::Interaction& interaction) {
-  return concat(quoted_name(interaction.question.server), " is waiting for you at ",
-                interaction.link()->link.domain);
-}
-
 // The server's message stays in view, as it may hold a code to type.
 interaction::Progress wait_progress(const interaction::Interaction& interaction) {
-  std::vector<SafeText> parts{interaction.problem, interaction.progress.message,
-                              interaction.question.message};
+  std::vector<SafeText> parts{interaction.link()->device_code, interaction.problem,
+                              interaction.progress.message, interaction.question.message};
   std::erase(parts, "");
   return {interaction.progress.fraction, join(parts, " - ")};
 }
@@ -84,19 +75,16 @@ void LspPrompter::ask(const interaction::Interaction& interaction, Shown& shown)
   const interaction::LinkSubject* link = interaction.link();
   const bool is_plain = link && link->link.findings.empty() && interaction.problem.empty();
   const auto answered = [this, id = interaction.id](const rpc::Answer& answer,
-                                                    const Action* chosen) {
+                                                    std::optional<Choice> chosen) {
     if (answer.error_code() == rpc::code::method_not_found) {
       return interactions_().give_up(id,
                                      "This editor does not handle window/showMessageRequest, so "
                                      "it cannot ask you. Use `interlude call` in a terminal.");
     }
-    (void)interactions_().answer(id, chosen ? chosen->choice : interaction::Choice::dismiss);
+    (void)interactions_().answer(id, chosen.value_or(Choice::dismiss));
   };
-  std::span<const Action> actions = trust_actions;
-  if (link) actions = link_actions;
-  if (interaction.is_browser_elsewhere) actions = copy_actions;
   shown.request = offer(is_plain ? MessageType::info : MessageType::warning,
-                        join(interaction::prompt_lines(interaction), "\n"), actions, answered);
+                        join(interaction::prompt_lines(interaction), "\n"), interaction, answered);
 }
 
 void LspPrompter::show_progress(const interaction::Interaction& interaction, Shown& shown) {
@@ -106,7 +94,7 @@ void LspPrompter::show_progress(const interaction::Interaction& interaction, Sho
   const json::OwnedText token = json::quote(concat(wait_token_prefix, interaction.id));
   const auto created = [this, &interaction, &shown, token](const rpc::Answer& answer) {
     if (answer.is_error) return offer_retry(interaction, shown);
-    shown.progress.emplace(peer_, token, wait_title(interaction), /*cancellable=*/true);
+    shown.progress.emplace(peer_, token, title_of(interaction), /*cancellable=*/true);
     shown.progress->report(wait_progress(interaction));
   };
   shown.request =
@@ -114,32 +102,39 @@ void LspPrompter::show_progress(const interaction::Interaction& interaction, Sho
 }
 
 void LspPrompter::offer_retry(const interaction::Interaction& interaction, Shown& shown) {
-  const auto answered = [this, &interaction, &shown](const rpc::Answer&, const Action* chosen) {
+  const auto answered = [this, &interaction, &shown](const rpc::Answer&,
+                                                     std::optional<Choice> chosen) {
     shown.request.reset();
     if (!chosen) return;
     // The choice used the notice up. It comes back unless the wait has ended by then.
     shown.request = clock_.after(std::chrono::seconds(2),
                                  [this, &interaction, &shown] { offer_retry(interaction, shown); });
-    (void)interactions_().answer(interaction.id, chosen->choice);
+    (void)interactions_().answer(interaction.id, *chosen);
   };
   shown.request = offer(MessageType::info,
-                        concat(wait_title(interaction), '\n', wait_progress(interaction).message),
-                        wait_actions, answered);
+                        concat(title_of(interaction), '\n', wait_progress(interaction).message),
+                        interaction, answered);
 }
 
 Handle LspPrompter::offer(MessageType type, const SafeText& message,
-                          std::span<const Action> actions,
-                          Callback<void(const rpc::Answer&, const Action*)> done) {
+                          const interaction::Interaction& interaction,
+                          Callback<void(const rpc::Answer&, std::optional<Choice>)> done) {
+  std::vector<interaction::Action> actions = actions_of(interaction);
+  // With no clipboard, to copy is only a way of saying yes.
+  std::erase_if(actions, [](const auto& one) { return one.choice == Choice::copy && !one.is_yes; });
+
+  std::map<std::string, Choice> offered;
   std::vector<json::OwnedText> items;
-  for (const Action& action : actions) {
-    items.push_back(json::object_of({{"title", json::quote(action.title)}}));
+  for (const auto& [choice, title] : titles) {
+    if (std::ranges::count(actions, choice, &interaction::Action::choice) == 0) continue;
+    offered.emplace(title, choice);
+    items.push_back(json::object_of({{"title", json::quote(title)}}));
   }
-  const auto answered = [actions, done = std::move(done)](const rpc::Answer& answer) {
-    const auto title = json::string_member(answer.json, "title");
-    for (const Action& action : actions) {
-      if (!answer.is_error && title == action.title) return done(answer, &action);
-    }
-    done(answer, nullptr);
+  const auto answered = [offered = std::move(offered),
+                         done = std::move(done)](const rpc::Answer& answer) {
+    const auto chosen = offered.find(json::string_member(answer.json, "title").value_or(""));
+    done(answer,
+         answer.is_error || chosen == offered.end() ? std::nullopt : std::optional(chosen->second));
   };
   return peer_.request("window/showMessageRequest",
                        message_params(type, message, json::list_of(items)), answered);

@@ -2,7 +2,6 @@
 
 #include <map>
 #include <optional>
-#include <span>
 
 #include "editor/message_type.h"
 #include "editor/prompts/work_progress.h"
@@ -29,11 +28,6 @@ class LspPrompter final : public interaction::Prompter {
   /// The interaction whose wait has this progress token.
   static std::optional<interaction::Id> id_of_token(json::Text token);
 
-  struct Action {
-    std::string_view title;
-    interaction::Choice choice;
-  };
-
  private:
   /// What the editor now shows of one interaction.
   struct Shown {
@@ -47,8 +41,9 @@ class LspPrompter final : public interaction::Prompter {
   void ask(const interaction::Interaction& interaction, Shown& shown);
   void show_progress(const interaction::Interaction& interaction, Shown& shown);
   void offer_retry(const interaction::Interaction& interaction, Shown& shown);
-  Handle offer(MessageType type, const SafeText& message, std::span<const Action> actions,
-               Callback<void(const rpc::Answer&, const Action*)> done);
+  Handle offer(MessageType type, const SafeText& message,
+               const interaction::Interaction& interaction,
+               Callback<void(const rpc::Answer&, std::optional<interaction::Choice>)> done);
 
   Clock& clock_;
   rpc::Peer& peer_;

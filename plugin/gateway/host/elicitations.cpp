@@ -59,7 +59,9 @@ void Elicitations::resume(const std::string& method, const RequestParams& params
   // The question was settled elsewhere, but the host went on showing it, and a no still counts.
   const auto action = json::string_member(result, "action");
   if (action == "decline" || action == "cancel") {
-    calls_.fail(id, {Reason::declined, "The user declined to go on with this call."});
+    calls_.fail(
+        id, {Reason::declined, action == "decline" ? "The user declined to go on with this call."
+                                                   : "The user cancelled this call."});
   }
 }
 

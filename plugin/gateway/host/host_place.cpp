@@ -58,9 +58,9 @@ class HostPlace::Prompt {
       });
     }
     host_has_link_ = agent().opens_links;
-    if (host_has_link_) return put(now, url_elicitation(now), Choice::open_myself, what_was_said);
+    if (host_has_link_) return put(now, url_elicitation(now), Choice::copy, what_was_said);
     if (now.is_browser_elsewhere || now.cause == interaction::Event::open_failed) {
-      return confirm("I will copy the link and open it myself", Choice::open_myself);
+      return confirm("I will copy the link and open it myself", Choice::copy);
     }
     confirm("Open the link in my browser", Choice::open);
   }

@@ -8,13 +8,22 @@
 namespace interlude::terminal {
 namespace {
 
+bool is_picked_by(const MenuItem& item, const std::string& word) {
+  const bool is_letter = word.size() == 1 || word == "yes" || word == "no" || word == "later";
+  return is_letter ? item.keys.find(word[0]) != std::string::npos : word == ascii_lower(item.label);
+}
+
 void read_menu_choice(MethodContext context, const std::string& prompt,
                       const std::vector<MenuItem>& items) {
   context.keyboard.read_line({prompt}, [=](const std::optional<std::string>& line) {
     if (!line) return items.back().picked();
     const std::string word = ascii_lower(trim(*line));
     for (const MenuItem& item : items) {
-      if (std::ranges::count(item.words, word) != 0) return item.picked();
+      if (!is_picked_by(item, word)) continue;
+      const bool leaves_question_open = item.choice == interaction::Choice::copy_code;
+      item.picked();
+      if (leaves_question_open) read_menu_choice(context, prompt, items);
+      return;
     }
     context.console.say("Type one of the letters, then Enter.", Tone::quiet);
     read_menu_choice(context, prompt, items);
@@ -23,51 +32,56 @@ void read_menu_choice(MethodContext context, const std::string& prompt,
 
 }  // namespace
 
-void ask_menu(MethodContext context, std::string_view question,
-              const std::vector<MenuItem>& items) {
-  Page page = context.console.page();
-  page.line();
+Page& add_menu(Page& page, const Console& console, const std::vector<MenuItem>& items) {
   std::string row;
   size_t used = 0;
-  std::vector<std::string> keys;
   for (const MenuItem& item : items) {
-    keys.emplace_back(item.words.front());
-    const size_t width = width_of(concat("  [", keys.back(), "] ", item.label));
-    if (used > 0 && used + width > context.console.line_room()) {
+    const std::string key = item.keys.substr(0, 1);
+    const size_t width = width_of(concat("  [", key, "] ", item.label));
+    if (used > 0 && used + width > console.line_room()) {
       page.line(std::exchange(row, {}));
       used = 0;
     }
-    row += concat("  [", page.paint(keys.back(), Tone::strong), "] ", item.label);
+    row += concat("  [", page.paint(key, Tone::strong), "] ", item.label);
     used += width;
   }
-  context.console.show(page.line(row));
+  return page.line(row);
+}
+
+void ask_menu(MethodContext context, std::string_view question,
+              const std::vector<MenuItem>& items) {
+  Page page = context.console.page();
+  context.console.show(add_menu(page.line(), context.console, items));
   read_menu_choice(context, concat(question, ' '), items);
 }
 
-MenuItem decline_item(MethodContext context, interaction::Id id) {
-  return {{"n", "no", "d", "decline"}, "Decline", [=] {
-            send_choice(context, id, interaction::Choice::decline);
-          }};
-}
-
-MenuItem not_now_item(MethodContext context, interaction::Id id) {
-  return {{"l", "later", "not now", "q"}, "Not now", [=] {
-            send_choice(context, id, interaction::Choice::dismiss);
-          }};
-}
-
-void send_choice(MethodContext context, interaction::Id id, interaction::Choice choice,
-                 const interaction::FormValues& values) {
-  const Result<> sent = context.interactions.answer(id, choice, values);
-  if (!sent) context.console.say(sent.error().message, Tone::danger);
+std::vector<MenuItem> items_for(MethodContext context, const interaction::Interaction& interaction,
+                                const interaction::FormValues& values) {
+  using interaction::Choice;
+  const interaction::LinkSubject link =
+      interaction.link() ? *interaction.link() : interaction::LinkSubject();
+  std::vector<MenuItem> items;
+  for (const interaction::Action& action : actions_of(interaction)) {
+    const bool copies = action.choice == Choice::copy || action.choice == Choice::copy_code;
+    const std::string copied =
+        action.choice == Choice::copy ? link.link.url.text : link.device_code.str();
+    items.push_back({ascii_lower(action.keys), action.label,
+                     [=, id = interaction.id] {
+                       if (copies) context.console.copy(copied);
+                       if (copies && !action.is_yes)
+                         return context.console.say("Copied.", Tone::quiet);
+                       const Result<> sent = context.interactions.answer(id, action.choice, values);
+                       if (!sent) context.console.say(sent.error().message, Tone::danger);
+                     },
+                     action.choice});
+  }
+  return items;
 }
 
 Page opening_page(const Console& console, const interaction::Interaction& interaction) {
   Page page = console.page();
   page.line().paragraph(interaction::headline(interaction), Tone::strong);
-  if (!interaction.callers.empty()) {
-    page.paragraph(concat("A call from ", join(interaction.callers, ", "), " is waiting."));
-  }
+  for (const SafeText& note : notes_on(interaction)) page.paragraph(note);
   if (!interaction.problem.empty()) page.paragraph(interaction.problem, Tone::danger);
   return page;
 }

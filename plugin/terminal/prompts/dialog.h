@@ -23,23 +23,23 @@ void ask_trust(MethodContext context, const interaction::Interaction& interactio
 void ask_form(MethodContext context, const interaction::Interaction& interaction);
 
 struct MenuItem {
-  /// The words that pick it. The first is the one shown.
-  std::vector<std::string_view> words;
+  /// Each of these letters picks it, as does its label. The first is shown.
+  std::string keys;
   std::string_view label;
   Callback<void()> picked;
+  std::optional<interaction::Choice> choice;
 };
 
 /// Lists the items and reads lines until one is picked; an empty line picks none. Ctrl-D picks the
 /// last.
 void ask_menu(MethodContext context, std::string_view question, const std::vector<MenuItem>& items);
 
-/// The two ways to say no, with which every menu ends.
-MenuItem decline_item(MethodContext context, interaction::Id id);
-MenuItem not_now_item(MethodContext context, interaction::Id id);
+/// An item for each action. `values` are what a form would send.
+std::vector<MenuItem> items_for(MethodContext context, const interaction::Interaction& interaction,
+                                const interaction::FormValues& values = {});
 
-/// Passes the choice on, and says so if it comes too late.
-void send_choice(MethodContext context, interaction::Id id, interaction::Choice choice,
-                 const interaction::FormValues& values = {});
+/// "[y] Open  [n] Decline", on as many lines as that takes.
+Page& add_menu(Page& page, const Console& console, const std::vector<MenuItem>& items);
 
 /// A blank line, and who asks for what.
 Page opening_page(const Console& console, const interaction::Interaction& interaction);

@@ -60,7 +60,7 @@ class FormDialog : public std::enable_shared_from_this<FormDialog> {
  public:
   FormDialog(MethodContext context, const interaction::Interaction& interaction)
       : desk_(context),
-        id_(interaction.id),
+        interaction_(interaction),
         form_(*interaction.form()),
         server_(quoted_name(interaction.question.server)) {}
 
@@ -121,9 +121,9 @@ class FormDialog : public std::enable_shared_from_this<FormDialog> {
   }
 
   void offer_to_leave(size_t index) {
-    ask_menu(
-        desk_, "Leave the form?",
-        {edit_item("Keep editing", index), decline_item(desk_, id_), not_now_item(desk_, id_)});
+    std::vector<MenuItem> items = items_for(desk_, interaction_);
+    items.front() = edit_item("Keep editing", index);
+    ask_menu(desk_, "Leave the form?", items);
   }
 
   void review() {
@@ -136,22 +136,17 @@ class FormDialog : public std::enable_shared_from_this<FormDialog> {
     }
     if (!form_.fields.empty()) desk_.console.show(page);
 
-    const auto send = [self = shared_from_this()] {
-      send_choice(self->desk_, self->id_, interaction::Choice::submit, self->entered_);
-    };
-    ask_menu(desk_, form_.is_local ? "Use these values?" : concat("Send to ", server_, '?'),
-             {{{"y", "yes", "s", "send"}, form_.is_local ? "Use" : "Send", send},
-              edit_item("Edit", 0),
-              decline_item(desk_, id_),
-              not_now_item(desk_, id_)});
+    std::vector<MenuItem> items = items_for(desk_, interaction_, entered_);
+    if (!form_.fields.empty()) items.insert(items.begin() + 1, edit_item("Edit", 0));
+    ask_menu(desk_, form_.is_local ? "Use these values?" : concat("Send to ", server_, '?'), items);
   }
 
   MenuItem edit_item(std::string_view label, size_t index) {
-    return {{"e", "edit"}, label, [self = shared_from_this(), index] { self->ask_from(index); }};
+    return {"e", label, [self = shared_from_this(), index] { self->ask_from(index); }};
   }
 
   MethodContext desk_;
-  interaction::Id id_;
+  interaction::Interaction interaction_;
   interaction::FormSubject form_;
   std::string server_;
   interaction::FormValues entered_;

@@ -16,8 +16,7 @@ WaitingLine::WaitingLine(MethodContext context, const interaction::Interaction& 
                          bool follows_prompt)
     : desk_(context),
       id_(interaction.id),
-      takes_address_(interaction.takes_paste),
-      is_caught_(interaction.link()->origin != interaction::LinkOrigin::protocol),
+      items_(items_for(context, interaction)),
       quoted_(follows_prompt ? interaction.question.message : "") {
   listen();
 }
@@ -56,13 +55,8 @@ void WaitingLine::announce(const interaction::Interaction& interaction) {
     page.paragraph(interaction::headline(interaction), Tone::quiet);
   }
   quote_if_new(page, interaction.question.message);
-  if (takes_address_) {
-    page.paragraph("If the browser ends on a page that it cannot load, paste that address here.");
-  }
-  desk_.console.show(
-      page.paragraph(concat("[r] ", is_caught_ ? "Done" : "Retry",
-                            interaction.is_browser_elsewhere ? "" : "  [o] Reopen", "  [c] Cancel"),
-                     Tone::quiet, 2));
+  for (const SafeText& note : notes_on(interaction)) page.paragraph(note);
+  desk_.console.show(add_menu(page, desk_.console, items_));
 }
 
 // It may hold a code to type in the browser.
@@ -77,20 +71,20 @@ void WaitingLine::listen() {
 }
 
 bool WaitingLine::press(std::string_view keys) {
+  using interaction::Choice;
   // A paste comes in one piece, so the letters in it are not taken for commands.
   const std::string key = ascii_lower(trim(keys));
-  if (key == "r") {
-    if (!is_caught_) desk_.console.say("Trying again.", Tone::quiet);
-    send_choice(desk_, id_, interaction::Choice::retry);
-  } else if (key == "o") {
-    desk_.console.say("Opening the link again.", Tone::quiet);
-    send_choice(desk_, id_, interaction::Choice::reopen);
-  } else if (key == "c") {
-    send_choice(desk_, id_, interaction::Choice::dismiss);
-  } else if (takes_address_ && (key == "h" || (key.size() > 1 && key.front() != '\x1b'))) {
+  const bool is_address = key == "h" || (key.size() > 1 && key.front() != '\x1b');
+  const auto item = is_address ? std::ranges::find(items_, Choice::paste, &MenuItem::choice)
+                               : std::ranges::find(items_, key, &MenuItem::keys);
+  if (item == items_.end()) return true;
+  if (item->choice == Choice::paste) {
     read_address();
-    return false;
+    return !is_address;
   }
+  if (item->label == "Retry") desk_.console.say("Trying again.", Tone::quiet);
+  if (item->choice == Choice::reopen) desk_.console.say("Opening the link again.", Tone::quiet);
+  item->picked();
   return true;
 }
 

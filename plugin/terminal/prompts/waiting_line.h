@@ -33,9 +33,7 @@ class WaitingLine {
 
   MethodContext desk_;
   interaction::Id id_;
-  bool takes_address_;
-  /// There may be no call to retry, so the same key says that the person has finished.
-  bool is_caught_;
+  std::vector<MenuItem> items_;
   /// The server's message as it last stood on the screen.
   SafeText quoted_;
   bool announced_ = false;

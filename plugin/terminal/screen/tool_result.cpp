@@ -2,25 +2,11 @@
 
 #include "core/text/strings.h"
 #include "core/text/text.h"
+#include "mcp/result_parts.h"
 #include "terminal/screen/layout.h"
 
 namespace interlude::terminal {
 namespace {
-
-std::string block_text(json::Text block) {
-  // An embedded resource has the same members, one level down.
-  const json::Text resource = json::member(block, "resource");
-  const json::Text holder = json::is_object(resource) ? resource : block;
-  if (auto text = json::string_member(holder, "text")) return std::move(*text);
-
-  std::vector<std::string> facts{json::string_member(block, "type").value_or("content")};
-  for (const std::string_view name : {"uri", "mimeType"}) {
-    if (auto fact = json::string_member(holder, name)) facts.push_back(std::move(*fact));
-  }
-  const bool has_bytes =
-      !json::member(holder, "data").empty() || !json::member(holder, "blob").empty();
-  return concat('[', join(facts, " "), has_bytes ? "; --json gives the data]" : "]");
-}
 
 Outcome server_error(const rpc::Answer& answer, std::string_view server, bool as_json) {
   return {.status = ExitStatus::failed,
@@ -33,19 +19,9 @@ Outcome server_error(const rpc::Answer& answer, std::string_view server, bool as
 
 std::string result_text(json::Text result) {
   std::string out;
-  const auto add = [&out](std::string_view text) {
-    out += printable(text);
-    if (!text.ends_with('\n')) out += '\n';
-  };
-  const json::Text content = json::member(result, "content");
-  for (const json::Text block : json::elements(content)) add(block_text(block));
-  if (!out.empty()) return out;
-
-  const json::Text structured = json::member(result, "structuredContent");
-  if (!structured.empty()) {
-    add(json::indented(structured));
-  } else if (!json::is_array(content)) {
-    add(json::indented(result));
+  for (const mcp::ResultPart& part : mcp::parts_of(result)) {
+    out += printable(part.text);
+    if (!part.text.ends_with('\n')) out += '\n';
   }
   return out;
 }

@@ -22,7 +22,7 @@ test("an agent's question appears here and names it, and its call outlives :qa",
   const { home, neovim } = await withSdkServer(t);
   const agent = await startAgentFrom(neovim, home);
   const call = agent.request('tools/call', { name: 'mail__tracked', arguments: {} });
-  await neovim.sees('For a call by helpful-agent', 'workspace', 'tracked');
+  await neovim.sees('A call from helpful-agent', 'workspace', 'tracked');
   await neovim.answer('o');
   await neovim.sees('is waiting for you');
   await neovim.quit(':qa<CR>');
@@ -47,7 +47,7 @@ test("another editor's question is listed without a window or a bell, and can be
   assert.ok(!neovim.escapes.includes('\x1b]9;'));
 
   await neovim.type('gg/asking<CR><CR>');
-  await neovim.sees('o open');
+  await neovim.sees('y open');
   await neovim.type('o');
   await until('the link to open', () => home.opened()[0]);
   await neovim.visit('retry');

@@ -14,14 +14,14 @@ test('the prompt says how the link came, and it and the wait show the code, read
   (await server.next('tools/call')).reply(deviceCodeResult);
   await neovim.visit('answer');
   await neovim.sees("The server put this link in a tool's answer.", `Code ${deviceCode}`, large);
-  await neovim.type('Y');
+  await neovim.type('#');
   assert.equal(await until('the clipboard', () => neovim.clipboard()[0]), deviceCode);
   assert.deepEqual(home.opened(), []);
 
   await neovim.type('o');
   assert.equal(await home.nextOpened(), 'https://microsoft.com/devicelogin');
-  await neovim.visit('retry');
-  await neovim.sees('is waiting for you', large, 'Y copy code');
+  await neovim.visit('done');
+  await neovim.sees('is waiting for you', large, '# copy code');
   assert.ok(!neovim.shows('paste address'));
 });
 
@@ -31,7 +31,7 @@ test("a server's own sign-in is finished by pasting its address", async (t) => {
   await neovim.type(':Interlude call mail send {}<CR>');
   (await server.next('tools/call')).reply(result);
   await neovim.answer('y');
-  await neovim.sees('copy its address and run :Interlude paste');
+  await neovim.sees('cannot load, paste that address');
   await neovim.type(`:Interlude paste<CR>${address}<CR>`);
   assert.equal(await until('the redirect', () => redirects[0]), '/callback?code=c2&state=s1');
 });

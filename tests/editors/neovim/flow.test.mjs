@@ -29,8 +29,8 @@ test('a refused call is retried by itself once its page is approved', async (t) 
 });
 
 for (const [name, key, answer] of [
-  ['declining', 'd', 'decline'],
-  ['"not now"', 'n', 'cancel'],
+  ['declining', 'n', 'decline'],
+  ['"not now"', 'L', 'cancel'],
 ]) {
   test(`${name} tells the server so, and opens nothing`, async (t) => {
     const { home, neovim } = await withSdkServer(t);
@@ -41,13 +41,15 @@ for (const [name, key, answer] of [
   });
 }
 
-test('a declined call ends with a message, and is not retried', async (t) => {
-  const { home, server, neovim } = await withSdkServer(t);
-  await neovim.type(':Interlude call mail tracked<CR>');
-  await neovim.answer('d');
-  await neovim.sees('Cancelled mail/tracked.');
-  assert.deepEqual([server.calls, home.opened()], [['tracked'], []]);
-});
+for (const [key, said] of Object.entries({ d: 'declined', L: 'put off' })) {
+  test(`a call that is ${said} ends with a message that says so, and is not retried`, async (t) => {
+    const { home, server, neovim } = await withSdkServer(t);
+    await neovim.type(':Interlude call mail tracked<CR>');
+    await neovim.answer(key);
+    await neovim.sees(`The user ${said} the request from "mail"`);
+    assert.deepEqual([server.calls, home.opened()], [['tracked'], []]);
+  });
+}
 
 for (const [name, retry] of [
   [':Interlude retry', (neovim) => neovim.type(':Interlude retry<CR>')],
@@ -80,6 +82,7 @@ test('a wait can be reopened, hidden, found again and cancelled', async (t) => {
   await neovim.type(':Interlude<CR>');
   await neovim.sees('c cancel');
   await neovim.type('c');
+  await neovim.sees('The user cancelled the wait');
   await neovim.until(`require('interlude').statusline() == ''`);
   assert.deepEqual(server.calls, ['silent']);
 });
@@ -114,13 +117,13 @@ test('over SSH the link is copied by OSC 52, and no browser starts', async (t) =
     const { home, neovim } = world;
     await refuseWithLink(world, link);
     await neovim.visit('answer');
-    await neovim.sees('╰ y copy, to open it myself d decline');
+    await neovim.sees('╰ y copy link n decline');
     await neovim.type('y');
     await neovim.sees('Link copied.', 'is waiting for you');
     await until('the clipboard', () => neovim.clipboard().length > 0);
     assert.deepEqual([neovim.clipboard(), home.opened()], [[link], []]);
-    await neovim.visit('retry, copy or cancel');
-    await neovim.sees('╰ y copy r retry c cancel');
+    await neovim.visit('copy link or cancel');
+    await neovim.sees('╰ m copy link r retry c cancel');
   }
 });
 

@@ -76,7 +76,7 @@ test('every kind of field is filled in, checked, reviewed and sent', async (t) =
 test('a form with no fields can be sent', async (t) => {
   const { neovim, answer } = await showForm(t, { type: 'object', properties: {} });
   await neovim.type('r');
-  await neovim.sees('Send these answers?');
+  await neovim.sees('Accept these answers?');
   await neovim.type('s');
   assert.deepEqual(await answer, { action: 'accept', content: {} });
 });
@@ -91,7 +91,7 @@ test('a form is not sent by Enter, nor before its whole message has been on scre
   assert.deepEqual(await answer, { action: 'decline' });
 });
 
-for (const [key, action] of Object.entries({ D: 'decline', N: 'cancel' })) {
+for (const [key, action] of Object.entries({ D: 'decline', N: 'decline', L: 'cancel' })) {
   test(`${key} in a form sends "${action}", and nothing that was entered`, async (t) => {
     const { neovim, answer } = await showForm(t, everyField);
     await enter(neovim, 'Name', 'Zoë');
@@ -117,17 +117,28 @@ test('a secret input reaches its server, and never the screen or the history', a
   const neovim = await startNeovim(t, home);
   await neovim.type(':Interlude call mail echo {"text": "it works"}<CR>');
   await neovim.visit('fill it in');
+  await neovim.type('r');
+  await neovim.sees('token*: (empty)', '! This is required.');
   await neovim.type('<CR>hunter2');
   await neovim.sees('*******');
   await neovim.type('<CR>');
   await neovim.sees('••••••••');
   await neovim.type('r');
-  await neovim.sees('Send these answers?', '••••••••');
+  await neovim.sees('Use these answers?', '••••••••');
   assert.ok(!neovim.shows('hunter2'));
   await neovim.type('s');
   await neovim.sees(/mail\/echo .* it works/);
   assert.deepEqual(await neovim.lua('return vim.fn.readfile("token")'), ['hunter2']);
   assert.equal(await neovim.lua('return vim.fn.histget("input")'), '');
+
+  await neovim.type(':Interlude reload<CR>');
+  await neovim.sees('The backend has restarted.');
+  await neovim.type(':Interlude start mail<CR>');
+  await neovim.sees('mail is running.');
+  await neovim.type(':Interlude forget mail<CR>');
+  await neovim.sees('mail will ask for its inputs again.');
+  await neovim.type(':Interlude start mail<CR>');
+  await neovim.sees('needs input');
 });
 
 test("a workspace's server is shown whole, and runs only while it is trusted", async (t) => {

@@ -38,7 +38,7 @@ test('pictures of a gated call', async (t) => {
   };
   (await server.next('tools/call')).fail({ code: -32003, message: 'interaction_required', data });
   await neovim.visit('answer');
-  await neovim.sees('o open', 'Connect your mail account');
+  await neovim.sees('y open', 'Connect your mail account');
   await take('consent');
 
   await neovim.type('o:<Esc>');

@@ -105,7 +105,7 @@ test('a link longer than the screen opens only once its end has been shown', asy
   await neovim.sees('Space read the rest');
   assert.ok(!neovim.shows('Z'));
   await neovim.type('o');
-  await neovim.sees('Z', 'o open');
+  await neovim.sees('Z', 'y open');
   assert.deepEqual(home.opened(), []);
   await neovim.type('o');
   assert.equal(await home.nextOpened(), long);
@@ -115,7 +115,7 @@ test('in a narrow terminal every key is still named', async (t) => {
   const world = await withScriptedServer(t, { columns: 40 });
   await refuseWithLink(world, link);
   await world.neovim.visit('answer');
-  await world.neovim.sees('o open', 'y copy', 'd decline', 'n not now', 'q back');
+  await world.neovim.sees('y open', 'm copy link', 'n decline', 'L not now', 'q back');
 });
 
 test("the prompt names the user's own key, which also works from a terminal", async (t) => {
@@ -126,7 +126,7 @@ test("the prompt names the user's own key, which also works from a terminal", as
   await neovim.type(':terminal cat<CR>i');
   await neovim.until(`vim.fn.mode() == 't'`);
   await neovim.type('<F2>');
-  await neovim.sees('o open');
+  await neovim.sees('y open');
   await neovim.type('o');
   assert.equal(await home.nextOpened(), link);
   await neovim.until(`vim.fn.mode() == 't'`);

@@ -17,6 +17,9 @@ test(':Interlude login and logout, as the panel sees them', async (t) => {
   await followLink(await home.nextOpened());
   await neovim.sees('Signed in to docs.', '· signed in');
 
+  await neovim.type(':Interlude reload<CR>');
+  await neovim.sees('The backend has restarted.', /docs stopped \S+ · signed in/);
+
   await neovim.type(':Interlude logout docs<CR>');
   await neovim.sees('Signed out of docs.', '· signed out');
   assert.notDeepEqual(server.revoked, []);
@@ -28,11 +31,11 @@ test('over SSH a sign-in is finished by pasting its address, and the call goes o
   await neovim.type(':Interlude call docs echo {"text": "hello"}<CR>');
   await neovim.answer('y');
   const address = await redirectOf(await until('the clipboard', () => neovim.clipboard()[0]));
-  await neovim.sees('copy its address and run :Interlude paste');
+  await neovim.sees('cannot load, paste that address');
 
   await neovim.type(':Interlude paste<CR>not the address<CR>');
   await neovim.sees('! That is not the address');
-  await neovim.visit('retry');
+  await neovim.visit('copy link');
   await neovim.type(`p${address}<CR>`);
   await neovim.sees(/docs\/echo .* hello/);
   assert.equal(await neovim.lua('return vim.fn.histget("input")'), '');

@@ -1,5 +1,6 @@
 // Neovim within real tmux, and what reaches the terminal around it.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -14,6 +15,8 @@ const url = 'https://example.com/connect';
 
 /** Has Neovim ask about a link, in a tmux with these `settings`. `received()` is all that tmux has sent out. */
 async function askInTmux(t, { name = 'mail', settings = '' } = {}) {
+  // Before the home goes, with its socket. `script` outlives the terminal around it.
+  t.after(() => execFileSync('tmux', ['-S', join(home.path, 'inner'), 'kill-server']));
   const home = createHome(t);
   const server = await startScriptedServer(t, { tools: ['send'] });
   home.writeConfig({ [name]: server.entry });
@@ -28,7 +31,7 @@ async function askInTmux(t, { name = 'mail', settings = '' } = {}) {
   );
   const log = join(home.path, 'terminal.log');
   const terminal = await startTerminal(t, home);
-  const inner = 'tmux -S ~/inner -f ~/tmux.conf new-session nvim \\; set destroy-unattached';
+  const inner = 'tmux -S ~/inner -f ~/tmux.conf new-session nvim';
   await terminal.run(`TMUX= TERM=xterm-256color script -qfc '${inner}' ${log}`);
   const call = await server.next('tools/call');
   const received = () => (existsSync(log) ? readFileSync(log, 'utf8') : '');
@@ -67,7 +70,7 @@ for (const bell of [true, false]) {
   test(`outside tmux, with bell = ${bell}`, async (t) => {
     const world = await withScriptedServer(t, { isTerminal: true, options: { cmd: binary, bell } });
     await refuseWithLink(world, url);
-    await world.neovim.answer('y');
+    await world.neovim.answer('m');
     await until('the clipboard', () => world.neovim.clipboard()[0]);
     const alerts = world.neovim.escapes.match(/\x1b]9;.*?\x07/g);
     assert.deepEqual(alerts, bell ? ['\x1b]9;Interlude: "mail" asks you to open a page at example.com\x1b\\\x07'] : null);

@@ -64,6 +64,26 @@ test('a result stays text, and its JSON keeps every digit', async (t) => {
   assert.deepEqual(await neovim.lua('return { vim.bo.tabstop, vim.g.ran or 0 }'), [8, 0]);
 });
 
+test("JSON is laid out, an error names its server and tool, and the history reopens each", async (t) => {
+  const { home, server, neovim } = await withScriptedServer(t, { rows: 40 });
+  const command = home.run(['call', 'mail', 'earlier']);
+  (await server.next('tools/call')).reply(textResult('Done.'));
+  await command;
+  await neovim.type(':Interlude call mail count {}<CR>');
+  (await server.next('tools/call')).reply(textResult('{"n":1.10,"m":2}'));
+  await neovim.sees('{ "n": 1.10, "m": 2 }');
+  await neovim.type(':Interlude call mail send {}<CR>');
+  (await server.next('tools/call')).fail({ code: 7, message: 'Out of stamps.' });
+  await neovim.sees('The tool "send" of "mail" failed with error 7: Out of stamps.');
+
+  await neovim.type(':%bwipeout!<CR>:Interlude history<CR>');
+  await neovim.sees(/mail\/send error .* mail\/count ok/, 'mail/earlier ok · terminal');
+  assert.equal(await neovim.call('nvim_buf_line_count', 0), 3);
+  assert.ok(!neovim.shows('1.10'));
+  await neovim.type('/count<CR><CR>');
+  await neovim.sees('"n": 1.10');
+});
+
 test('a slow list and a late result leave a user who is typing alone', async (t) => {
   const { server, neovim } = await withScriptedServer(t);
   delete server.handlers['tools/list'];
@@ -82,12 +102,18 @@ test('resources are read, and prompts fetched', async (t) => {
   const { server, neovim } = await withScriptedServer(t, { capabilities: { resources: {}, prompts: {} } });
   Object.assign(server.handlers, {
     'resources/list': () => ({ resources: [{ uri: 'mail://drafts/1', name: 'Draft' }] }),
+    'resources/templates/list': () => ({ resourceTemplates: [{ uriTemplate: 'mail://folders/{name}', name: 'Folder' }] }),
     'resources/read': ({ uri }) => ({ contents: [{ uri, text: `The text of ${uri}` }] }),
     'prompts/get': (params) => ({ messages: [{ role: 'user', content: textResult(params.arguments.tone).content[0] }] }),
   });
   await neovim.type(':Interlude read mail<CR>');
   await neovim.pick('Draft');
   await neovim.sees('The text of mail://drafts/1');
+  await neovim.type(':Interlude read mail<CR>');
+  await neovim.pick('Folder');
+  await neovim.sees('"name": ""');
+  await neovim.type('ggcG{"name": "a/b c"}<Esc><CR>');
+  await neovim.sees('The text of mail://folders/a%2Fb%20c');
   await neovim.type(':Interlude prompt mail reply {"tone": "warm"}<CR>');
   await neovim.sees('user: warm');
 });
@@ -131,7 +157,7 @@ test('the panel follows a server, lists its tools, and leads through a gated cal
   await neovim.sees('Waiting for you asking', 'Calls ◌ mail/silent');
 
   await neovim.type('gg/asking<CR><CR>');
-  await neovim.sees('o open');
+  await neovim.sees('y open');
   await neovim.type('o');
   await approve(await home.nextOpened());
   await neovim.sees('Waiting for you waiting');
@@ -166,12 +192,12 @@ test("the panel shows a broken file's place, a server's failure and its log", as
   await neovim.sees(/mail log .*No key given/);
 });
 
-test('a server is added, or imported, without editing JSON', async (t) => {
+test('a server is added, imported and removed without editing JSON', async (t) => {
   const home = createHome(t);
   const { entry } = await startSdkServer(t, { transport: 'http' });
   home.write('.cursor/mcp.json', { mcpServers: { notes: entry } });
   const neovim = await startNeovim(t, home);
-  await neovim.type(`:Interlude add<CR>mail<CR>${entry.url}<CR>`);
+  await neovim.type(`:Interlude add<CR>mail<CR>${entry.url.replace('http://', '')}<CR>`);
   await neovim.sees('Added mail.');
   await neovim.type(':Interlude import<CR>');
   await neovim.pick('Cursor');
@@ -181,4 +207,10 @@ test('a server is added, or imported, without editing JSON', async (t) => {
   await neovim.type(':Interlude config<CR>');
   await neovim.until(`vim.api.nvim_buf_get_name(0) == '${home.configFile}'`);
   assert.match(readFileSync(home.configFile, 'utf8'), /"mail"[^]*"notes"/);
+
+  await neovim.type(':Interlude remove mail<CR>');
+  await neovim.sees('Delete the entry of mail?');
+  await neovim.type('y');
+  await neovim.sees('Removed mail.');
+  assert.deepEqual(Object.keys(JSON.parse(readFileSync(home.configFile, 'utf8')).servers), ['notes']);
 });

@@ -1,8 +1,10 @@
-// A second workbench, as code-server comes: workspace trust is on, and loopback ports are forwarded.
+// A second workbench, as code-server comes: workspace trust is on, and the workspace is remote, so
+// the browser reaches its ports only where VS Code forwards them.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 
-import { listenOnLoopback, startScriptedServer } from '../../e2e/support/index.mjs';
+import { startGuardedServer } from '../../e2e/support/guarded-server.mjs';
+import { listenOnLoopback, startScriptedServer, textOf } from '../../e2e/support/index.mjs';
 import { finishDemo } from './support/demo.mjs';
 import { bench, configure, shareWorkbench, untilState } from './support/shared.mjs';
 
@@ -43,6 +45,21 @@ describe('VS Code as code-server comes', () => {
     assert.equal(requested[0], rest);
     await tab.close();
   });
+
+  test("a remote workspace's sign-in ends out of the browser's reach, and is finished by a paste", async (t) => {
+    const server = await configure(await startGuardedServer(t));
+    const call = bench.api('callTool', server.name, 'echo', { text: 'signed in' });
+    await bench.press('asks you to sign in', 'Open');
+    const tab = await bench.nextTab();
+    await tab.getByText('Out of reach').waitFor();
+    const address = tab.url();
+    await tab.close();
+    await bench.press('is waiting for you', 'Paste Address…');
+    await bench.type('The address at which', address);
+    assert.equal(textOf(await call), 'signed in');
+  });
+
+  test('VS Code finds no fault with the manifest', () => assert.deepEqual(bench.complaints, []));
 
   test('the walkthrough ends in the demo', async () => {
     await bench.run('welcome.showAllWalkthroughs');

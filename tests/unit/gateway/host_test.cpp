@@ -193,7 +193,7 @@ TEST_F(AskingTheHost, TheUserCanRetryOrGiveUpOnAServerThatNeverReports) {
   mail.gate();
   clock.advance(21 * second);
   agent.reply(agent.take("elicitation/create"), decline);
-  EXPECT_THAT(agent.tool_error(id), HasSubstr("declined"));
+  EXPECT_THAT(agent.tool_error(id), HasSubstr("The user cancelled the wait"));
   EXPECT_EQ(agent.browser.opened.size(), 1U);
 }
 

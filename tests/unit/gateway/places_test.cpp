@@ -122,7 +122,7 @@ TEST_F(Places, AFailedOpenerLeavesTheQuestionUnanswered) {
   editor.choose(Choice::open);
   EXPECT_TRUE(editor.is_asked());
   EXPECT_EQ(editor.last().problem, "There is no browser.");
-  editor.choose(Choice::open_myself);
+  editor.choose(Choice::copy);
   expect_it_to_finish();
 }
 

@@ -70,7 +70,7 @@ TEST_F(Prompting, ShowsTheDomainThenTheLinkAndLastTheMessage) {
 
   │ Please connect.
 
-  [y] Open  [m] Open it myself  [n] Decline  [l] Not now
+  [y] Open  [m] Copy link  [n] Decline  [l] Not now
 Open example.co.uk? )");
 }
 

@@ -92,10 +92,10 @@ TEST(ResultText, ShowsEachKindOfContent) {
   const std::pair<std::string_view, std::string_view> cases[] = {
       {R"({"content":[{"type":"text","text":"a\n"},{"type":"text","text":"b"}]})", "a\nb\n"},
       {R"({"content":[{"type":"image","mimeType":"image/png","data":"AA=="}]})",
-       "[image image/png; --json gives the data]\n"},
+       "[image, image/png, 1 KiB]\n"},
       {R"({"content":[{"type":"resource","resource":{"uri":"a://b","text":"in"}}]})", "in\n"},
       {R"({"content":[{"type":"resource_link","uri":"a://\u001b"}]})",
-       "[resource_link a://\\u001b]\n"},
+       "[resource_link, a://\\u001b]\n"},
       {R"({"content":[],"structuredContent":{"n":1.0}})", "{\n  \"n\": 1.0\n}\n"},
       {R"({"other":true})", "{\n  \"other\": true\n}\n"},
       {R"({"content":[]})", ""},

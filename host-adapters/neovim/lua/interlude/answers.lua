@@ -4,25 +4,13 @@ local state = require('interlude.state')
 
 local M = {}
 
----@param interaction interlude.Interaction
----@param choice 'open'|'trust'|'decline'|'dismiss'|'retry'|'reopen'|'cancel'
-function M.choose(interaction, choice)
-  backend.perform('interlude/answer', { id = interaction.id, choice = choice })
-end
-
---- "Not now" to a question, or the end of a wait.
----@param interaction interlude.Interaction
-function M.give_up(interaction)
-  M.choose(interaction, interaction.state == 'asking' and 'dismiss' or 'cancel')
-end
-
 --- While the question stands this is a yes, so the link is copied once the backend has taken it.
 ---@param interaction interlude.Interaction
-function M.copy(interaction)
+local function copy_link(interaction)
   local function copy()
     require('interlude.browser').copy(interaction.link.url)
   end
-  if interaction.state == 'asking' then
+  if M.offered(interaction, 'copy').isYes then
     backend.perform('interlude/answer', { id = interaction.id, choice = 'copy' }, copy)
   else
     copy()
@@ -31,7 +19,7 @@ end
 
 --- Finishes a sign-in whose browser could not reach this machine.
 ---@param interaction interlude.Interaction
-function M.paste(interaction)
+local function paste(interaction)
   require('interlude.private').input(
     { prompt = 'Address at which the browser stopped: ' },
     function(address)
@@ -48,6 +36,35 @@ function M.paste(interaction)
       end)
     end
   )
+end
+
+---@param interaction interlude.Interaction
+---@param choice string
+---@return interlude.Action?
+function M.offered(interaction, choice)
+  return vim.iter(interaction.actions):find(function(action)
+    return action.choice == choice
+  end)
+end
+
+---@param interaction interlude.Interaction
+---@param choice string One of its actions'.
+function M.choose(interaction, choice)
+  if choice == 'copy' then
+    copy_link(interaction)
+  elseif choice == 'copyCode' then
+    require('interlude.browser').copy_code(interaction.link.deviceCode)
+  elseif choice == 'paste' then
+    paste(interaction)
+  else
+    backend.perform('interlude/answer', { id = interaction.id, choice = choice })
+  end
+end
+
+--- "Not now" to a question, or the end of a wait.
+---@param interaction interlude.Interaction
+function M.give_up(interaction)
+  M.choose(interaction, M.offered(interaction, 'cancel') and 'cancel' or 'dismiss')
 end
 
 return M

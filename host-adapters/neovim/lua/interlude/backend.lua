@@ -70,6 +70,7 @@ end
 ---@return table
 local function hello()
   workspace = working_folder()
+  local remote = config.get().remote
   return {
     processId = vim.uv.os_getpid(),
     clientInfo = { name = 'interlude.nvim', version = version.release },
@@ -79,7 +80,12 @@ local function hello()
       workspace = { workspaceFolders = true },
       window = { showDocument = { support = true } },
       experimental = {
-        interlude = { protocol = version.protocol, forms = true, remote = config.get().remote },
+        interlude = {
+          protocol = version.protocol,
+          forms = true,
+          remote = remote,
+          copiesLinks = remote,
+        },
       },
     },
   }

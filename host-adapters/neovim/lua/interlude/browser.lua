@@ -42,15 +42,11 @@ local function sleep(milliseconds)
   coroutine.yield()
 end
 
---- For `openWith: "editor"`, which is also the default over SSH.
+--- For `openWith: "editor"`.
 ---@async
 ---@param url string
 ---@return boolean opened
 function M.open(url)
-  if config.get().remote then
-    M.copy(url)
-    return true
-  end
   -- On Windows the default may be cmd.exe, which would run what follows a & in the link.
   local cmd = vim.fn.has('win32') == 1
       and { vim.env.SystemRoot .. '/System32/rundll32.exe', 'url.dll,FileProtocolHandler' }

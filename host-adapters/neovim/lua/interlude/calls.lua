@@ -1,14 +1,8 @@
 -- Requests to MCP servers. Payloads travel as JSON text, because vim.json changes some values.
 local backend = require('interlude.backend')
-local json = require('interlude.json')
 local state = require('interlude.state')
 
 local M = {}
-
----@class interlude.Outcome
----@field err? interlude.Error
----@field text? string The server's result or error, exact.
----@field indented? string The result laid out for reading, with no value changed.
 
 ---@class interlude.CallOptions
 ---@field label? string Its name in the panel.
@@ -16,42 +10,24 @@ local M = {}
 
 local last_id = 0
 
----@param err? interlude.Error
----@param answer? { result?: string, indented?: string, error?: string, message?: string }
----@return interlude.Outcome
-local function outcome_of(err, answer)
-  if not answer then
-    return { err = err }
-  end
-  if answer.result then
-    return { text = answer.result, indented = answer.indented }
-  end
-  local exact = json.decode(answer.error)
-  exact = type(exact) == 'table' and exact or {}
-  return {
-    err = { code = exact.code or -32603, message = answer.message, data = exact.data },
-    text = answer.error,
-  }
-end
-
----@param server string
----@param method string
----@param params? string
+--- A request that is listed, with its progress, until it ends.
+---@param method 'interlude/run'|'interlude/requestText'
+---@param params table
 ---@param options interlude.CallOptions
----@param callback fun(outcome: interlude.Outcome)
+---@param callback interlude.Callback
 ---@return interlude.Handle
-function M.send(server, method, params, options, callback)
+function M.send(method, params, options, callback)
   last_id = last_id + 1
   local id = last_id
-  local request = { server = server, method = method, params = params, workDoneToken = id }
-  local handle = backend.request('interlude/requestText', request, function(err, answer)
+  params.workDoneToken = id
+  local handle = backend.request(method, params, function(err, result)
     state.calls[id] = nil
     state.status_changed()
-    callback(outcome_of(err, answer))
+    callback(err, result)
   end)
   state.calls[id] = {
     id = id,
-    label = options.label or (server .. ' ' .. method),
+    label = options.label or (params.server .. ' ' .. params.method),
     on_progress = options.on_progress,
     cancel = handle.cancel,
   }

@@ -116,8 +116,8 @@ function Connection:close(why)
   end
   local lost = vim.tbl_count(self.pending)
   for request in pairs(self.pending) do
-    local may_have_run = request.id and request.params and request.params.method == 'tools/call'
-    local failure = may_have_run
+    local sent = request.id and request.params or {}
+    local failure = (sent.method == 'tools/call' or sent.kind == 'tools' and sent.name)
         and Connection.failure(why .. ' The tool may have run.', 'outcome_unknown')
       or Connection.failure(why)
     self:settle(request, failure)

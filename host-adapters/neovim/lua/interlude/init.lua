@@ -27,15 +27,30 @@ function M.request(server, method, params, callback, options)
   if type(params) == 'table' then
     params = json.encode_params(params)
   end
-  return require('interlude.calls').send(server, method, params, options or {}, function(outcome)
-    if outcome.err then
-      callback(outcome.err, nil, outcome.text)
+  ---@param err? interlude.Error
+  ---@param outcome? interlude.TextOutcome
+  local function decode(err, outcome)
+    if not outcome then
+      callback(err)
       return
     end
-    local result, problem = json.decode(outcome.text)
-    local err = problem and { code = -32700, message = 'Lua cannot hold the result: ' .. problem }
-    callback(err, result, outcome.text)
-  end)
+    local text = outcome.result or outcome.error --[[@as string]]
+    local value, problem = json.decode(outcome.decodable or text)
+    if problem then
+      callback({ code = -32700, message = 'Lua cannot hold the result: ' .. problem }, nil, text)
+    elseif outcome.result then
+      callback(nil, value, text)
+    else
+      value = type(value) == 'table' and value or {}
+      callback(
+        { code = value.code or -32603, message = outcome.message, data = value.data },
+        nil,
+        text
+      )
+    end
+  end
+  local request = { server = server, method = method, params = params }
+  return require('interlude.calls').send('interlude/requestText', request, options or {}, decode)
 end
 
 --- The configured servers. It starts none of them.

@@ -1,35 +1,12 @@
 -- Payloads as Lua tables, read and written alike in every version of Neovim.
 local M = {}
 
---- A server that cuts a string may leave half of a surrogate pair, which vim.json refuses.
----@param text string
----@return string
-local function mend_surrogates(text)
-  local pair_ends_at = 0
-  return (
-    text:gsub('()\\(.)([dD]?[89a-fA-F]?%x?%x?)', function(position, escape, digits)
-      if escape ~= 'u' or not digits:find('^[dD][89a-fA-F]%x%x') or position < pair_ends_at then
-        return nil
-      end
-      if text:find('^\\u[dD][89abAB]%x%x\\u[dD][c-fC-F]%x%x', position) then
-        pair_ends_at = position + 12
-        return nil
-      end
-      return '\\ufffd'
-    end)
-  )
-end
-
 --- A member that is `null` is left out. In an array it is `vim.NIL`.
 ---@param text string
 ---@return any value
 ---@return string? problem
 function M.decode(text)
-  local options = { luanil = { object = true } }
-  local ok, value = pcall(vim.json.decode, text, options)
-  if not ok then
-    ok, value = pcall(vim.json.decode, mend_surrogates(text), options)
-  end
+  local ok, value = pcall(vim.json.decode, text, { luanil = { object = true } })
   if not ok then
     return nil, value
   end

@@ -9,7 +9,7 @@ local copied = {}
 local group = vim.api.nvim_create_augroup('interlude.private', {})
 
 -- The commands that were given JSON or a server's address. Until then they can be recalled.
-local WITH_ARGUMENTS = [[\v\C<Int\a*\s+%(%(call|prompt)\s.*\{|add\s+\S+\s+\S)]]
+local WITH_ARGUMENTS = [[\v\C<Int\a*\s+%(%(call|prompt|read)\s.*\{|add\s+\S+\s+\S)]]
 
 vim.api.nvim_create_autocmd('VimLeavePre', {
   group = group,
@@ -40,7 +40,7 @@ function M.watch_yanks(buffer)
     group = group,
     buffer = buffer,
     callback = function()
-      M.forget_on_exit(table.concat(vim.v.event.regcontents, '\n'))
+      M.forget_on_exit(table.concat(vim.v.event.regcontents --[[@as string[] ]], '\n'))
     end,
   })
 end

@@ -8,7 +8,7 @@ local M = {}
 --- An agent's call is not among these: it runs in the agent's process, and outlives Neovim.
 ---@return string?
 local function what_would_be_lost()
-  local call = state.oldest_first(state.calls)[1]
+  local call = state.oldest_first(state.calls)[1] --[[@as interlude.Call?]]
   if call then
     return ('The call to %s has not ended'):format(call.label)
   end

@@ -128,7 +128,7 @@ end
 function M.forget_backend()
   M.servers = nil
   for _, interaction in ipairs(M.oldest_first(M.interactions)) do
-    M.set_interaction(vim.tbl_extend('force', interaction, { state = 'unavailable' }))
+    M.set_interaction(vim.tbl_extend('force', interaction, { state = 'unavailable', actions = {} }))
   end
 end
 

@@ -12,34 +12,51 @@
 ---@class interlude.Handle
 ---@field cancel fun() Ends the request with the error -32800, unless it has ended.
 
----@alias interlude.InteractionState
----| 'queued' | 'asking' | 'opening' | 'waiting'
----| 'completed' | 'declined' | 'withdrawn' | 'expired' | 'unavailable'
-
 ---@class interlude.Interaction
 ---@field id integer
 ---@field server string
 ---@field kind 'link'|'signIn'|'form'|'trust'
----@field state interlude.InteractionState
+---@field state 'queued'|'asking'|'opening'|'waiting'|'completed'|'declined'|'withdrawn'|'expired'|'unavailable'
 ---@field attention integer Zero while it is being put to the user somewhere else.
 ---@field headline string
+---@field title string
+---@field notes string[]
 ---@field callers string[]
 ---@field problem? string
+---@field attribution? string There if the message is the server's own.
 ---@field message string
+---@field lines string[]
+---@field actions interlude.Action[]
 ---@field link? interlude.Link
----@field progress? { fraction?: number, message?: string }
+---@field progress? interlude.Progress
 ---@field fields? interlude.Field[]
----@field trust? { file: string, entry: string }
+---@field trust? interlude.Trust
+
+---@class interlude.Action
+---@field choice 'open'|'copy'|'copyCode'|'submit'|'trust'|'decline'|'dismiss'|'retry'|'reopen'|'paste'|'cancel'
+---@field label string
+---@field keys string Each character picks it, and the first is shown.
+---@field isYes boolean
 
 ---@class interlude.Link
 ---@field url string
 ---@field host string
 ---@field domain string
----@field warnings { rule: string, message: string, strong: boolean }[]
----@field origin? string A sentence that says how a caught link came.
+---@field warnings interlude.Warning[]
 ---@field deviceCode? string
----@field takesPaste? boolean
----@field copyFirst? boolean No browser opens from here.
+
+---@class interlude.Warning
+---@field rule string
+---@field message string
+---@field strong boolean
+
+---@class interlude.Progress
+---@field fraction? number
+---@field message? string
+
+---@class interlude.Trust
+---@field file string
+---@field entry string
 
 ---@alias interlude.Value string|boolean|string[]
 
@@ -51,8 +68,16 @@
 ---@field kind 'text'|'number'|'integer'|'boolean'|'choice'|'choices'|'json'
 ---@field required boolean
 ---@field secret boolean
----@field options? { value: string, label: string }[] Each value is exact.
+---@field options? interlude.Option[]
 ---@field default? interlude.Value Exact.
+
+---@class interlude.Option
+---@field value string Exact.
+---@field label string
+
+---@class interlude.CheckedForm
+---@field problems table<string,string>
+---@field json string
 
 ---@class interlude.Servers
 ---@field userFile string
@@ -70,13 +95,71 @@
 ---@field revision? string
 ---@field signIn? 'signedOut'|'signingIn'|'signedIn'
 ---@field error? string
+---@field actions ('start'|'restart'|'stop'|'signIn'|'signOut'|'forgetInputs'|'remove')[]
+
+---@class interlude.Log
+---@field lines string[]
+
+---@class interlude.Importable
+---@field sources interlude.ImportSource[]
+
+---@class interlude.ImportSource
+---@field tool string
+---@field file string
+---@field servers string[]
+
+---@class interlude.Approvals
+---@field approvals interlude.Approval[]
+
+---@class interlude.Approval
+---@field file string
+---@field server string
+
+---@class interlude.Demo
+---@field server string
+---@field tool string
 
 ---@alias interlude.ItemKind 'tools'|'resources'|'prompts'
 
+---@class interlude.Catalog
+---@field items interlude.Item[]
+
 ---@class interlude.Item
----@field name string Exact: a tool's or prompt's name, or a resource's URI.
+---@field name string Exact: a tool's or prompt's name, or a resource's URI or URI template.
 ---@field label string
 ---@field description string
 ---@field schema string Exact: the JSON Schema of its arguments.
 ---@field fields interlude.Field[]
 ---@field template string
+
+---@class interlude.Rendering
+---@field parts interlude.Part[] The server's, to be drawn as plain text.
+---@field json string Exact.
+---@field problem? string
+
+---@class interlude.Part
+---@field format 'txt'|'json'|'png'|'jpg'|'gif'|'webp'
+---@field text string
+---@field base64? string
+
+---@class interlude.History
+---@field entries interlude.HistoryEntry[]
+
+---@class interlude.HistoryEntry
+---@field time integer
+---@field server string
+---@field name string
+---@field detail string
+---@field result? integer
+
+---@class interlude.TextOutcome
+---@field result? string Exact.
+---@field indented? string
+---@field error? string Exact.
+---@field message? string
+---@field decodable? string
+
+---@class interlude.ServerNotification
+---@field server string
+---@field method string
+---@field params string Exact.

@@ -16,10 +16,16 @@ export class BackendLost extends Error {
   }
 }
 
+/** A request that goes on to a server. */
+export interface Call {
+  server: string;
+  workDoneToken?: string | number;
+}
+
 export interface Ending {
   crashed: boolean;
   /** The calls that were under way. */
-  calls: protocol.CallParams[];
+  calls: Call[];
 }
 
 interface Process {
@@ -32,7 +38,7 @@ export class Backend {
   private readonly started = new vscode.EventEmitter<void>();
   private readonly failed = new vscode.EventEmitter<string>();
   private readonly ended = new vscode.EventEmitter<Ending>();
-  private readonly callsChanged = new vscode.EventEmitter<protocol.CallParams[]>();
+  private readonly callsChanged = new vscode.EventEmitter<Call[]>();
   private readonly interaction = new vscode.EventEmitter<protocol.Interaction>();
   private readonly servers = new vscode.EventEmitter<protocol.Servers>();
   private readonly notification = new vscode.EventEmitter<protocol.ServerNotification>();
@@ -49,7 +55,7 @@ export class Backend {
   private running: Process | undefined;
   /** The last start or stop. Each waits for the one before. */
   private transition: Promise<void> = Promise.resolve();
-  private readonly calls = new Set<protocol.CallParams>();
+  private readonly calls = new Set<Call>();
 
   constructor(
     private readonly extensionPath: string,
@@ -99,12 +105,13 @@ export class Backend {
     }
   }
 
-  /** Sends an MCP request. It stays open for as long as the user is needed. */
-  async call(
-    params: protocol.CallParams,
+  /** It stays open for as long as the user is needed. */
+  async call<Params extends Call, Result>(
+    type: RequestType<Params, Result, void>,
+    params: NoInfer<Params>,
     token?: vscode.CancellationToken,
     onProgress?: (progress: { message?: string; percentage?: number }) => void,
-  ): Promise<protocol.Success | protocol.Failure> {
+  ): Promise<Result> {
     const client = await this.client();
     const workDoneToken = randomUUID();
     const progress =
@@ -113,7 +120,7 @@ export class Backend {
     this.calls.add(call);
     this.callsChanged.fire([...this.calls]);
     try {
-      return await this.request(protocol.requests.call, call, token);
+      return await this.request(type, call as RequestParam<Params>, token);
     } finally {
       this.calls.delete(call);
       this.callsChanged.fire([...this.calls]);

@@ -27,8 +27,10 @@ export function findBinary(extensionPath: string): string {
 export async function spawnBackend(binary: string): Promise<ChildProcess> {
   const configFile = pathSetting('configFile');
   const args = ['serve', '--stdio', ...(configFile ? ['--config', configFile] : [])];
+  // VS Code sets this for its extensions. It would turn an Electron browser or server into Node.
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
   // Not in the workspace, where a relative path would name a file that nobody has trusted.
-  const child = spawn(binary, args, { cwd: homedir(), windowsHide: true });
+  const child = spawn(binary, args, { cwd: homedir(), env, windowsHide: true });
   try {
     await once(child, 'spawn');
   } catch (error) {

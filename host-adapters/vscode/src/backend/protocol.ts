@@ -6,14 +6,90 @@ export const protocolNumber = 1;
 
 export interface AdapterCapability {
   protocol: number;
-  forms: boolean;
-  remote: boolean;
-  restricted: boolean;
+  forms?: boolean;
+  remote?: boolean;
+  restricted?: boolean;
+  copiesLinks?: boolean;
 }
 
 export interface BackendCapability {
   protocol: number;
   socket?: string;
+}
+
+export interface Interaction {
+  id: number;
+  server: string;
+  kind: 'link' | 'signIn' | 'form' | 'trust';
+  state:
+    | 'queued'
+    | 'asking'
+    | 'opening'
+    | 'waiting'
+    | 'completed'
+    | 'declined'
+    | 'withdrawn'
+    | 'expired'
+    | 'unavailable';
+  /** Zero while the question is being put to the user somewhere else. */
+  attention: number;
+  headline: string;
+  title: string;
+  notes: string[];
+  callers: string[];
+  problem?: string;
+  /** There if the message is the server's own. */
+  attribution?: string;
+  message: string;
+  /** All of it, for a place that shows only text. */
+  lines: string[];
+  actions: Action[];
+  link?: Link;
+  progress?: Progress;
+  fields?: Field[];
+  trust?: Trust;
+}
+
+export interface Action {
+  choice:
+    | 'open'
+    | 'copy'
+    | 'copyCode'
+    | 'submit'
+    | 'trust'
+    | 'decline'
+    | 'dismiss'
+    | 'retry'
+    | 'reopen'
+    | 'paste'
+    | 'cancel';
+  label: string;
+  keys: string;
+  isYes: boolean;
+}
+
+export interface Link {
+  url: string;
+  host: string;
+  domain: string;
+  warnings: Warning[];
+  deviceCode?: string;
+}
+
+export interface Warning {
+  rule: string;
+  message: string;
+  strong: boolean;
+}
+
+export interface Progress {
+  fraction?: number;
+  message?: string;
+}
+
+export interface Trust {
+  file: string;
+  entry: string;
 }
 
 /** A number is the text that was typed. */
@@ -29,49 +105,51 @@ export interface Field {
   kind: 'text' | 'number' | 'integer' | 'boolean' | 'choice' | 'choices' | 'json';
   required: boolean;
   secret: boolean;
-  /** Each value is exact. */
-  options?: { value: string; label: string }[];
+  options?: Option[];
   /** Exact. */
   default?: Value;
 }
 
-export interface Link {
-  url: string;
-  host: string;
-  domain: string;
-  warnings: { rule: string; message: string; strong: boolean }[];
-  /** A sentence that says how a caught link came. */
-  origin?: string;
-  deviceCode?: string;
-  takesPaste?: boolean;
-  /** No browser opens from here. */
-  copyFirst?: boolean;
+export interface Option {
+  /** Exact. */
+  value: string;
+  label: string;
 }
 
-export const liveStates = ['queued', 'asking', 'opening', 'waiting'] as const;
-type EndState = 'completed' | 'declined' | 'withdrawn' | 'expired' | 'unavailable';
-
-export interface Interaction {
+export interface AnswerParams {
   id: number;
-  server: string;
-  kind: 'link' | 'signIn' | 'form' | 'trust';
-  state: (typeof liveStates)[number] | EndState;
-  /** Zero while the question is being put to the user somewhere else. */
-  attention: number;
-  headline: string;
-  callers: string[];
-  problem?: string;
-  message: string;
-  link?: Link;
-  progress?: { fraction?: number; message?: string };
-  fields?: Field[];
-  trust?: { file: string; entry: string };
+  choice:
+    | 'open'
+    | 'copy'
+    | 'copyCode'
+    | 'submit'
+    | 'trust'
+    | 'decline'
+    | 'dismiss'
+    | 'retry'
+    | 'reopen'
+    | 'paste'
+    | 'cancel';
+  values?: Record<string, Value>;
+  address?: string;
 }
 
-export type Answer =
-  | { choice: 'open' | 'copy' | 'trust' | 'decline' | 'dismiss' | 'retry' | 'reopen' | 'cancel' }
-  | { choice: 'submit'; values: Values }
-  | { choice: 'paste'; address: string };
+export interface CheckFormParams {
+  id?: number;
+  schema?: string;
+  values?: Record<string, Value>;
+}
+
+export interface CheckedForm {
+  problems: Record<string, string>;
+  json: string;
+}
+
+export interface Servers {
+  userFile: string;
+  problems: string[];
+  servers: Server[];
+}
 
 export interface Server {
   /** Exact. */
@@ -85,19 +163,68 @@ export interface Server {
   revision?: string;
   signIn?: 'signedOut' | 'signingIn' | 'signedIn';
   error?: string;
+  actions: ('start' | 'restart' | 'stop' | 'signIn' | 'signOut' | 'forgetInputs' | 'remove')[];
 }
 
-export interface Servers {
-  userFile: string;
-  problems: string[];
-  servers: Server[];
+export interface ControlParams {
+  server: string;
+  action: 'start' | 'restart' | 'stop' | 'signIn' | 'signOut' | 'forgetInputs' | 'remove';
 }
 
-export const itemKinds = ['tools', 'resources', 'prompts'] as const;
-export type ItemKind = (typeof itemKinds)[number];
+export interface LogParams {
+  server: string;
+}
+
+export interface Log {
+  lines: string[];
+}
+
+export interface AddServerParams {
+  name: string;
+  target: string;
+}
+
+export interface Importable {
+  sources: ImportSource[];
+}
+
+export interface ImportSource {
+  tool: string;
+  file: string;
+  servers: string[];
+}
+
+export interface ImportParams {
+  file: string;
+  servers: string[];
+}
+
+export interface Approvals {
+  approvals: Approval[];
+}
+
+export interface Approval {
+  file: string;
+  server: string;
+}
+
+export interface Demo {
+  server: string;
+  tool: string;
+}
+
+export interface CatalogParams {
+  server: string;
+  kind: 'tools' | 'resources' | 'prompts';
+  templates?: boolean;
+}
+
+export interface Catalog {
+  items: Item[];
+}
 
 export interface Item {
-  /** Exact: a tool's or prompt's name, or a resource's URI. */
+  /** Exact: a tool's or prompt's name, or a resource's URI or URI template. */
   name: string;
   label: string;
   description: string;
@@ -107,57 +234,58 @@ export interface Item {
   template: string;
 }
 
-export interface CallParams {
+export interface RunParams {
+  server: string;
+  kind: 'tools' | 'resources' | 'prompts';
+  name: string;
+  arguments?: string;
+  workDoneToken?: string | number;
+}
+
+/** Its parts and its JSON are the server's: draw them as plain text. */
+export interface Rendering {
+  parts: Part[];
+  json: string;
+  problem?: string;
+}
+
+export interface Part {
+  format: 'txt' | 'json' | 'png' | 'jpg' | 'gif' | 'webp';
+  text: string;
+  base64?: string;
+}
+
+export interface History {
+  entries: HistoryEntry[];
+}
+
+export interface HistoryEntry {
+  time: number;
+  server: string;
+  name: string;
+  detail: string;
+  result?: number;
+}
+
+export interface ResultParams {
+  id: number;
+}
+
+export interface TextRequestParams {
   server: string;
   method: string;
   params?: string;
-  workDoneToken?: string;
+  workDoneToken?: string | number;
 }
 
-/** `result` is exact. */
-export interface Success {
-  result: string;
-  indented: string;
+/** It has `result` or `error`, which are exact. */
+export interface TextOutcome {
+  result?: string;
+  indented?: string;
+  error?: string;
+  message?: string;
+  decodable?: string;
 }
-
-/** `error` is exact. */
-export interface Failure {
-  error: string;
-  message: string;
-}
-
-export interface CheckedForm {
-  problems: Record<string, string>;
-  json: string;
-}
-
-export type ControlAction = 'start' | 'restart' | 'stop' | 'signIn' | 'signOut';
-
-type Nothing = Record<string, never>;
-
-function request<Params, Result>(name: string): RequestType<Params, Result, void> {
-  return new RequestType(`interlude/${name}`);
-}
-
-export const requests = {
-  call: request<CallParams, Success | Failure>('requestText'),
-  answer: request<Answer & { id: number }, null>('answer'),
-  servers: request<Nothing, Servers>('servers'),
-  control: request<{ server: string; action: ControlAction }, null>('control'),
-  log: request<{ server: string }, { lines: string[] }>('log'),
-  catalog: request<{ server: string; kind: ItemKind }, { items: Item[] }>('catalog'),
-  checkForm: request<({ id: number } | { schema: string }) & { values: Values }, CheckedForm>(
-    'checkForm',
-  ),
-  demo: request<Nothing, { server: string; tool: string }>('demo'),
-  addServer: request<{ name: string; target: string }, null>('addServer'),
-  importable: request<Nothing, { sources: { tool: string; file: string; servers: string[] }[] }>(
-    'importable',
-  ),
-  import: request<{ file: string; servers: string[] }, null>('import'),
-  approvals: request<Nothing, { approvals: { file: string; server: string }[] }>('approvals'),
-  revoke: request<{ file: string; server: string }, null>('revoke'),
-};
 
 export interface ServerNotification {
   server: string;
@@ -166,10 +294,40 @@ export interface ServerNotification {
   params: string;
 }
 
+export interface RestrictedParams {
+  restricted: boolean;
+}
+
+export type Choice = Action['choice'];
+export type ControlAction = ControlParams['action'];
+export type ItemKind = CatalogParams['kind'];
+export const itemKinds: ItemKind[] = ['tools', 'resources', 'prompts'];
+
+type Nothing = Record<string, never>;
+
+export const requests = {
+  call: new RequestType<TextRequestParams, TextOutcome, void>('interlude/requestText'),
+  run: new RequestType<RunParams, Rendering, void>('interlude/run'),
+  history: new RequestType<Nothing, History, void>('interlude/history'),
+  result: new RequestType<ResultParams, Rendering, void>('interlude/result'),
+  answer: new RequestType<AnswerParams, null, void>('interlude/answer'),
+  checkForm: new RequestType<CheckFormParams, CheckedForm, void>('interlude/checkForm'),
+  servers: new RequestType<Nothing, Servers, void>('interlude/servers'),
+  control: new RequestType<ControlParams, null, void>('interlude/control'),
+  log: new RequestType<LogParams, Log, void>('interlude/log'),
+  catalog: new RequestType<CatalogParams, Catalog, void>('interlude/catalog'),
+  demo: new RequestType<Nothing, Demo, void>('interlude/demo'),
+  addServer: new RequestType<AddServerParams, null, void>('interlude/addServer'),
+  importable: new RequestType<Nothing, Importable, void>('interlude/importable'),
+  import: new RequestType<ImportParams, null, void>('interlude/import'),
+  approvals: new RequestType<Nothing, Approvals, void>('interlude/approvals'),
+  revoke: new RequestType<Approval, null, void>('interlude/revoke'),
+};
+
 export const notifications = {
   interaction: new NotificationType<Interaction>('interlude/interaction'),
   serversChanged: new NotificationType<Servers>('interlude/serversChanged'),
   fromServer: new NotificationType<ServerNotification>('interlude/notification'),
   focus: new NotificationType0('interlude/focus'),
-  restricted: new NotificationType<{ restricted: boolean }>('interlude/restricted'),
+  restricted: new NotificationType<RestrictedParams>('interlude/restricted'),
 };

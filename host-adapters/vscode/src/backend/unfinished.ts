@@ -4,8 +4,8 @@ import * as vscode from 'vscode';
 import type { Questions } from '../questions/questions';
 import { counted } from '../text';
 import { showError } from '../ui/errors';
-import type { Backend } from './backend';
-import type { CallParams, Interaction } from './protocol';
+import type { Backend, Call } from './backend';
+import type { Interaction } from './protocol';
 
 const storageKey = 'unfinished.v1';
 
@@ -16,7 +16,7 @@ interface Unfinished {
 }
 
 /** An agent's question is left out: it lives in the agent's process, and is asked elsewhere. */
-export function unfinishedOf(calls: CallParams[], interactions: Interaction[]): Unfinished {
+export function unfinishedOf(calls: Call[], interactions: Interaction[]): Unfinished {
   const own = interactions.filter(({ callers, attention }) => !callers.length && attention > 0);
   return { calls: calls.map(({ server }) => server), questions: own.map(({ server }) => server) };
 }
@@ -44,7 +44,7 @@ export function reportLossOnReload(
   let noted = left && describeLoss(left);
   if (noted) showError(`This window was closed or reloaded while Interlude was at work. ${noted}`);
 
-  let calls: CallParams[] = [];
+  let calls: Call[] = [];
   const note = (): void => {
     const interactions = questions.all().map(({ interaction }) => interaction);
     const unfinished = unfinishedOf(calls, interactions);

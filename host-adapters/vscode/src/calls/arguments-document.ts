@@ -6,6 +6,8 @@ import type { Target } from './runner';
 
 /** package.json ties the document to this file, which is why there is one document at a time. */
 const schemaPath = '/schema.json';
+/** VS Code takes no schema's address without one. */
+const schemaAuthority = 'tool';
 
 /**
  * A tool's arguments as a JSON document, with completion from the tool's schema. VS Code backs up
@@ -47,7 +49,7 @@ export class ArgumentsDocument implements vscode.Disposable {
     // A new path each time: for one that it has seen, VS Code shows the text that it remembers.
     const folder = `/Interlude arguments/${++this.count}/${fileName(target.server.label)}`;
     const uri = this.files.put(`${folder}/${fileName(target.item.label)}.arguments.json`, text);
-    const schema = this.files.put(schemaPath, selfContained(target.item.schema));
+    const schema = this.files.put(schemaPath, selfContained(target.item.schema), schemaAuthority);
     // Only a document in the language `json` starts VS Code's JSON support.
     await vscode.workspace.openTextDocument(schema);
     this.current = { target, uri };

@@ -7,6 +7,7 @@ import type { Commands } from '../ui/commands';
 import { fillForm } from '../ui/form';
 import type { ArgumentsDocument } from './arguments-document';
 import { asJson, asValues } from './convert-arguments';
+import { showHistory } from './history';
 import type { LastArguments } from './last-arguments';
 import type { Results } from './results';
 import type { Runner, Target } from './runner';
@@ -28,24 +29,30 @@ export function callCommands(calls: Calls): Commands {
     };
   return {
     'interlude.runTool': withTarget('tools', runFromForm),
+    'interlude.showItem': (node) => node instanceof ItemNode && fillAndRun(calls, node),
     'interlude.runToolWithJson': withTarget('tools', editJson),
     'interlude.readResource': withTarget('resources', runFromForm),
     'interlude.getPrompt': withTarget('prompts', runFromForm),
     'interlude.runArguments': () => runFromDocument(calls),
     'interlude.showWholeResult': (uri) => calls.results.showWhole(uri),
+    'interlude.showHistory': () => showHistory(calls.backend, calls.results),
     'interlude.demo': () => runDemo(calls),
   };
 }
 
-async function runFromForm(calls: Calls, target: Target): Promise<void> {
-  const { backend, last, runner } = calls;
-  const { schema, fields, label } = target.item;
-  if (fields.length === 0) return runner.run(target);
+function runFromForm(calls: Calls, target: Target): Promise<void> {
+  return target.item.fields.length > 0 ? fillAndRun(calls, target) : calls.runner.run(target);
+}
 
+/** Also for a click on a row, which is not to run a tool that the user only meant to look at. */
+async function fillAndRun(calls: Calls, target: Target): Promise<void> {
+  const { backend, last, runner } = calls;
+  const { schema, fields, label, description } = target.item;
   const draft = new Map(Object.entries(asValues(target.item, await last.get(target))));
   const filled = await fillForm({
     title: `${target.server.label}: ${label}`,
     fields,
+    description,
     draft,
     onDidChangeDraft: () => {
       last.keep(target, { values: Object.fromEntries(draft) });
@@ -90,7 +97,7 @@ async function chooseItem(
   // Not in a busy quick pick: listing may first need an answer, whose page would close it.
   const { items } = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: `Listing ${kind}` },
-    () => backend.request(requests.catalog, { server: server.name, kind }),
+    () => backend.request(requests.catalog, { server: server.name, kind, templates: true }),
   );
   if (items.length === 0) {
     void vscode.window.showInformationMessage(`"${server.label}" offers no ${kind}.`);

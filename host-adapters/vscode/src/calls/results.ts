@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
-import type { Success } from '../backend/protocol';
+import type { Part, Rendering } from '../backend/protocol';
 import { fileName } from '../text';
 import { showError } from '../ui/errors';
 import { MemoryFiles, tabsOf, uriOf } from '../ui/memory-files';
-import { contentOf, type Part } from './content';
 
 /** Of the results whose tabs have been closed. */
 const keptLimit = 20;
@@ -28,19 +27,18 @@ export class Results implements vscode.Disposable {
     void vscode.window.tabGroups.close(tabsOf(this.files.scheme), true);
   }
 
-  async show(name: string, { result, indented }: Success): Promise<void> {
-    const { parts, isError } = contentOf(result);
+  async show(name: string, { parts, json, problem }: Rendering): Promise<void> {
     const put = this.nextFolder();
-    const whole = put(`${name}.result`, { extension: 'json', content: indented });
+    const whole = put(`${name}.result`, { format: 'json', text: json });
     const files = parts.map((part, index) => put(index ? `${name} ${index + 1}` : name, part));
     this.keep({ files: [...files, whole], whole });
 
-    if (isError) showError(`${name} reported an error. Its result says more.`);
-    await this.open(files.length > 0 ? files : [whole]);
+    if (problem) showError(problem);
+    await this.open(files);
   }
 
-  async showText(name: string, content: string): Promise<void> {
-    const files = [this.nextFolder()(name, { extension: 'txt', content })];
+  async showText(name: string, text: string): Promise<void> {
+    const files = [this.nextFolder()(name, { format: 'txt', text })];
     this.keep({ files });
     await this.open(files);
   }
@@ -61,8 +59,11 @@ export class Results implements vscode.Disposable {
 
   private nextFolder(): (name: string, part: Part) => vscode.Uri {
     const folder = `/Interlude results/${++this.count}`;
-    return (name, { extension, content }) =>
-      this.files.put(`${folder}/${fileName(name)}.${extension}`, content);
+    return (name, { format, text, base64 }) =>
+      this.files.put(
+        `${folder}/${fileName(name)}.${format}`,
+        base64 ? Buffer.from(base64, 'base64') : text,
+      );
   }
 
   private keep(entry: Kept): void {

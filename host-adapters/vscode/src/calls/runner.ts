@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
-import { ResponseError } from 'vscode-languageclient';
 import type { Backend } from '../backend/backend';
-import type { Failure, Item, ItemKind, Server } from '../backend/protocol';
+import { type Item, type ItemKind, requests, type Server } from '../backend/protocol';
 import type { Questions } from '../questions/questions';
 import { joined, withoutLinks } from '../text';
 import { Notice } from '../ui/notice';
@@ -17,8 +16,6 @@ export interface Target {
   item: Item;
 }
 
-const methods = { tools: 'tools/call', resources: 'resources/read', prompts: 'prompts/get' };
-
 /** Makes the calls that the user starts, with a way to cancel, and shows what comes of them. */
 export class Runner {
   constructor(
@@ -28,26 +25,23 @@ export class Runner {
   ) {}
 
   /** `argumentsText` is a JSON object. It is never decoded here, so no number in it changes. */
-  async run({ server, kind, item }: Target, argumentsText = '{}'): Promise<void> {
-    const name = JSON.stringify(item.name);
-    const params =
-      kind === 'resources' ? `{"uri":${name}}` : `{"name":${name},"arguments":${argumentsText}}`;
+  async run({ server, kind, item }: Target, argumentsText?: string): Promise<void> {
+    const params = {
+      server: server.name,
+      kind,
+      name: item.name,
+      ...(argumentsText && { arguments: argumentsText }),
+    };
     const notice = new CallNotice(this.questions, server.label, item.label);
-    const outcome = await this.backend
-      .call({ server: server.name, method: methods[kind], params }, notice.token, (progress) => {
+    const rendering = await this.backend
+      .call(requests.run, params, notice.token, (progress) => {
         notice.report(progress);
       })
       .finally(() => {
         notice.dispose();
       });
-    if ('error' in outcome) throw errorOf(outcome);
-    await this.results.show(item.label, outcome);
+    await this.results.show(item.label, rendering);
   }
-}
-
-export function errorOf({ error, message }: Failure): ResponseError<unknown> {
-  const { code, data } = JSON.parse(error) as { code: number; data?: unknown };
-  return new ResponseError(code, message, data);
 }
 
 /** Shows a slow call, but stands back while its server has a question, which has its own notice. */

@@ -1,71 +1,33 @@
-// What the user can do about a question. Notifications, the page and the view all draw these.
+// Carries out the actions that the backend offers. Notifications, the page and the view draw them.
 
 import * as vscode from 'vscode';
 import { throughForwardedPort } from '../backend/browser';
-import type { Answer } from '../backend/protocol';
-import { messageOf, withoutLinks } from '../text';
+import type { Action, Choice } from '../backend/protocol';
+import { joined, messageOf, withoutLinks } from '../text';
 import { sayBriefly } from '../ui/errors';
 import { fillForm } from '../ui/form';
 import type { Question } from './questions';
-import { quotedMessage } from './wording';
 
-export interface Action {
-  title: string;
-  run: (question: Question) => Promise<void> | void;
+/** The choices that take more than telling the backend. */
+const performers: Partial<Record<Choice, (question: Question) => Promise<void>>> = {
+  copy: copyLink,
+  copyCode,
+  submit: fillIn,
+  paste: pasteAddress,
+};
+
+export function perform(question: Question, choice: Choice): Promise<void> {
+  return performers[choice]?.(question) ?? question.answer({ choice });
 }
 
-function answering(title: string, answer: Answer): Action {
-  return { title, run: (question) => question.answer(answer) };
+/** On a button. As is usual in VS Code, one that asks for more ends in an ellipsis. */
+export function titleOf({ interaction }: Question, { choice, label }: Action): string {
+  if (choice === 'submit' && interaction.fields?.length) return 'Fill In…';
+  return inTitleCase(label) + (choice === 'paste' ? '…' : '');
 }
 
-export const actions = {
-  open: answering('Open', { choice: 'open' }),
-  copy: { title: 'Copy Link', run: copyLink },
-  copyCode: { title: 'Copy Code', run: copyCode },
-  accept: answering('Accept', { choice: 'submit', values: {} }),
-  fill: { title: 'Fill In…', run: fillIn },
-  trust: answering('Trust', { choice: 'trust' }),
-  decline: answering('Decline', { choice: 'decline' }),
-  dismiss: answering('Not Now', { choice: 'dismiss' }),
-  retry: answering('Retry', { choice: 'retry' }),
-  reopen: answering('Reopen', { choice: 'reopen' }),
-  paste: { title: 'Paste Address…', run: pasteAddress },
-  cancel: answering('Cancel', { choice: 'cancel' }),
-} satisfies Record<string, Action>;
-
-export type ActionName = keyof typeof actions;
-
-/** The usual one comes first. */
-export function actionsFor({ interaction, isAsking, isWaiting }: Question): ActionName[] {
-  const { kind, link, fields } = interaction;
-  const only = (applies: unknown, name: ActionName): ActionName[] => (applies ? [name] : []);
-  if (isWaiting) {
-    // Interlude's own sign-in ends by its redirect, so there is nothing to retry.
-    const canRetry = kind !== 'signIn' || link?.origin !== undefined || !link?.takesPaste;
-    return [
-      ...only(link?.copyFirst, 'copy'),
-      ...only(link?.deviceCode, 'copyCode'),
-      ...only(canRetry, 'retry'),
-      ...only(link?.takesPaste, 'paste'),
-      ...(link?.copyFirst ? [] : (['reopen', 'copy'] as const)),
-      'cancel',
-    ];
-  }
-  if (!isAsking) return ['decline'];
-  switch (kind) {
-    case 'form':
-      return [fields?.length ? 'fill' : 'accept', 'decline', 'dismiss'];
-    case 'trust':
-      return ['trust', 'decline', 'dismiss'];
-    default:
-      return [
-        ...only(!link?.copyFirst, 'open'),
-        'copy',
-        ...only(link?.deviceCode, 'copyCode'),
-        'decline',
-        'dismiss',
-      ];
-  }
+function inTitleCase(label: string): string {
+  return label.replace(/ \w/g, (start) => start.toUpperCase());
 }
 
 /** While asking, this is a yes: the user opens the link themselves. */
@@ -84,17 +46,19 @@ async function copyCode({ interaction }: Question): Promise<void> {
 }
 
 async function fillIn(question: Question): Promise<void> {
+  const { title, attribution, message, fields = [], actions } = question.interaction;
+  if (fields.length === 0) return question.answer({ choice: 'submit' });
+
   question.wasRead = true;
   const filled = await fillForm({
-    title: question.interaction.headline,
-    message: quotedMessage(question.interaction),
-    fields: question.interaction.fields ?? [],
+    title,
+    message: joined([attribution, message]),
+    fields,
     draft: question.draft,
-    submit: '$(send) Send',
-    exits: [
-      ['decline', '$(circle-slash) Decline'],
-      ['dismiss', '$(close) Not Now'],
-    ],
+    submit: `$(send) ${actions.find(({ isYes }) => isYes)?.label ?? ''}`,
+    exits: actions
+      .filter(({ isYes }) => !isYes)
+      .map(({ choice, label }) => [choice, `$(close) ${inTitleCase(label)}`]),
     check: (values) => question.check(values),
     token: question.token,
   });
@@ -105,12 +69,11 @@ async function fillIn(question: Question): Promise<void> {
 
 /** An address that does not fit comes back with the reason, to be mended. */
 async function pasteAddress(question: Question): Promise<void> {
-  let prompt = 'If the browser stopped at a page that it cannot reach, paste its address here.';
+  let prompt = 'The address at which the browser stopped.';
   let value: string | undefined = '';
   while (question.isWaiting) {
-    const title = `Finish signing in to "${question.interaction.server}"`;
     value = await vscode.window.showInputBox(
-      { title, prompt, value, ignoreFocusOut: true },
+      { title: question.interaction.title, prompt, value, ignoreFocusOut: true },
       question.token,
     );
     if (!value) return;

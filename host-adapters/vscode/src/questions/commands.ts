@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
+import type { Choice } from '../backend/protocol';
 import type { Commands } from '../ui/commands';
 import { sayBriefly } from '../ui/errors';
-import { type ActionName, actions, actionsFor } from './actions';
+import { perform } from './actions';
 import type { Pages } from './pages';
 import { Question, type Questions } from './questions';
 import { describeQuestion } from './view';
@@ -17,32 +18,26 @@ export function questionCommands(questions: Questions, pages: Pages): Commands {
     if (question) pages.show(question);
   };
 
-  const perform = (name: ActionName) => async (target: unknown) => {
-    const candidates = questions.all().filter((each) => actionsFor(each).includes(name));
+  const act = (choice: Choice) => async (target: unknown) => {
+    const candidates = questions.all().filter((each) => each.offered(choice));
     const question = await choose(candidates, target);
     if (!question) return;
-    if (name === 'copy' && question.isAsking) pages.show(question);
-    else await actions[name].run(question);
-  };
-
-  const fill = async (target: unknown): Promise<void> => {
-    const forms = questions.all().filter((each) => each.isAsking && each.interaction.fields);
-    const question = await choose(forms, target);
-    if (question?.wasRead) await actions.fill.run(question);
-    else if (question) pages.show(question);
+    const opensForm = choice === 'submit' && question.wasRead;
+    if (question.offered(choice)?.isYes && !opensForm) pages.show(question);
+    else await perform(question, choice);
   };
 
   return {
     'interlude.question.show': show,
-    'interlude.question.open': show,
-    'interlude.question.copy': perform('copy'),
-    'interlude.question.copyCode': perform('copyCode'),
-    'interlude.question.fill': fill,
-    'interlude.question.decline': perform('decline'),
-    'interlude.question.retry': perform('retry'),
-    'interlude.question.reopen': perform('reopen'),
-    'interlude.question.paste': perform('paste'),
-    'interlude.question.cancel': perform('cancel'),
+    'interlude.question.open': act('open'),
+    'interlude.question.copy': act('copy'),
+    'interlude.question.copyCode': act('copyCode'),
+    'interlude.question.fill': act('submit'),
+    'interlude.question.decline': act('decline'),
+    'interlude.question.retry': act('retry'),
+    'interlude.question.reopen': act('reopen'),
+    'interlude.question.paste': act('paste'),
+    'interlude.question.cancel': act('cancel'),
   };
 }
 
@@ -59,7 +54,7 @@ async function choose(candidates: Question[], target: unknown): Promise<Question
       question,
       label: question.interaction.server,
       description: describeQuestion(question),
-      detail: question.interaction.headline,
+      detail: question.interaction.title,
     })),
     { placeHolder: 'Which interaction?' },
   );

@@ -2,16 +2,15 @@
 // question stays in the status bar and the view until the user answers.
 
 import * as vscode from 'vscode';
-import type { Interaction } from '../backend/protocol';
-import { joined, shortened, withoutLinks } from '../text';
+import type { Action, Interaction } from '../backend/protocol';
+import { onLines, shortened, withoutLinks } from '../text';
 import { reportingErrors, sayBriefly } from '../ui/errors';
-import { type Action, actions, actionsFor } from './actions';
+import { perform, titleOf } from './actions';
 import type { Pages } from './pages';
 import type { Question, Questions } from './questions';
-import { codeSentence, quotedMessage, whoWaits } from './wording';
 
 /** VS Code cuts a notification at 1,000 characters, and a small window cuts it sooner. */
-const notificationLength = 700;
+const notificationLength = 800;
 
 export function askByNotification(questions: Questions, pages: Pages): vscode.Disposable {
   return questions.onDidChange(({ question, before }) => {
@@ -23,27 +22,24 @@ export function askByNotification(questions: Questions, pages: Pages): vscode.Di
 }
 
 /** Whether a yes can be given without opening the page: all must fit, with nothing to stress. */
-function fitsNotification(interaction: Interaction): boolean {
-  return (
-    interaction.kind !== 'trust' &&
-    !interaction.link?.warnings.length &&
-    wholePrompt(interaction).length <= notificationLength
-  );
+function fitsNotification({ kind, link, lines }: Interaction): boolean {
+  return kind !== 'trust' && !link?.warnings.length && onLines(lines).length <= notificationLength;
 }
 
 async function ask(question: Question, pages: Pages): Promise<void> {
   const { interaction } = question;
-  const review: Action = { title: 'Review…', run: pages.show.bind(pages) };
-  // Any button closes a notification, so those that leave the question open are not offered.
-  const answers = actionsFor(question).filter((name) => name !== 'copyCode');
-  const [text, offers] = fitsNotification(interaction)
-    ? [wholePrompt(interaction), answers.map((name) => actions[name])]
-    : [summary(interaction), [review, actions.decline, actions.dismiss]];
+  const fits = fitsNotification(interaction);
+  const text = withoutLinks(fits ? onLines(interaction.lines) : summary(interaction));
+  const offers: { title: string; action?: Action }[] = interaction.actions
+    // Any button closes a notification, so one that leaves the question open is not offered.
+    .filter(({ choice, isYes }) => choice !== 'copyCode' && (fits || !isYes))
+    .map((action) => ({ title: titleOf(question, action), action }));
+  if (!fits) offers.unshift({ title: 'Review…' });
 
   const isWarning = Boolean(interaction.problem) || Boolean(interaction.link?.warnings.length);
   const picked = await (isWarning
-    ? vscode.window.showWarningMessage(withoutLinks(text), ...offers)
-    : vscode.window.showInformationMessage(withoutLinks(text), ...offers));
+    ? vscode.window.showWarningMessage(text, ...offers)
+    : vscode.window.showInformationMessage(text, ...offers));
   if (!picked) return;
   // An extension cannot take a notification down, so it may outlive its question.
   if (!question.isAsking) {
@@ -51,32 +47,12 @@ async function ask(question: Question, pages: Pages): Promise<void> {
     return;
   }
   // Only the page can show a code large.
-  const isYes = picked === actions.open || picked === actions.copy;
-  if (isYes && interaction.link?.deviceCode) pages.show(question);
-  await picked.run(question);
+  const { action } = picked;
+  if (!action || (action.isYes && interaction.link?.deviceCode)) pages.show(question);
+  if (action) await perform(question, action.choice);
 }
 
-function opening(interaction: Interaction): string {
-  const warnings = interaction.link?.warnings.map(({ message }) => `Warning: ${message}`) ?? [];
-  return joined([
-    `${interaction.headline}.`,
-    whoWaits(interaction),
-    interaction.link?.origin,
-    interaction.problem,
-    ...warnings,
-    codeSentence(interaction),
-  ]);
-}
-
-function wholePrompt(interaction: Interaction): string {
-  const { link } = interaction;
-  return joined([
-    opening(interaction),
-    joined([link && `Link: ${link.url}`, quotedMessage(interaction)], ' — '),
-  ]);
-}
-
-function summary(interaction: Interaction): string {
-  const rest = interaction.link ? 'Review the whole link before it opens.' : undefined;
-  return shortened(joined([opening(interaction), rest]), notificationLength);
+function summary({ title, notes, problem, link }: Interaction): string {
+  const warnings = link?.warnings.map(({ message }) => `Warning: ${message}`) ?? [];
+  return shortened(onLines([title, ...notes, problem, ...warnings]), notificationLength);
 }

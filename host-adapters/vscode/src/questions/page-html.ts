@@ -2,9 +2,8 @@
 
 import type { Interaction, Link } from '../backend/protocol';
 import { escapeHtml, joined } from '../text';
-import { actions, actionsFor } from './actions';
+import { titleOf } from './actions';
 import type { Question } from './questions';
-import { isServersMessage, waitingHeadline, whoWaits } from './wording';
 
 export interface Assets {
   source: string;
@@ -15,9 +14,8 @@ export interface Assets {
 export function pageHtml(question: Question, { source, style, script }: Assets): string {
   const { interaction } = question;
   const content = [
-    element('h1', question.isWaiting ? waitingHeadline(interaction) : interaction.headline),
-    element('p', whoWaits(interaction)),
-    element('p', interaction.link?.origin),
+    element('h1', interaction.title),
+    ...interaction.notes.map((note) => element('p', note)),
     element('p', interaction.problem, 'alert'),
     section('Code for the page', element('p', interaction.link?.deviceCode, 'exact box code')),
     interaction.link && linkSections(interaction.link),
@@ -27,8 +25,9 @@ export function pageHtml(question: Question, { source, style, script }: Assets):
     section('Progress', element('p', interaction.progress?.message)),
   ];
   // No button has the focus, so a stray Enter answers nothing.
-  const buttons = actionsFor(question).map(
-    (name) => `<button data-action="${name}">${actions[name].title}</button>`,
+  const buttons = interaction.actions.map(
+    (action) =>
+      `<button data-action="${action.choice}">${escapeHtml(titleOf(question, action))}</button>`,
   );
   const hasStrongWarning = interaction.link?.warnings.some(({ strong }) => strong);
   return `<!DOCTYPE html>
@@ -60,10 +59,8 @@ function linkSections({ url, host, domain, warnings }: Link): string {
   ].join('\n');
 }
 
-function messageSection(interaction: Interaction): string {
-  return isServersMessage(interaction)
-    ? section('Message', element('blockquote', interaction.message))
-    : element('p', interaction.message);
+function messageSection({ attribution, message }: Interaction): string {
+  return attribution ? section(attribution, element('blockquote', message)) : element('p', message);
 }
 
 function section(heading: string, html: string): string {

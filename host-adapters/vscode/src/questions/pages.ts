@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { shortened } from '../text';
 import { reportingErrors } from '../ui/errors';
-import { actions, actionsFor } from './actions';
+import { perform } from './actions';
 import { pageHtml } from './page-html';
 import type { Question, Questions } from './questions';
 
@@ -47,8 +47,8 @@ export class Pages implements vscode.Disposable {
     this.panels.set(question, panel);
     panel.onDidDispose(() => this.panels.delete(question));
     panel.webview.onDidReceiveMessage((pressed: unknown) => {
-      const name = actionsFor(question).find((offered) => offered === pressed);
-      if (name) void reportingErrors(() => actions[name].run(question));
+      const action = question.offered(pressed);
+      if (action) void reportingErrors(() => perform(question, action.choice));
     });
     this.draw(question, panel.webview);
   }

@@ -38,7 +38,11 @@ export class Question {
     return this.interaction.attention > 0;
   }
 
-  async answer(answer: protocol.Answer): Promise<void> {
+  offered(choice: unknown): protocol.Action | undefined {
+    return this.interaction.actions.find((action) => action.choice === choice);
+  }
+
+  async answer(answer: Omit<protocol.AnswerParams, 'id'>): Promise<void> {
     if (this.hasEnded) return;
     await this.backend.request(protocol.requests.answer, { id: this.interaction.id, ...answer });
   }
@@ -81,7 +85,8 @@ export class Questions implements vscode.Disposable {
   /** Ends them all, as their backend has gone, and returns what they were. */
   abandonAll(): protocol.Interaction[] {
     const lost = this.all().map(({ interaction }) => interaction);
-    for (const interaction of lost) this.update({ ...interaction, state: 'unavailable' });
+    for (const interaction of lost)
+      this.update({ ...interaction, state: 'unavailable', actions: [] });
     return lost;
   }
 
@@ -95,7 +100,7 @@ export class Questions implements vscode.Disposable {
     const before = known?.interaction;
     const question = known ?? new Question(this.backend, interaction);
     question.interaction = interaction;
-    if (protocol.liveStates.some((state) => state === interaction.state)) {
+    if (['queued', 'asking', 'opening', 'waiting'].includes(interaction.state)) {
       this.byId.set(interaction.id, question);
     } else {
       this.byId.delete(interaction.id);

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { shortened, withoutIcons } from '../text';
 import type { Question, Questions } from './questions';
-import { waitingHeadline } from './wording';
 
 /** Keeps every open question within a click, whatever became of its notification. */
 export function showInStatusBar(questions: Questions): vscode.Disposable {
@@ -26,10 +25,7 @@ export function showInStatusBar(questions: Questions): vscode.Disposable {
     item.backgroundColor = asking.some(({ isPutHere }) => isPutHere)
       ? new vscode.ThemeColor('statusBarItem.warningBackground')
       : undefined;
-    item.tooltip = [
-      ...asking.map(({ interaction }) => interaction.headline),
-      ...waiting.map(({ interaction }) => waitingHeadline(interaction)),
-    ].join('\n');
+    item.tooltip = [...asking, ...waiting].map(({ interaction }) => interaction.title).join('\n');
     item.show();
   });
   return vscode.Disposable.from(item, subscription);

@@ -1,8 +1,6 @@
 import * as vscode from 'vscode';
 import { counted, joined } from '../text';
-import { actionsFor } from './actions';
 import type { Question, Questions } from './questions';
-import { quotedMessage, whoWaits } from './wording';
 
 const subjects = { link: 'link', signIn: 'sign-in', form: 'form', trust: 'trust' };
 
@@ -36,20 +34,11 @@ function rowFor(question: Question): vscode.TreeItem {
   const { interaction } = question;
   const row = new vscode.TreeItem(interaction.server);
   row.description = describeQuestion(question);
-  row.tooltip = joined(
-    [
-      interaction.headline,
-      whoWaits(interaction),
-      interaction.link?.origin,
-      interaction.link?.url,
-      quotedMessage(interaction),
-    ],
-    '\n',
-  );
+  row.tooltip = interaction.lines.join('\n');
   row.iconPath = question.isAsking
     ? new vscode.ThemeIcon('bell-dot', new vscode.ThemeColor('list.warningForeground'))
     : new vscode.ThemeIcon(question.isWaiting ? 'watch' : 'ellipsis');
-  row.contextValue = actionsFor(question).join(' ');
+  row.contextValue = interaction.actions.map(({ choice }) => choice).join(' ');
   row.command = { title: 'Show', command: 'interlude.question.show', arguments: [question] };
   return row;
 }

@@ -1,12 +1,11 @@
 // The notice that shows while the user is in the browser.
 
 import * as vscode from 'vscode';
-import { joined, withoutBrackets, withoutLinks } from '../text';
+import { onLines, withoutBrackets, withoutLinks } from '../text';
 import { reportingErrors } from '../ui/errors';
 import { Notice } from '../ui/notice';
-import { actions, actionsFor } from './actions';
+import { perform, titleOf } from './actions';
 import type { Question, Questions } from './questions';
-import { codeSentence, quotedMessage, waitingHeadline, whoWaits } from './wording';
 
 export function showWaits(questions: Questions): vscode.Disposable {
   const notices = new Map<Question, Notice>();
@@ -23,7 +22,7 @@ export function showWaits(questions: Questions): vscode.Disposable {
 
     const notice =
       notices.get(question) ??
-      new Notice(() => void reportingErrors(() => actions.cancel.run(question)));
+      new Notice(() => void reportingErrors(() => perform(question, 'cancel')));
     notices.set(question, notice);
     const fraction = progress?.fraction;
     notice.show(noticeText(question), fraction === undefined ? undefined : fraction * 100);
@@ -36,21 +35,13 @@ function noticeText(question: Question): string {
   const id = encodeURIComponent(JSON.stringify([interaction.id]));
   const link = (title: string, name: string): string =>
     `[${title}](command:interlude.question.${name}?${id} "${title}")`;
-  const links = actionsFor(question)
-    .filter((name) => name !== 'cancel' && (name !== 'copy' || interaction.link?.copyFirst))
-    .map((name) => link(actions[name].title, name));
-  const words = joined(
-    [
-      interaction.problem,
-      interaction.progress?.message,
-      whoWaits(interaction),
-      quotedMessage(interaction),
-    ],
-    ' — ',
-  );
-  return joined([
-    withoutBrackets(joined([`${waitingHeadline(interaction)}.`, codeSentence(interaction)])),
+  const links = interaction.actions
+    .filter(({ choice }) => choice !== 'cancel')
+    .map((action) => link(titleOf(question, action), action.choice));
+  const [title = '', ...rest] = interaction.lines;
+  return onLines([
+    withoutBrackets(title),
     [...links, link('Details', 'show')].join(' · '),
-    words && `— ${withoutLinks(words)}`,
+    ...rest.map(withoutLinks),
   ]);
 }

@@ -1,3 +1,4 @@
+import * as vscode from 'vscode';
 import type { Backend } from '../backend/backend';
 import { type ControlAction, requests, type Server } from '../backend/protocol';
 import type { Results } from '../calls/results';
@@ -5,37 +6,22 @@ import type { Commands } from '../ui/commands';
 import { sayBriefly } from '../ui/errors';
 import { chooseServer } from './choose';
 
-interface Control {
-  /** Which servers the palette offers. */
-  fits: (server: Server) => boolean;
-  done: string;
-}
-
-const isUp = ({ state }: Server): boolean => state === 'running' || state === 'starting';
-const isEnabled = ({ state }: Server): boolean => state !== 'disabled';
-
-const controls: Record<ControlAction, Control> = {
-  start: { fits: (server) => isEnabled(server) && !isUp(server), done: 'Started' },
-  restart: { fits: isEnabled, done: 'Restarted' },
-  stop: { fits: isUp, done: 'Stopped' },
-  signIn: { fits: (server) => isEnabled(server) && server.remote, done: 'Signed in to' },
-  signOut: { fits: ({ remote }) => remote, done: 'Signed out of' },
-};
-
 export function serverCommands(backend: Backend, results: Results): Commands {
-  const control = (action: ControlAction) => async (node: unknown) => {
-    const server = await chooseServer(backend, node, controls[action].fits);
-    if (!server) return;
+  const control = (action: ControlAction, done: string) => async (node: unknown) => {
+    const server = await chooseServer(backend, node, (each) => fits(each, action));
+    if (!server || (action === 'remove' && !(await confirmRemoval(server)))) return;
     await backend.request(requests.control, { server: server.name, action });
-    sayBriefly(`${controls[action].done} "${server.label}".`);
+    sayBriefly(`${done} "${server.label}".`);
   };
 
   return {
-    'interlude.server.start': control('start'),
-    'interlude.server.restart': control('restart'),
-    'interlude.server.stop': control('stop'),
-    'interlude.server.signIn': control('signIn'),
-    'interlude.server.signOut': control('signOut'),
+    'interlude.server.start': control('start', 'Started'),
+    'interlude.server.restart': control('restart', 'Restarted'),
+    'interlude.server.stop': control('stop', 'Stopped'),
+    'interlude.server.signIn': control('signIn', 'Signed in to'),
+    'interlude.server.signOut': control('signOut', 'Signed out of'),
+    'interlude.server.forgetInputs': control('forgetInputs', 'Forgot the inputs of'),
+    'interlude.server.remove': control('remove', 'Removed'),
     'interlude.server.log': async (node) => {
       const server = await chooseServer(backend, node);
       if (!server) return;
@@ -44,4 +30,15 @@ export function serverCommands(backend: Backend, results: Results): Commands {
       await results.showText(`${server.label}.log`, text || 'The server has logged nothing.');
     },
   };
+}
+
+/** The palette also offers a sign-in that no server has asked for, as some make it optional. */
+function fits({ actions, remote, signIn, state }: Server, action: ControlAction): boolean {
+  const maySignIn = remote && !signIn && state !== 'disabled';
+  return actions.includes(action) || (maySignIn && action.startsWith('sign'));
+}
+
+async function confirmRemoval({ label, file }: Server): Promise<boolean> {
+  const options = { modal: true, detail: `Its entry is deleted from ${file}.` };
+  return Boolean(await vscode.window.showWarningMessage(`Remove "${label}"?`, options, 'Remove'));
 }

@@ -29,18 +29,14 @@ export function describeServer({ state, revision, signIn }: Server): string {
 
 export class ServerNode extends vscode.TreeItem {
   constructor(readonly server: Server) {
-    super(server.label, server.state === 'disabled' && !server.error ? None : Collapsed);
+    super(server.label, server.error ? Expanded : server.state === 'disabled' ? None : Collapsed);
     const [icon, color] = stateIcons[server.state];
-    this.id = JSON.stringify([server.name]);
+    // VS Code remembers by its id whether a row is open, and a failure is to open it.
+    this.id = JSON.stringify([server.name, server.error]);
     this.description = describeServer(server);
     this.tooltip = joined([server.summary, this.description, server.file, server.error], '\n');
     this.iconPath = new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined);
-    this.contextValue = joined([
-      'server',
-      server.state,
-      server.scope,
-      server.remote && (server.signIn === 'signedIn' ? 'signedIn' : 'signedOut'),
-    ]);
+    this.contextValue = ['server', server.scope, ...server.actions].join(' ');
   }
 }
 
@@ -65,6 +61,7 @@ export class ItemNode extends vscode.TreeItem {
     this.tooltip = joined([item.label, item.description], '\n');
     this.iconPath = new vscode.ThemeIcon(kinds[kind].icon);
     this.contextValue = kind;
+    this.command = { title: 'Show', command: 'interlude.showItem', arguments: [this] };
   }
 }
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Backend } from '../backend/backend';
 import { type Item, type ItemKind, itemKinds, requests, type Server } from '../backend/protocol';
-import { messageOf } from '../text';
+import { messageOf, wrapped } from '../text';
 import { GroupNode, ItemNode, NoteNode, ServerNode } from './nodes';
 import type { Roster } from './roster';
 
@@ -14,6 +14,9 @@ interface Listing {
 
 /** VS Code draws no row until it has them all, so one slow list would freeze the view. */
 const listPatienceMilliseconds = 500;
+
+/** What a side bar of the usual width shows of a server's child row. */
+const rowLength = 32;
 
 /** The Servers view. Looking at it starts nothing: only a running server is asked for its lists. */
 export class ServersView implements vscode.TreeDataProvider<vscode.TreeItem>, vscode.Disposable {
@@ -96,7 +99,7 @@ export class ServersView implements vscode.TreeDataProvider<vscode.TreeItem>, vs
 
   private fetch(server: string, kind: ItemKind): Listing {
     const items = this.backend
-      .request(requests.catalog, { server, kind })
+      .request(requests.catalog, { server, kind, templates: true })
       .then(({ items }) => items);
     const overdue = sleep(listPatienceMilliseconds, undefined);
     const settled = Promise.allSettled([items]);
@@ -124,20 +127,23 @@ export class ServersView implements vscode.TreeDataProvider<vscode.TreeItem>, vs
 
 function detailsOf(node: ServerNode): vscode.TreeItem[] {
   const { server } = node;
-  const rows = server.error
-    ? [new NoteNode(server.error, 'error', 'interlude.server.log', node)]
-    : [];
+  const rows = wrapped(server.error ?? '', rowLength).map((line, index) => {
+    const row = new NoteNode(line, index ? 'blank' : 'error', 'interlude.server.log', node);
+    row.tooltip = server.error;
+    return row;
+  });
   switch (server.state) {
     case 'running':
       return [...rows, ...itemKinds.map((kind) => new GroupNode(server, kind))];
     case 'untrusted':
       return [...rows, new NoteNode('Review and start…', 'play', 'interlude.server.start', node)];
     case 'stopped':
-    case 'failed':
       return [
         ...rows,
         new NoteNode('Start to see its tools', 'play', 'interlude.server.start', node),
       ];
+    case 'failed':
+      return [...rows, new NoteNode('Restart', 'debug-restart', 'interlude.server.restart', node)];
     case 'starting':
     case 'disabled':
       return rows;

@@ -10,6 +10,8 @@ export interface Form<Exit extends string> {
   title: string;
   /** What sending agrees to. */
   message?: string | undefined;
+  /** What sending does. */
+  description?: string;
   fields: Field[];
   draft: Draft;
   onDidChangeDraft?: () => void;
@@ -104,7 +106,7 @@ function review<Exit extends string>(
     };
   });
   const rows: Row<Exit>[] = [
-    { label: form.submit, exit: 'submit', detail: form.message ?? '' },
+    { label: form.submit, exit: 'submit', detail: form.message ?? form.description ?? '' },
     separator(),
     ...fieldRows,
     separator(),
@@ -115,7 +117,10 @@ function review<Exit extends string>(
   const start = firstWrong(form.fields, problems) ?? (isUntouched ? form.fields[0] : undefined);
   return pickOne(rows, {
     title: form.title,
-    placeholder: 'Review the values. Pick a field to change it.',
+    placeholder:
+      form.fields.length > 0
+        ? 'Review the values. Pick a field to change it.'
+        : 'It takes no values.',
     active: start && fieldRows.find(({ field }) => field === start),
     token: form.token,
   });

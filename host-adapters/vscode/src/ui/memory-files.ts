@@ -23,8 +23,8 @@ export class MemoryFiles implements vscode.FileSystemProvider, vscode.Disposable
     });
   }
 
-  put(path: string, content: string | Uint8Array): vscode.Uri {
-    const uri = vscode.Uri.from({ scheme: this.scheme, path });
+  put(path: string, content: string | Uint8Array, authority = ''): vscode.Uri {
+    const uri = vscode.Uri.from({ scheme: this.scheme, authority, path });
     // An editor reloads a file only if its time has moved on.
     const mtime = Math.max(Date.now(), (this.files.get(path)?.mtime ?? 0) + 1);
     this.files.set(path, { content: Buffer.from(content), mtime });

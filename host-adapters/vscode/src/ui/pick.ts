@@ -25,7 +25,7 @@ export async function untilAccepted<Taken>(
   token: vscode.CancellationToken,
   take: () => Promise<Taken | undefined>,
 ): Promise<Taken | undefined> {
-  const subscriptions: vscode.Disposable[] = [input];
+  const subscriptions: { dispose(): unknown }[] = [input];
   try {
     if (token.isCancellationRequested) return undefined;
     return await new Promise((resolve, reject) => {

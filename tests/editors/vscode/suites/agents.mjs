@@ -22,7 +22,7 @@ export function agents() {
     // VS Code's own question, for a tool that does not say that it only reads.
     await bench.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Yes' }).click();
 
-    await bench.press(/asks you to open a page.*For a call from .*tracked.*Link:/, 'Open');
+    await bench.press(/asks you to open a page.*A call from .*tracked.*Link:/, 'Open');
     await bench.approveNextTab();
     assert.deepEqual(await result, ['tracked: done']);
   });

@@ -3,8 +3,8 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, test } from 'node:test';
 
-import { binary, startSdkServer, textOf, until } from '../../../e2e/support/index.mjs';
-import { bench, configure, gone, sdkServer } from '../support/shared.mjs';
+import { approve, binary, startSdkServer, textOf, until } from '../../../e2e/support/index.mjs';
+import { bench, configure, gone, restartWith, sdkServer } from '../support/shared.mjs';
 
 /** Has the extension start the backend through a script that leaves its process id. */
 async function useKillableBackend() {
@@ -99,9 +99,27 @@ export function backend() {
     await prompt.waitFor();
     assert.deepEqual(await prompt.locator('.monaco-button').allTextContents(), ['Copy Link', 'Decline', 'Not Now']);
     await bench.press('asks you to open a page', 'Copy Link');
-    await bench.toast(/is waiting for you.*\. Copy Link · Retry · Details/).waitFor();
+    await bench.toast(/is waiting for you at \S+\s+Copy Link · Retry · Details/).waitFor();
     await bench.press('is waiting for you', 'Cancel');
     await gone(bench.status('is waiting'));
+  });
+
+  test("the desktop's own opener gets the exact link, and none of VS Code's variables", async (t) => {
+    const opened = join(bench.home.path, 'opened-by-desktop');
+    const browser = bench.home.write('browser', `#!/bin/sh\necho "$1 \${ELECTRON_RUN_AS_NODE-unset}" > "$0.new"; mv "$0.new" "${opened}"\n`, 0o755);
+    bench.home.write('desktop/applications/browser.desktop', `[Desktop Entry]\nType=Application\nExec=${browser} %u\n`);
+    bench.home.write('.config/mimeapps.list', '[Default Applications]\nx-scheme-handler/http=browser.desktop\n');
+    await restartWith(t, { BROWSER: null, DISPLAY: ':99', XDG_DATA_HOME: join(bench.home.path, 'desktop'), ELECTRON_RUN_AS_NODE: '1' });
+
+    const server = await configure(await startSdkServer(t), { openWith: 'system' });
+    const call = bench.api('callTool', server.name, 'tracked');
+    await bench.press('asks you to open a page', 'Open');
+    await until('the browser', () => existsSync(opened));
+    const [link, variable] = readFileSync(opened, 'utf8').trim().split(' ');
+    assert.match(link, /&next=%2Fa%3Fb%3D1%26c%2B%23$/);
+    assert.deepEqual([variable, bench.tabs], ['unset', []]);
+    await approve(link);
+    assert.equal(textOf(await call), 'tracked: done');
   });
 
   test('interlude.configFile names the only file that is read', async (t) => {

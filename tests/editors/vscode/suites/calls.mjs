@@ -169,13 +169,29 @@ export function calls() {
     const call = await server.next('tools/call');
     assert.match(call.raw, /"after": ?9007199254740993/);
     server.send(`{"jsonrpc":"2.0","id":${JSON.stringify(call.id)},"result":{"content":[],"structuredContent":{"n":1.10}}}`);
-    const { text, language } = await bench.editor('search.result.json');
+    const { text, language } = await bench.editor('search.json');
     assert.match(text, /"n": 1\.10\n/);
     assert.equal(language, 'interlude-json');
 
     await bench.complete('workbench.action.closeAllEditors');
     await bench.runTool(server.name, 'search', 'interlude.runToolWithJson');
     assert.match(await bench.editorText('search.arguments.json'), /9007199254740993/);
+  });
+
+  test('JSON in a text block is laid out, and the history reopens it', async (t) => {
+    const server = await scriptedServer(t, { tools: ['count'] });
+    server.handlers['tools/call'] = () => textResult('{"n":1.10}');
+    const laidOut = { text: '{\n  "n": 1.10\n}', language: 'interlude-json' };
+    await bench.runTool(server.name, 'count');
+    assert.deepEqual(await bench.editor('count.json'), laidOut);
+
+    await bench.complete('workbench.action.closeAllEditors');
+    await bench.runFromPalette('Interlude: Show History');
+    await bench.choice('count').getByText(server.name).waitFor();
+    await bench.keepScreenshot('history');
+    await bench.pick('count');
+    assert.deepEqual(await bench.editor('count.json'), laidOut);
+    assert.equal(server.all('tools/call').length, 1);
   });
 
   test('an image opens as an image, and the whole result is a click away', async (t) => {
@@ -205,12 +221,12 @@ export function calls() {
     const server = await scriptedServer(t, { tools: ['send'] });
     await bench.runTool(server.name, 'send');
     (await server.next('tools/call')).fail({ message: 'Out of stamps: [buy](command:workbench.action.newWindow)' });
-    await bench.toast('Out of stamps').waitFor();
+    await bench.toast(`The tool "send" of "${server.name}" failed with error`).waitFor();
     assert.equal(await bench.toast('Out of stamps').locator('.notification-list-item-message a').count(), 0);
 
     await bench.runTool(server.name, 'send');
     (await server.next('tools/call')).reply({ ...textResult('No such address'), isError: true });
-    await bench.toast('send reported an error').waitFor();
+    await bench.toast(`The tool "send" of "${server.name}" reported an error`).waitFor();
     assert.equal(await bench.editorText('send.txt'), 'No such address');
   });
 }

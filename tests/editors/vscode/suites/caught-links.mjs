@@ -12,7 +12,7 @@ export function caughtLinks() {
     const server = await configure(await startScriptedServer(t, { tools: ['login'] }), { openWith: [bench.home.env.BROWSER] });
     server.handlers['tools/call'] = () => deviceCodeResult;
     await bench.api('callTool', server.name, 'login');
-    const prompt = new RegExp(`put this link in a tool's answer\\. Code for the page: ${deviceCode}`);
+    const prompt = new RegExp(`put this link in a tool's answer\\..*Code to enter there: ${deviceCode}`);
     await bench.toast(prompt).waitFor();
     await bench.keepScreenshot('device code prompt');
     await bench.press(prompt, 'Open');
@@ -30,7 +30,7 @@ export function caughtLinks() {
     await bench.api('callTool', server.name, 'send');
     await bench.press('accounts.example.com', 'Copy Link');
     await bench.press(waits, 'Paste Address…');
-    await bench.type('paste its address', address);
+    await bench.type('The address at which', address);
     assert.equal(await until('the redirect', () => redirects[0]), '/callback?code=c2&state=s1');
   });
 }

@@ -9,6 +9,20 @@ const asks = 'asks you to open a page';
 const waits = 'is waiting for you';
 const declined = { code: -32803, data: { reason: 'declined' } };
 
+/** Whether each of these phrases is drawn at the start of a row of the notification. */
+function rowStarts(toast, phrases) {
+  return toast.locator('.notification-list-item-message').evaluate((message, phrases) => {
+    const text = document.createTreeWalker(message, NodeFilter.SHOW_TEXT).nextNode();
+    const leftOf = (offset) => {
+      const range = new Range();
+      range.setStart(text, offset);
+      range.setEnd(text, offset + 1);
+      return range.getBoundingClientRect().left;
+    };
+    return phrases.map((phrase) => leftOf(text.data.indexOf(phrase)) === leftOf(0));
+  }, phrases);
+}
+
 export function consent() {
   test('the demo finishes by itself', () => finishDemo(bench));
 
@@ -18,12 +32,14 @@ export function consent() {
     const prompt = await bench.toast(asks).locator('.notification-list-item-message').textContent();
     assert.match(prompt, new RegExp(`^"${server.name}" ${asks} at 127.0.0.1.*Approve tracked to go on`));
     assert.equal(bench.tabs.length, 0);
+    assert.deepEqual(await rowStarts(bench.toast(asks), ['Link:', 'The server says:']), [true, true]);
+    await bench.keepScreenshot('consent');
 
     await bench.press(asks, 'Open');
     await bench.toast(/Waiting for approval.*Approve tracked to go on/).waitFor();
     const opened = await bench.approveNextTab();
     assert.match(opened, /&next=%2Fa%3Fb%3D1%26c%2B%23$/);
-    assert.ok(prompt.includes(` ${opened} `));
+    assert.ok(prompt.split(/\s+/).includes(opened));
 
     assert.equal(await bench.editorText('tracked.txt'), 'tracked: done');
     assert.deepEqual(server.calls, ['tracked', 'tracked']);
@@ -105,8 +121,9 @@ export function consent() {
 
     await bench.press(waits, 'Retry');
     await until('a second attempt', () => server.calls.length === 2);
+    await bench.keepScreenshot('waiting');
     await bench.press(waits, 'Cancel');
-    await assert.rejects(call, declined);
+    await assert.rejects(call, { ...declined, message: /^The user cancelled the wait/ });
   });
 
   test('coming back to the window retries a server that reports no completion', async (t) => {
@@ -150,7 +167,7 @@ export function consent() {
     await bench.complete('interlude.question.copy');
     await bench.complete('notifications.clearAll');
     await bench.pressOnPage('Not Now');
-    await assert.rejects(call, declined);
+    await assert.rejects(call, { ...declined, message: /^The user put off/ });
     assert.equal(bench.tabs.length, 0);
   });
 }

@@ -130,10 +130,12 @@ export function forms() {
     const call = bench.api('callTool', 'keyed', 'echo', { text: 'started' });
     await bench.press('needs input', 'Fill In…');
     await bench.quickInput().locator('input[type=password]').waitFor();
-    await bench.type('Your key', 'hunter2');
-    await bench.choice('Send').waitFor();
+    assert.doesNotMatch(await bench.quickInput().innerText(), /optional/);
+    await bench.type('Your key', '');
+    await bench.type('This is required', 'hunter2');
+    await bench.choice('Use').waitFor();
     assert.doesNotMatch(await bench.quickInput().textContent(), /hunter2/);
-    await bench.pick('Send');
+    await bench.pick('Use');
     assert.equal(textOf(await call), 'started');
   });
 }

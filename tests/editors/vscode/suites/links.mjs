@@ -46,7 +46,7 @@ export function links() {
     const notice = bench.toast(/is waiting for you.*<b>bold<\/b>/);
     await notice.waitFor();
     const links = await notice.locator('.notification-list-item-message a').allTextContents();
-    assert.deepEqual(links, ['Retry', 'Reopen', 'Details']);
+    assert.deepEqual(links, ['Retry', 'Reopen', 'Copy Link', 'Details']);
 
     await bench.press('is waiting for you', 'Details');
     const quote = bench.webview().locator('blockquote');

@@ -15,7 +15,8 @@ export function servers() {
     Object.assign(server.handlers, {
       'tools/call': () => textResult('sent'),
       'resources/list': () => ({ resources: [{ uri: 'mail://rules', name: 'rules' }] }),
-      'resources/read': ({ uri }) => ({ contents: [{ uri, text: 'Be brief.' }] }),
+      'resources/templates/list': () => ({ resourceTemplates: [{ uriTemplate: 'mail://folders/{name}', name: 'folder' }] }),
+      'resources/read': ({ uri }) => ({ contents: [{ uri, text: uri === 'mail://rules' ? 'Be brief.' : uri }] }),
       'prompts/list': () => ({ prompts: [{ name: 'reply', arguments: [{ name: 'tone', required: true }] }] }),
       'prompts/get': (params) => ({ messages: [{ role: 'user', content: { type: 'text', text: `Be ${params.arguments.tone}.` } }] }),
     });
@@ -27,14 +28,25 @@ export function servers() {
 
     await bench.pressInRow(row('send'), 'Run Tool…');
     assert.equal(await bench.editorText('send.txt'), 'sent');
+    // A click shows the tool, and runs nothing yet.
+    await row('send').click();
+    await bench.choice('Run').waitFor();
+    assert.equal(server.all('tools/call').length, 1);
+    await bench.pick('Run');
+    await until('a second call', () => server.all('tools/call').length === 2);
+
     await row('Resources').click();
+    await row('folder').click();
+    await bench.type('name', 'a/b c');
+    await bench.pick('Run');
+    assert.equal(await bench.editorText('folder.txt'), 'mail://folders/a%2Fb%20c');
     await bench.pressInRow(row('rules'), 'Read Resource…');
     assert.equal(await bench.editorText('rules.txt'), 'Be brief.');
     await row('Prompts').click();
     await bench.pressInRow(row('reply'), 'Get Prompt…');
     await bench.type('tone', 'kind');
     await bench.pick('Run');
-    assert.equal(await bench.editorText('reply.txt'), 'Be kind.');
+    assert.equal(await bench.editorText('reply.txt'), 'user:\nBe kind.');
 
     tools.push('archive');
     server.notify('notifications/tools/list_changed');
@@ -59,26 +71,42 @@ export function servers() {
     await row('belated').waitFor();
   });
 
-  test('a server that fails shows its error and its log', async () => {
+  test('a server that fails shows its whole error and its log, and can be restarted', async () => {
     await bench.useServers({ broken: { command: 'sh', args: ['-c', 'echo "no licence found" >&2; exit 3'] } });
     await bench.complete('interlude.servers.focus');
     await bench.pressInRow(row('broken'), 'Start Server');
-    await row('brokenfailed').click();
-    await row(/exited|status 3/).click();
-    assert.match(await bench.editorText('broken.log.txt'), /no licence found/);
+    await row(/^Restart$/).waitFor();
+    const labels = row('').locator('.monaco-icon-label-container');
+    assert.match((await labels.allTextContents()).join(' '), /The server "broken" exited with status 3 \(no licence found\)\. See its log/);
+    assert.ok(await labels.evaluateAll((all) => all.every((label) => label.scrollWidth <= label.clientWidth)));
+    await row(/exited|status 3/).first().click();
+    const log = await bench.editorText('broken.log.txt');
+    assert.match(log, /no licence found/);
+
+    await bench.tidy();
+    await bench.pressInRow(row('brokenfailed'), 'Restart Server');
+    await bench.toast('exited with status 3').waitFor();
   });
 
-  test('a server is added without editing JSON, and a refusal keeps what was typed', async (t) => {
+  test('a server is added and removed without editing JSON, and a refusal keeps what was typed', async (t) => {
     const { entry } = await startSdkServer(t, { transport: 'http' });
     await bench.useServers({ taken: entry });
     await bench.runFromPalette('Interlude: Add Server…');
-    await bench.type('(1/2)', entry.url);
+    const address = entry.url.replace('http://', '');
+    await bench.type('(1/2)', address);
     await bench.type('(2/2)', 'taken');
     await bench.press('taken', 'Edit…');
-    assert.equal(await bench.accept('(1/2)'), entry.url);
+    assert.equal(await bench.accept('(1/2)'), address);
     await bench.type('(2/2)', 'added');
     await row('added').waitFor();
     assert.equal(textOf(await bench.api('callTool', 'added', 'echo', { text: 'hello' })), 'hello');
+    assert.deepEqual(await bench.iconsInRow(row('addedrunning')), ['Restart Server', 'Show Server Log']);
+
+    await bench.runFromPalette('Interlude: Remove Server…');
+    await bench.pick('taken');
+    await bench.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Remove' }).click();
+    await gone(row('taken'));
+    assert.deepEqual(Object.keys(JSON.parse(readFileSync(bench.home.configFile, 'utf8')).servers), ['added']);
   });
 
   test("another tool's servers are imported", async (t) => {

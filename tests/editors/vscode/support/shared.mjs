@@ -57,6 +57,22 @@ export async function refusedWith(t, url, message = 'Please go on.') {
   return server;
 }
 
+/** Restarts the backend as from a VS Code that has these variables. `null` unsets one. */
+export async function restartWith(t, variables) {
+  const change = (changes) =>
+    bench.inExtension(async (vscode, changes) => {
+      const before = Object.fromEntries(Object.keys(changes).map((name) => [name, process.env[name] ?? null]));
+      for (const [name, value] of Object.entries(changes)) {
+        if (value === null) delete process.env[name];
+        else process.env[name] = value;
+      }
+      await vscode.commands.executeCommand('interlude.restartBackend');
+      return before;
+    }, changes);
+  const before = await change(variables);
+  t.after(() => change(before));
+}
+
 export function untilState(name, state) {
   return until(`${name} to be ${state}`, async () =>
     (await bench.api('servers')).some((server) => server.name === name && server.state === state),

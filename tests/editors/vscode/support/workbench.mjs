@@ -13,7 +13,7 @@ import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { finishStartup, launchChromium } from '../../../e2e/support/chromium.mjs';
-import { createHome, until } from '../../../e2e/support/index.mjs';
+import { createHome, listenOnLoopback, until } from '../../../e2e/support/index.mjs';
 import { startCodeServer } from './code-server.mjs';
 
 export class Workbench {
@@ -22,6 +22,8 @@ export class Workbench {
   page;
   /** Every tab that VS Code has opened in the browser. */
   tabs = [];
+  /** What VS Code has logged about the extension as an error or a warning. */
+  complaints = [];
   #tabsTaken = 0;
   #probeSocket;
   #extensionHost;
@@ -31,7 +33,8 @@ export class Workbench {
    * `vsix` is a package to install, in place of the checkout's extension and $INTERLUDE. `settings`
    * are the user's, and `prepare(home)` writes files before VS Code starts. `workspaceTrust` leaves
    * that feature on, so that the folder opens in Restricted Mode. `forwardPorts` leaves
-   * code-server's proxy for loopback links on. `screen` holds options of Playwright's `newContext`.
+   * code-server's proxy for loopback links on, and lets the browser reach no other port, as if it were
+   * on another machine. `screen` holds options of Playwright's `newContext`.
    */
   static async start(options = {}) {
     const bench = new Workbench();
@@ -56,11 +59,18 @@ export class Workbench {
     // Each webview registers a service worker, and stays blank until that is done.
     await finishStartup(browser);
     const permissions = ['clipboard-read', 'clipboard-write'];
-    const context = await browser.newContext({ viewport: { width: 1200, height: 800 }, permissions, ...screen });
+    const proxy = options.forwardPorts ? await this.#refuseAllBut(server.url) : undefined;
+    const context = await browser.newContext({ viewport: { width: 1200, height: 800 }, permissions, proxy, ...screen });
     this.page = await context.newPage();
+    this.page.on('console', (line) => /(ERR|WARN).*\[interlude\.interlude\]/s.test(line.text()) && this.complaints.push(line.text()));
     context.on('page', (tab) => this.tabs.push(tab));
     await this.page.goto(server.url, { timeout: 90_000 });
     await this.#untilNewExtensionHost();
+  }
+
+  async #refuseAllBut(url) {
+    const server = await listenOnLoopback(this, (request, response) => response.writeHead(502).end('Out of reach'));
+    return { server, bypass: `<-loopback>,${new URL(url).host}` };
   }
 
   /** `meanwhile` runs while the page is of VS Code's origin, and VS Code is not in it. */
@@ -208,11 +218,23 @@ export class Workbench {
 
   /** Presses one of the icons that a row shows under the pointer. */
   async pressInRow(row, name) {
+    // Behind a link's tab the workbench draws about once a second, and a click takes three frames.
+    await this.page.bringToFront();
     // A redraw takes the icons away until the pointer moves again.
     await until(`the icon ${name}`, async () => {
       await this.page.mouse.move(0, 0);
       await row.hover();
       return row.getByRole('button', { name, exact: true }).click({ timeout: 3000 }).then(() => true, () => false);
+    });
+  }
+
+  /** The names of the icons that a row shows under the pointer. */
+  iconsInRow(row) {
+    return until('the icons', async () => {
+      await this.page.mouse.move(0, 0);
+      await row.hover();
+      const names = await row.getByRole('button').evaluateAll((icons) => icons.map((icon) => icon.ariaLabel));
+      return names.length > 0 && names;
     });
   }
 

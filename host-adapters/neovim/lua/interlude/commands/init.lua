@@ -26,6 +26,8 @@ local subcommands = {
   cancel = { run = waits.cancel },
   config = { run = servers.config, takes = { 'server' } },
   demo = { run = items.demo },
+  forget = { run = servers.forget, takes = { 'server' } },
+  history = { run = items.history },
   import = { run = servers.import },
   log = { run = servers.log, takes = { 'server' } },
   login = { run = servers.login, takes = { 'server' } },
@@ -33,8 +35,9 @@ local subcommands = {
   panel = { run = open_panel },
   paste = { run = waits.paste },
   prompt = { run = items.command('prompts'), takes = { 'server', 'prompts', 'rest' } },
-  read = { run = items.command('resources'), takes = { 'server', 'resources' } },
+  read = { run = items.command('resources'), takes = { 'server', 'resources', 'rest' } },
   reload = { run = servers.reload },
+  remove = { run = servers.remove, takes = { 'server' } },
   reopen = { run = waits.reopen },
   restart = { run = servers.restart, takes = { 'server' } },
   retry = { run = waits.retry },
@@ -114,7 +117,12 @@ local function candidates(words)
     local is_running = vim.iter(list):any(function(server)
       return server.name == words[2] and server.state == 'running'
     end)
-    list = is_running and fetch('interlude/catalog', { server = words[2], kind = kind }, 'items')
+    list = is_running
+        and fetch(
+          'interlude/catalog',
+          { server = words[2], kind = kind, templates = true },
+          'items'
+        )
       or {}
   end
   return vim.tbl_map(function(named)

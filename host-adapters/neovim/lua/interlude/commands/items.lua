@@ -8,31 +8,16 @@ local state = require('interlude.state')
 
 local M = {}
 
-local kinds = {
-  tools = { noun = 'Tool', method = 'tools/call' },
-  resources = { noun = 'Resource', method = 'resources/read' },
-  prompts = { noun = 'Prompt', method = 'prompts/get' },
-}
+local nouns = { tools = 'Tool', resources = 'Resource', prompts = 'Prompt' }
 
 -- A call that shows nothing for this long says that it is under way.
 local SLOW_MS = 1000
 
---- The user's own no needs no window.
----@param err? interlude.Error
----@return boolean
-local function was_given_up(err)
-  local reason = err and err.code == -32803 and vim.tbl_get(err, 'data', 'reason')
-  return reason == 'declined' or err ~= nil and err.code == -32800
-end
-
 ---@param kind interlude.ItemKind
 ---@param server string
 ---@param name string
----@param arguments string JSON text.
+---@param arguments? string JSON text.
 local function send(kind, server, name, arguments)
-  local quoted = vim.json.encode(name)
-  local params = kind == 'resources' and ('{"uri":%s}'):format(quoted)
-    or ('{"name":%s,"arguments":%s}'):format(quoted, arguments)
   local title = server .. '/' .. name
   local has_ended, was_slow = false, false
   vim.defer_fn(function()
@@ -41,15 +26,22 @@ local function send(kind, server, name, arguments)
       message.info(('Waiting for %s…'):format(title))
     end
   end, SLOW_MS)
-  calls.send(server, kinds[kind].method, params, { label = title }, function(outcome)
+  local params = { server = server, kind = kind, name = name, arguments = arguments }
+  calls.send('interlude/run', params, { label = title }, function(err, rendering)
     has_ended = true
-    if was_given_up(outcome.err) then
+    -- The user's own no needs no window.
+    if err and err.code == -32800 then
       message.info(('Cancelled %s.'):format(title))
-      return
-    elseif was_slow then
-      message.info(('%s has ended.'):format(title))
+    elseif err and vim.tbl_get(err, 'data', 'reason') == 'declined' then
+      message.info(err.message)
+    elseif err then
+      require('interlude.ui.result').show_text(title .. ' failed', err.message)
+    else
+      require('interlude.ui.result').show(title, rendering)
+      if was_slow then
+        message.info(('%s has ended.'):format(title))
+      end
     end
-    require('interlude.ui.result').show(title, outcome)
   end)
 end
 
@@ -59,7 +51,7 @@ end
 ---@param item interlude.Item
 function M.start(kind, server, item)
   if #item.fields == 0 then
-    send(kind, server, item.name, '{}')
+    send(kind, server, item.name)
     return
   end
   require('interlude.ui.arguments').edit(kind, server .. '/' .. item.name, item, function(arguments)
@@ -99,7 +91,7 @@ local function choose(kind, server, name, listed)
   elseif #listed == 0 then
     message.warn(('%s has no %s.'):format(server, kind))
   else
-    pick.one(kinds[kind].noun, listed, function(item)
+    pick.one(nouns[kind], listed, function(item)
       return item.label .. '  ' .. item.description
     end, function(item)
       M.start(kind, server, item)
@@ -111,7 +103,8 @@ end
 ---@param server string
 ---@param name? string
 local function find_and_start(kind, server, name)
-  backend.perform('interlude/catalog', { server = server, kind = kind }, function(catalog)
+  local params = { server = server, kind = kind, templates = true }
+  backend.perform('interlude/catalog', params, function(catalog)
     in_normal_mode(function()
       choose(kind, server, name, catalog.items)
     end)
@@ -129,8 +122,8 @@ function M.command(kind)
       return
     end
     pick.server(named_server, { title = 'Server' }, function(server)
-      if name and (arguments or kind == 'resources') then
-        send(kind, server, name, arguments or '{}')
+      if name and (arguments or kind == 'resources' and not name:find('{')) then
+        send(kind, server, name, arguments)
       else
         find_and_start(kind, server, name)
       end
@@ -138,9 +131,20 @@ function M.command(kind)
   end
 end
 
+--- Lists what editors, agents and commands have called, and reopens a result that is still held.
+function M.history()
+  backend.perform('interlude/history', nil, function(history)
+    if #history.entries == 0 then
+      message.info('Nothing has been called yet.')
+    else
+      require('interlude.ui.history').show(history.entries)
+    end
+  end)
+end
+
 function M.demo()
   backend.perform('interlude/demo', nil, function(demo)
-    send('tools', demo.server, demo.tool, '{}')
+    send('tools', demo.server, demo.tool)
   end)
 end
 

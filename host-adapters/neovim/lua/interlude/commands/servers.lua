@@ -6,7 +6,7 @@ local state = require('interlude.state')
 
 local M = {}
 
----@param action 'start'|'restart'|'stop'|'signIn'|'signOut'
+---@param action 'start'|'restart'|'stop'|'signIn'|'signOut'|'forgetInputs'|'remove'
 ---@param done string What to say of the server afterwards.
 ---@param choice interlude.ServerChoice
 ---@return fun(server?: string)
@@ -20,14 +20,16 @@ local function control(action, done, choice)
   end
 end
 
+--- The servers that offer it, and those that may: some never ask for the sign-in that they take.
+---@param action 'signIn'|'signOut'
 ---@param title string
 ---@return interlude.ServerChoice
-local function remote_server(title)
+local function account_choice(action, title)
   return {
     title = title,
-    none = 'Only an HTTP server has a sign-in, and none is configured.',
+    none = ('There is no server to %s.'):format(title:lower()),
     suits = function(server)
-      return server.remote
+      return vim.list_contains(server.actions, action) or server.remote and not server.signIn
     end,
   }
 end
@@ -35,8 +37,16 @@ end
 M.start = control('start', '%s is running.', { title = 'Start' })
 M.stop = control('stop', '%s has stopped.', { title = 'Stop' })
 M.restart = control('restart', '%s has restarted.', { title = 'Restart' })
-M.login = control('signIn', 'Signed in to %s.', remote_server('Sign in to'))
-M.logout = control('signOut', 'Signed out of %s.', remote_server('Sign out of'))
+M.login = control('signIn', 'Signed in to %s.', account_choice('signIn', 'Sign in to'))
+M.logout = control('signOut', 'Signed out of %s.', account_choice('signOut', 'Sign out of'))
+
+M.forget = control('forgetInputs', '%s will ask for its inputs again.', {
+  title = 'Forget the inputs of',
+  none = 'No server takes an input.',
+  suits = function(server)
+    return vim.list_contains(server.actions, 'forgetInputs')
+  end,
+})
 
 -- Starting an entry that is not trusted is what brings the question.
 M.trust = control('start', '%s is trusted and running.', {
@@ -119,6 +129,23 @@ function M.add(given_name, given_target)
         message.info(('Added %s.'):format(name))
       end)
     end)
+  end)
+end
+
+---@param name? string
+function M.remove(name)
+  local choice = {
+    title = 'Remove',
+    none = 'Your own file has no server.',
+    suits = function(server)
+      return vim.list_contains(server.actions, 'remove')
+    end,
+  }
+  pick.server(name, choice, function(server)
+    local question = ('Delete the entry of %s?'):format(vim.fn.strtrans(server))
+    if vim.fn.confirm(question, '&Yes\n&No', 2) == 1 then
+      control('remove', 'Removed %s.', choice)(server)
+    end
   end)
 end
 

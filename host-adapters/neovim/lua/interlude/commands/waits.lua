@@ -42,19 +42,17 @@ end
 
 function M.reopen()
   with_one('Reopen', state.waits_here(), NO_WAIT, function(interaction)
-    if interaction.link.copyFirst then
-      answers.copy(interaction)
-    else
-      answers.choose(interaction, 'reopen')
-    end
+    answers.choose(interaction, answers.offered(interaction, 'reopen') and 'reopen' or 'copy')
   end)
 end
 
 function M.paste()
   local sign_ins = vim.tbl_filter(function(interaction)
-    return interaction.link.takesPaste == true
+    return answers.offered(interaction, 'paste') ~= nil
   end, state.waits_here())
-  with_one('Finish signing in', sign_ins, 'No sign-in is waiting in the browser.', answers.paste)
+  with_one('Finish signing in', sign_ins, 'No sign-in is waiting in the browser.', function(sign_in)
+    answers.choose(sign_in, 'paste')
+  end)
 end
 
 --- An interaction comes first, since giving it up also ends the calls that wait for it.

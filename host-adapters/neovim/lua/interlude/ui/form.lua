@@ -227,33 +227,21 @@ end
 ---@param page interlude.Page
 ---@return interlude.View
 function Form:reviewing_view(page)
-  page:add({ { 'Send these answers?', 'InterludeTitle' } })
+  local submit = assert(require('interlude.answers').offered(self.interaction, 'submit'))
+  page:add({ { submit.label .. ' these answers?', 'InterludeTitle' } })
   for _, field in ipairs(self.interaction.fields) do
     local value = describe(field, self.values[field.name])
     page:add({ { field.label .. ': ' }, value }, { lead = { '  ' } })
   end
-  return {
-    invitation = 'send it',
-    cursor = 1,
-    keys = {
-      {
-        lhs = 's',
-        label = 'send',
-        is_yes = true,
-        action = function()
-          self:send()
-        end,
-      },
-      {
-        lhs = 'e',
-        label = 'edit',
-        action = function()
-          self.reviewing, self.jump = false, true
-          self.window.redraw()
-        end,
-      },
-    },
-  }
+  local keys = views.keys_for(submit, function()
+    self:send()
+  end)
+  local function edit()
+    self.reviewing, self.jump = false, true
+    self.window.redraw()
+  end
+  table.insert(keys, { lhs = 'e', label = 'edit', action = edit })
+  return { invitation = 'send it', cursor = 1, keys = keys }
 end
 
 ---@param page interlude.Page
@@ -267,7 +255,11 @@ function Form:view(page, interaction, focused)
   page:gap()
   local view = self.reviewing and self:reviewing_view(page) or self:editing_view(page)
   view.must_see = must_see
-  vim.list_extend(view.keys, views.refusals(self.window, interaction))
+  for _, key in ipairs(views.answer_keys(interaction, self.window)) do
+    -- A habitual `dw` or `n` must not throw the answers away.
+    key.lhs = key.lhs:upper()
+    table.insert(view.keys, key)
+  end
   if self.jump and focused then
     self.jump = false
   else

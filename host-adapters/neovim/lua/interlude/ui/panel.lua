@@ -161,7 +161,8 @@ local function load_catalog(name)
   local catalog = unfolded[name]
   for _, kind in ipairs(KINDS) do
     catalog[kind] = catalog[kind] or 'Loading…'
-    backend.request('interlude/catalog', { server = name, kind = kind }, function(err, result)
+    local params = { server = name, kind = kind, templates = true }
+    backend.request('interlude/catalog', params, function(err, result)
       catalog[kind] = err and err.message or result.items
       M.refresh()
     end)
@@ -229,6 +230,8 @@ local panel_keys = {
   server_key('O', 'sign out', servers.logout),
   server_key('L', 'log', servers.log),
   server_key('C', 'config', servers.config),
+  server_key('X', 'remove', servers.remove),
+  { lhs = 'H', label = 'history', action = items.history },
   { lhs = 'q', label = 'close', action = window.close_current },
 }
 

@@ -110,14 +110,8 @@ local function show(interaction)
   if interaction.kind == 'form' then
     remembered.form = remembered.form or Form.new(interaction, window)
     view = remembered.form:view(page, interaction, notice:is_focused())
-  elseif interaction.kind == 'trust' then
-    view = views.trust(page, interaction, window)
   else
-    view = (interaction.state == 'asking' and views.consent or views.wait)(
-      page,
-      interaction,
-      window
-    )
+    view = views.draw(page, interaction, window)
   end
 
   local all = state.most_pressing_first()

@@ -1,5 +1,4 @@
 -- Result buffers. What a server wrote is shown as plain text, or as its exact JSON.
-local json = require('interlude.json')
 local keys = require('interlude.ui.keys')
 local window = require('interlude.ui.window')
 
@@ -11,51 +10,6 @@ local MAX_KEPT = 20
 ---@type integer[]
 local kept = {}
 local last_number = 0
-
----@param value any
----@return table
-local function table_or_empty(value)
-  return type(value) == 'table' and value or {}
-end
-
----@param block any A content block, a resource's contents or a prompt's message.
----@return string
-local function text_of_block(block)
-  block = table_or_empty(block)
-  if type(block.role) == 'string' then
-    return block.role .. ':\n' .. text_of_block(block.content)
-  elseif block.resource then
-    return text_of_block(block.resource)
-  elseif type(block.text) == 'string' then
-    return block.text
-  end
-  local facts = {}
-  for _, name in ipairs({ 'type', 'uri', 'mimeType' }) do
-    if type(block[name]) == 'string' then
-      table.insert(facts, block[name])
-    end
-  end
-  local base64 = block.data or block.blob
-  if type(base64) == 'string' then
-    table.insert(facts, ('%d KiB'):format(math.ceil(#base64 * 3 / 4 / 1024)))
-  end
-  return ('[%s]'):format(table.concat(facts, ', '))
-end
-
----@param outcome interlude.Outcome
----@return string? text Nothing, if the result has no content to read.
----@return boolean failed
-local function readable(outcome)
-  if outcome.err then
-    return outcome.err.message, true
-  end
-  local result = table_or_empty(json.decode(outcome.text))
-  local blocks = {}
-  for _, block in ipairs(table_or_empty(result.content or result.contents or result.messages)) do
-    table.insert(blocks, text_of_block(block))
-  end
-  return #blocks > 0 and table.concat(blocks, '\n\n') or nil, result.isError == true
-end
 
 ---@param title string
 ---@return integer buffer
@@ -99,25 +53,26 @@ end
 
 --- Opens a split, and leaves the cursor where it is: a result comes at a time of its own.
 ---@param title string
----@param text? string
+---@param text string
 ---@param exact? string JSON.
-function M.show_text(title, text, exact)
+---@param is_json? boolean So is `text`.
+function M.show_text(title, text, exact, is_json)
   local buffer = new_buffer(title)
-  local as_json = text == nil
+  local as_json = false
 
   local function draw()
     vim.bo[buffer].modifiable = true
-    local lines = vim.split(as_json and exact or text or '', '\r?\n')
+    local lines = vim.split(as_json and exact or text, '\r?\n')
     vim.api.nvim_buf_set_lines(buffer, 0, -1, true, lines)
     vim.bo[buffer].modifiable = false
-    vim.bo[buffer].filetype = as_json and 'json' or 'interlude-result'
+    vim.bo[buffer].filetype = (as_json or is_json) and 'json' or 'interlude-result'
 
     local offered = { { lhs = 'q', label = 'close', action = window.close_current } }
     local earlier = earlier_key(buffer)
     if earlier then
       table.insert(offered, 1, earlier)
     end
-    if text and exact then
+    if exact and exact ~= text then
       local function toggle()
         as_json = not as_json
         draw()
@@ -141,10 +96,15 @@ function M.show_text(title, text, exact)
 end
 
 ---@param title string
----@param outcome interlude.Outcome
-function M.show(title, outcome)
-  local text, failed = readable(outcome)
-  M.show_text(failed and title .. ' failed' or title, text, outcome.indented or outcome.text)
+---@param rendering interlude.Rendering
+function M.show(title, rendering)
+  local texts = { rendering.problem }
+  for _, part in ipairs(rendering.parts) do
+    table.insert(texts, part.text)
+  end
+  local is_json = #texts == 1 and not rendering.problem and rendering.parts[1].format == 'json'
+  title = rendering.problem and title .. ' failed' or title
+  M.show_text(title, table.concat(texts, '\n\n'), rendering.json, is_json)
 end
 
 return M

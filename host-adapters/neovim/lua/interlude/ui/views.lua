@@ -1,6 +1,5 @@
--- What the prompt window says and offers for a link, a wait and a workspace's entry.
+-- How the prompt window draws a link, a wait and a workspace's entry.
 local answers = require('interlude.answers')
-local config = require('interlude.config')
 
 local M = {}
 
@@ -66,38 +65,12 @@ local function add_code(page, code)
   end
 end
 
---- With `remote`, to open is to copy, unless the config file names an opener. So that key stays, but
---- is not offered.
----@param link interlude.Link
----@param open interlude.Key
----@param copy interlude.Key
----@return interlude.Key[]
-local function open_and_copy(link, open, copy)
-  open.unlisted = config.get().remote
-  return link.copyFirst and { copy } or { open, copy }
-end
-
---- It answers nothing, so the user stays in the window.
----@param code? string
----@return interlude.Key[]
-local function code_keys(code)
-  if not code then
-    return {}
-  end
-  local function copy()
-    require('interlude.browser').copy_code(code)
-  end
-  return { { lhs = 'Y', label = 'copy code', action = copy } }
-end
-
---- Who asks, who waits, and what went wrong last time.
 ---@param page interlude.Page
 ---@param interaction interlude.Interaction
----@param headline? interlude.Chunk[]
-function M.add_heading(page, interaction, headline)
-  page:add(headline or { { interaction.headline, 'InterludeTitle' } })
-  for _, caller in ipairs(interaction.callers) do
-    page:add({ { 'For a call by ', 'InterludeMuted' }, { caller } })
+function M.add_heading(page, interaction)
+  page:add({ { interaction.title, 'InterludeTitle' } })
+  for _, note in ipairs(interaction.notes) do
+    page:add({ { note } })
   end
   if interaction.problem then
     add_warning(page, interaction.problem, false)
@@ -111,62 +84,49 @@ function M.add_message(page, interaction)
     return
   end
   page:gap()
-  if interaction.kind == 'signIn' or interaction.kind == 'trust' then
-    -- These words are Interlude's own.
+  if interaction.attribution then
+    page:add({ { interaction.attribution, 'InterludeMuted' } })
+    page:quote(interaction.message)
+  else
     page:add({ { interaction.message } })
-    return
-  elseif interaction.kind == 'link' then
-    page:add({ { 'The server says:', 'InterludeMuted' } })
   end
-  page:quote(interaction.message)
 end
 
---- A key that answers, and so ends the user's visit to the window.
----@param window interlude.View.Window
----@param interaction interlude.Interaction
----@param lhs string
----@param label string
----@param choice string
----@return interlude.Key
-local function answer_key(window, interaction, lhs, label, choice)
-  return {
-    lhs = lhs,
-    label = label,
-    is_yes = choice == 'open' or choice == 'copy' or choice == 'trust',
-    action = function()
-      window.leave()
-      if choice == 'copy' or choice == 'paste' then
-        answers[choice](interaction)
-      else
-        answers.choose(interaction, choice)
-      end
-    end,
-  }
-end
-
---- The two ways to say no, which every question has.
----@param window interlude.View.Window
----@param interaction interlude.Interaction
+---@param action interlude.Action
+---@param perform fun()
 ---@return interlude.Key[]
-function M.refusals(window, interaction)
-  -- In a form, a habitual `dw` or `n` must not throw the answers away.
-  local is_form = interaction.kind == 'form'
-  return {
-    answer_key(window, interaction, is_form and 'D' or 'd', 'decline', 'decline'),
-    answer_key(window, interaction, is_form and 'N' or 'n', 'not now', 'dismiss'),
-  }
+function M.keys_for(action, perform)
+  local keys = {}
+  for lhs in action.keys:gmatch('.') do
+    local key = { lhs = lhs, label = action.label:lower(), is_yes = action.isYes, action = perform }
+    key.unlisted = #keys > 0
+    table.insert(keys, key)
+  end
+  return keys
+end
+
+--- The keys of all its actions but a form's `submit`.
+---@param interaction interlude.Interaction
+---@param window interlude.View.Window
+---@return interlude.Key[]
+function M.answer_keys(interaction, window)
+  local keys = {}
+  for _, action in ipairs(interaction.actions) do
+    local function perform()
+      -- Copying the code answers nothing, so the user stays.
+      if action.choice ~= 'copyCode' then
+        window.leave()
+      end
+      answers.choose(interaction, action.choice)
+    end
+    vim.list_extend(keys, action.choice ~= 'submit' and M.keys_for(action, perform) or {})
+  end
+  return keys
 end
 
 ---@param page interlude.Page
----@param interaction interlude.Interaction
----@param window interlude.View.Window
----@return interlude.View
-function M.consent(page, interaction, window)
-  local link = assert(interaction.link, 'a consent has a link')
-  M.add_heading(page, interaction)
-  if link.origin then
-    page:add({ { link.origin } })
-  end
+---@param link interlude.Link
+local function add_link(page, link)
   page:gap()
   local lead = { 'Site  ', 'InterludeMuted' }
   page:add(single_out_domain(link.host, link), { lead = lead, verbatim = true })
@@ -175,22 +135,9 @@ function M.consent(page, interaction, window)
   end
   lead = { 'Link  ', 'InterludeMuted' }
   page:add(single_out_domain(link.url, link, 'InterludeLink'), { lead = lead, verbatim = true })
-  local must_see = #page.rows
-  add_code(page, link.deviceCode)
-  M.add_message(page, interaction)
-
-  local open = answer_key(window, interaction, 'o', 'open', 'open')
-  local copy = answer_key(window, interaction, 'y', 'copy, to open it myself', 'copy')
-  local keys = open_and_copy(link, open, copy)
-  vim.list_extend(keys, code_keys(link.deviceCode))
-  return {
-    keys = vim.list_extend(keys, M.refusals(window, interaction)),
-    invitation = 'answer',
-    must_see = must_see,
-  }
 end
 
----@param progress { fraction?: number, message?: string }
+---@param progress interlude.Progress
 ---@return interlude.Chunk[]
 local function progress_of(progress)
   if not progress.fraction then
@@ -208,56 +155,27 @@ end
 ---@param interaction interlude.Interaction
 ---@param window interlude.View.Window
 ---@return interlude.View
-function M.wait(page, interaction, window)
-  local link = assert(interaction.link, 'a wait has a link')
-  M.add_heading(page, interaction, {
-    { ('"%s" is waiting for you at '):format(interaction.server), 'InterludeTitle' },
-    { link.domain, 'InterludeDomain' },
-  })
-  if interaction.progress and next(interaction.progress) then
-    page:add(progress_of(interaction.progress))
-  end
-  add_code(page, link.deviceCode)
-
-  local reopen = answer_key(window, interaction, 'o', 'reopen', 'reopen')
-  local copy = answer_key(window, interaction, 'y', 'copy', 'copy')
-  local keys = open_and_copy(link, reopen, copy)
-  table.insert(keys, answer_key(window, interaction, 'r', 'retry', 'retry'))
-  vim.list_extend(keys, code_keys(link.deviceCode))
-  if link.takesPaste then
-    table.insert(keys, answer_key(window, interaction, 'p', 'paste address', 'paste'))
-    page:add({
-      { 'If the browser ends on a page that does not load, copy its address and run ' },
-      { ':Interlude paste', 'InterludeKey' },
-    })
-  end
-  table.insert(keys, answer_key(window, interaction, 'c', 'cancel', 'cancel'))
-  if interaction.kind ~= 'signIn' then
-    M.add_message(page, interaction)
-  end
-  local only_copies = link.copyFirst or reopen.unlisted
-  local invitation = only_copies and 'retry, copy or cancel' or 'retry, reopen or cancel'
-  return { keys = keys, invitation = invitation }
-end
-
----@param page interlude.Page
----@param interaction interlude.Interaction
----@param window interlude.View.Window
----@return interlude.View
-function M.trust(page, interaction, window)
-  local trust = assert(interaction.trust, 'a question of trust has an entry')
+function M.draw(page, interaction, window)
+  local view = { keys = M.answer_keys(interaction, window), invitation = 'answer' }
   M.add_heading(page, interaction)
-  page:gap()
-  page:add({ { trust.file, 'InterludeLink' } }, { verbatim = true })
-  page:quote(trust.entry, true)
-  local must_see = #page.rows
+  if interaction.state ~= 'asking' then
+    local first, last = interaction.actions[1], interaction.actions[#interaction.actions]
+    view.invitation = ('%s or %s'):format(first.label, last.label):lower()
+    if interaction.progress then
+      page:add(progress_of(interaction.progress))
+    end
+  elseif interaction.link then
+    add_link(page, interaction.link)
+    view.must_see = #page.rows
+  elseif interaction.trust then
+    page:gap()
+    page:add({ { interaction.trust.file, 'InterludeLink' } }, { verbatim = true })
+    page:quote(interaction.trust.entry, true)
+    view.must_see = #page.rows
+  end
+  add_code(page, interaction.link and interaction.link.deviceCode)
   M.add_message(page, interaction)
-  local keys = { answer_key(window, interaction, 't', 'trust', 'trust') }
-  return {
-    keys = vim.list_extend(keys, M.refusals(window, interaction)),
-    invitation = 'answer',
-    must_see = must_see,
-  }
+  return view
 end
 
 return M
