@@ -68,6 +68,9 @@ void CurlExchange::set_message() {
     set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body.size()));
     set(CURLOPT_POSTFIELDS, request_.body.view().data());
   }
+  // libcurl then unpacks whatever comes packed. We ask for none, as a proxy that compresses an
+  // event stream holds its events back.
+  set(CURLOPT_ACCEPT_ENCODING, "identity");
   if (request_.method == "HEAD") set(CURLOPT_NOBODY, 1L);
   set(CURLOPT_CUSTOMREQUEST, request_.method.c_str());
 
@@ -195,6 +198,8 @@ size_t CurlExchange::take_body(std::string_view bytes) {
     transfer_paused_ = true;
     return CURL_WRITEFUNC_PAUSE;
   }
+  // One read can unpack to gigabytes. The caller refuses what it is told of, as past its limit.
+  if (body_.size() > limits::message_bytes + limits::mebibyte) return 0;
   body_ += bytes;
   tell_soon();
   return bytes.size();

@@ -1,5 +1,6 @@
 #include "broker/listing.h"
 
+#include <unordered_set>
 #include <utility>
 
 #include "core/text/strings.h"
@@ -28,25 +29,39 @@ class Pager {
     constexpr size_t most_pages = 1000;
     if (!page) return done_(page.error());
     if (page->error_code() == rpc::code::method_not_found) return done_(std::move(items_));
+    // An empty cursor is a cursor, but many servers that give one mean the end by it.
+    if (page->is_error && request_.params == R"({"cursor":""})") return done_(std::move(items_));
     if (page->is_error) {
       return fail(Reason::unavailable,
                   concat("refused (", safe_log_line(page->error_message()), ")"));
     }
 
-    for (const json::Text item : json::elements(json::member(page->json, kind_.member))) {
+    const std::vector<json::Text> listed = json::elements(json::member(page->json, kind_.member));
+    const size_t known = items_.size();
+    for (const json::Text item : listed) {
       bytes_ += item.size() + sizeof(std::string);
       if (bytes_ > limits::message_bytes) return fail(Reason::limit, "passed the limit of 64 MiB");
-      if (json::is_object(item)) items_.emplace_back(item);
+      if (json::is_object(item) && (known == 0 || !keys_.contains(key_of(item)))) {
+        items_.emplace_back(item);
+      }
     }
 
-    const json::Text cursor = json::member(page->json, "nextCursor");
-    if (!json::is_string(cursor)) return done_(std::move(items_));
-    json::OwnedText params = json::object_of({{"cursor", cursor}});
-    // Some servers mark the last page by giving the same cursor again, or an empty one.
-    if (params == request_.params || cursor == R"("")") return done_(std::move(items_));
+    const json::Text cursor = next_cursor(page->json);
+    if (cursor.empty()) return done_(std::move(items_));
+    // Servers also mark the end by giving a cursor again, or by starting over.
+    const bool is_old_cursor = !cursors_.insert(std::hash<std::string_view>()(cursor)).second;
+    if (items_.size() == known && (is_old_cursor || !listed.empty())) {
+      return done_(std::move(items_));
+    }
+    for (size_t at = known; at < items_.size(); ++at) keys_.insert(key_of(items_[at]));
     if (++pages_ >= most_pages) return fail(Reason::limit, "passed the limit of 1000 pages");
-    request_.params = std::move(params);
+    request_.params = json::object_of({{"cursor", cursor}});
     fetch();
+  }
+
+  std::string key_of(json::Text item) const {
+    const json::Text key = json::member(item, kind_.key);
+    return std::string(key.empty() ? item : key);
   }
 
   void fail(Reason reason, const SafeText& what) const {
@@ -59,12 +74,20 @@ class Pager {
   ListKind kind_;
   Callback<void(Result<Items>)> done_;
   Items items_;
+  /// Of the items on earlier pages.
+  std::unordered_set<std::string> keys_;
+  std::unordered_set<size_t> cursors_;
   size_t bytes_ = 0;
   size_t pages_ = 0;
   Handle fetching_;
 };
 
 }  // namespace
+
+json::Text next_cursor(json::Text page) {
+  const json::Text cursor = json::member(page, "nextCursor");
+  return cursor == "null" || cursor == "false" ? json::Text() : cursor;
+}
 
 Handle list_pages(Callback<Handle(Request, Observer)> send, Request first, const ListKind& kind,
                   Callback<void(Result<Items>)> done) {

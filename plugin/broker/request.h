@@ -21,6 +21,8 @@ struct Request {
   json::OwnedText params;
   /// The agent that sent it, safe to show. Empty for the user's own call.
   SafeText caller;
+  /// False for one that is held open while another call's clock runs.
+  bool is_timed = true;
 };
 
 /// Keeps a call from being sent, or sent again, while its sender may have gone for good. An attempt

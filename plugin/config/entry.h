@@ -58,6 +58,9 @@ struct Entry {
   /// Why it cannot be used.
   std::optional<Error> problem;
   std::optional<interaction::Opener> opener;
+  /// Its own `timeout`, in place of the setting.
+  std::optional<Duration> request_time;
+  bool has_headers_helper = false;
   ToolFilter tools;
   ToolFilter prompts;
   /// By URI or URI template.

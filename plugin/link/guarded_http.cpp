@@ -25,6 +25,20 @@ bool is_harmless_header(std::string_view name) {
   return std::ranges::count(harmless, ascii_lower(name)) != 0;
 }
 
+/// The same origin, or that host's own move from http to https.
+bool is_same_server(const Url& from, const Url& to) {
+  return from.origin() == to.origin() ||
+         (from.host == to.host && !from.port && !to.port && to.scheme == "https");
+}
+
+/// A server behind a proxy that ends TLS takes itself for plain http, and says so in redirects.
+Result<Url> kept_on_https(const Url& from, const Url& to) {
+  const bool drops_tls = from.scheme == "https" && to.scheme == "http" && from.host == to.host &&
+                         (!to.port || to.port == from.port);
+  if (!drops_tls) return to;
+  return parse_url(concat(from.origin(), to.path, to.query.empty() ? "" : "?", to.query));
+}
+
 Error blocked_request(const Flaw& flaw) {
   return {Reason::blocked,
           concat("a request was blocked by the rule \"", flaw.rule, "\": ", flaw.clause())};
@@ -52,7 +66,8 @@ class GuardedHttp::Exchange final : public HttpExchange {
   Exchange(const GuardedHttp& guard, HttpRequest request, Events events)
       : http_(guard.http_),
         clock_(guard.clock_),
-        own_origin_(guard.server_.origin()),
+        server_(guard.server_),
+        cookies_(guard.cookies_),
         context_(guard.context_),
         request_(std::move(request)),
         events_(std::move(events)),
@@ -80,7 +95,9 @@ class GuardedHttp::Exchange final : public HttpExchange {
       request.timeout = std::max(Duration(1), request.timeout - (clock_.now() - started_));
     }
     // The user chose the server's own origin; the server chose any other.
-    if (url_.origin() != own_origin_) {
+    if (is_same_server(server_, url_)) {
+      cookies_->add_to(request.headers, url_.path, clock_.wall_time());
+    } else {
       if (const auto flaw = fetch_flaw(url_, context_)) return fail_soon(blocked_request(*flaw));
       request.may_connect = connection_check();
     }
@@ -106,6 +123,7 @@ class GuardedHttp::Exchange final : public HttpExchange {
   }
 
   void on_head(const HttpHead& head) {
+    if (is_same_server(server_, url_)) cookies_->take(head.headers, url_.path, clock_.wall_time());
     const auto location = find_header(head.headers, "Location");
     if (!is_redirect(head.status) || !location) {
       if (events_.head) events_.head(head);
@@ -133,6 +151,7 @@ class GuardedHttp::Exchange final : public HttpExchange {
                                                most_redirects, " times; check the server's URL")};
     }
     auto target = resolve_url(url_, location);
+    if (target) target = kept_on_https(url_, *target);
     if (!target) {
       return Error{Reason::blocked,
                    concat(url_.shown_host(), " redirected to what is not a valid https ",
@@ -142,12 +161,12 @@ class GuardedHttp::Exchange final : public HttpExchange {
         concat(url_.shown_host(), " redirected a ", safe_text(request_.method), " to ",
                target->shown_host(), " (HTTP ", status, ')');
     constexpr const char* remedy = "; if the server has moved, configure its new URL";
-    if (request_.method != "GET" && status != 307 && status != 308) {
-      // 303 is how a server says that it has acted on the request.
-      return Error{status == 303 ? Reason::outcome_unknown : Reason::unavailable,
+    if (request_.method != "GET" && status == 303) {
+      // That is how a server says that it has acted on the request.
+      return Error{Reason::outcome_unknown,
                    concat(redirected, ", which would lose the request", remedy)};
     }
-    if (target->origin() != url_.origin() && !request_.body.empty()) {
+    if (!is_same_server(url_, *target) && !request_.body.empty()) {
       return Error{Reason::blocked,
                    concat(redirected, ", and a request is not sent on to another origin", remedy)};
     }
@@ -159,7 +178,7 @@ class GuardedHttp::Exchange final : public HttpExchange {
     hop_.reset();
     Result<Url> target = *std::exchange(next_, std::nullopt);
     if (!target) return end(target.error());
-    if (target->origin() != url_.origin()) {
+    if (!is_same_server(url_, *target)) {
       std::erase_if(request_.headers,
                     [](const auto& header) { return !is_harmless_header(header.first); });
     }
@@ -177,7 +196,8 @@ class GuardedHttp::Exchange final : public HttpExchange {
 
   Http& http_;
   Clock& clock_;
-  std::string own_origin_;
+  Url server_;
+  std::shared_ptr<CookieJar> cookies_;
   Context context_;
   HttpRequest request_;
   Events events_;

@@ -7,6 +7,7 @@
 #include "core/path.h"
 #include "core/ports/clock.h"
 #include "core/ports/http.h"
+#include "link/cookie_jar.h"
 #include "link/policy.h"
 
 namespace interlude::link {
@@ -19,8 +20,9 @@ Result<> check_for_credentials(const Url& url, const Context& context);
 /// server's own origin to the link rules: as text, and again on the address connected to.
 ///
 /// Credentials never follow a redirect to another origin: only headers known to be harmless do,
-/// and a request with a body fails instead. A POST is sent on only after 307 or 308. A request
-/// with credentials must pass check_for_credentials, even at the server's own origin.
+/// and a request with a body fails instead. A POST is sent on as it is, but not after a 303. A
+/// request with credentials must pass check_for_credentials, even at the server's own origin. That
+/// origin alone has its cookies kept.
 class GuardedHttp final : public Http {
  public:
   GuardedHttp(Http& http, Clock& clock, Url server, Context context, Path ca_file);
@@ -30,6 +32,7 @@ class GuardedHttp final : public Http {
 
   /// For the requests that follow.
   void set_context(Context context) { context_ = std::move(context); }
+  void forget_cookies() { cookies_ = std::make_shared<CookieJar>(); }
 
  private:
   class Exchange;
@@ -39,6 +42,7 @@ class GuardedHttp final : public Http {
   Url server_;
   Context context_;
   Path ca_file_;
+  std::shared_ptr<CookieJar> cookies_ = std::make_shared<CookieJar>();
 };
 
 }  // namespace interlude::link

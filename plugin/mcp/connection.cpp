@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "core/text/strings.h"
+#include "core/text/text.h"
+#include "core/text/utf8.h"
 
 namespace interlude::mcp {
 namespace {
@@ -21,7 +23,10 @@ Connection::Connection(Ports ports, const Target& target, Kind kind, Inbox inbox
       .opened = std::move(opened),
       .received = [this](std::string_view text) { receive(text); },
       .failed = [this](std::optional<uint64_t> id, const Failure& failure) { fail(id, failure); },
-      .refused = [this](uint64_t id, json::Text error) { settle(id, rpc::Answer{true, error}); },
+      .refused =
+          [this](uint64_t id, json::Text error) {
+            settle(id, rpc::Answer{true, json::OwnedText::unchecked(valid_utf8(error))});
+          },
       .logged = inbox_.logged,
       .interrupted = inbox_.interrupted,
       .ended = [this](const Failure& failure) { end(failure); },
@@ -40,6 +45,7 @@ Handle Connection::request(std::string_view method, json::Text params,
                            Callback<void(const Response&)> done, const Sending& sending) {
   const uint64_t id = next_id_++;
   Pending& pending = pending_.emplace_hint(pending_.end(), id, Pending{std::move(done)})->second;
+  pending.is_subscription = method == "subscriptions/listen";
   const auto message = rpc::Outgoing::request(json::number(id), method, params);
   const Result<> sent = transport_->request({id, method, params, message, sending});
   if (!sent) {
@@ -48,7 +54,8 @@ Handle Connection::request(std::string_view method, json::Text params,
   }
 
   // A server that is still being greeted may not survive a notification.
-  const bool is_cancellable = sent && method != "initialize" && method != "server/discover";
+  const bool is_cancellable =
+      sent && method != "initialize" && method != "server/discover" && !sending.is_last_word;
   return Handle([this, id, is_cancellable, connection = lifetime_.witness()] {
     if (connection.ended() || !pending_.extract(id)) return;
     if (transport_->abandon(id) || !is_cancellable) return;
@@ -67,6 +74,9 @@ void Connection::begin_session(std::string_view revision, Callback<void()> ready
 }
 
 void Connection::receive(std::string_view text) {
+  // Editors and agents drop the whole connection over one ill-formed byte.
+  if (well_formed_start(text).size() != text.size()) return receive(valid_utf8(text));
+
   const auto message = rpc::parse_message(text);
   if (!message) return reject(text, message.error());
   if (message->kind != rpc::Message::Kind::malformed) return dispatch(*message);
@@ -104,7 +114,11 @@ void Connection::reject(std::string_view text, const Error& problem) {
 
 void Connection::dispatch(const rpc::Message& message) {
   switch (message.kind) {
-    case rpc::Message::Kind::notification: return inbox_.notification(message);
+    case rpc::Message::Kind::notification:
+      if (const auto id = cancelled_subscription(message)) {
+        return settle(*id, rpc::Answer{.json = "{}"});
+      }
+      return inbox_.notification(message);
     case rpc::Message::Kind::request:
       return inbox_.request(
           message, {message.id, [this, connection = lifetime_.witness()](const auto& response) {
@@ -115,6 +129,14 @@ void Connection::dispatch(const rpc::Message& message) {
       return;
     case rpc::Message::Kind::malformed: return;
   }
+}
+
+// The one request of ours that a server may cancel, which is the same as answering it.
+std::optional<uint64_t> Connection::cancelled_subscription(const rpc::Message& notification) const {
+  if (notification.method != "notifications/cancelled") return std::nullopt;
+  const auto id = request_number(json::member(notification.params, "requestId"));
+  const auto pending = id ? pending_.find(*id) : pending_.end();
+  return pending != pending_.end() && pending->second.is_subscription ? id : std::nullopt;
 }
 
 void Connection::settle(uint64_t id, const Response& response) {

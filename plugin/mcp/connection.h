@@ -47,11 +47,13 @@ class Connection {
   struct Pending {
     Callback<void(const Response&)> done;
     Handle refusing;
+    bool is_subscription = false;
   };
 
   void receive(std::string_view text);
   void reject(std::string_view text, const Error& problem);
   void dispatch(const rpc::Message& message);
+  std::optional<uint64_t> cancelled_subscription(const rpc::Message& notification) const;
   void settle(uint64_t id, const Response& response);
   void fail(std::optional<uint64_t> id, const Failure& failure);
   void end(const Failure& failure);

@@ -17,7 +17,7 @@ enum class Cause {
   rate_limited,        ///< 429.
   rate_limited_until,  ///< 429 with Retry-After.
   unauthorized,        ///< 401, or 403 for more scope.
-  session_gone,        ///< 400 or 404, and a ping has confirmed that the session is lost.
+  session_gone,        ///< 400, 401, 404 or 410, and a ping confirms that the session is lost.
   header_mismatch,     ///< 400 with that error, in the stateless revision.
   refused,             ///< A refusal that the session's dialect defines.
   unavailable_until,   ///< 503 with Retry-After, which a proxy also says when it tires of waiting.

@@ -54,11 +54,26 @@ Resend decide_resend(const Attempt& attempt) {
 }
 
 bool is_safe_to_repeat(std::string_view method) {
-  constexpr auto harmless = std::to_array<std::string_view>(
-      {"initialize", "server/discover", "ping", "tools/list", "prompts/list", "prompts/get",
-       "resources/list", "resources/templates/list", "resources/read", "resources/subscribe",
-       "resources/unsubscribe", "subscriptions/listen", "completion/complete", "logging/setLevel",
-       "tasks/list", "tasks/get", "tasks/result", "interaction/track"});
+  constexpr auto harmless = std::to_array<std::string_view>({"initialize",
+                                                             "server/discover",
+                                                             "ping",
+                                                             "tools/list",
+                                                             "prompts/list",
+                                                             "prompts/get",
+                                                             "resources/list",
+                                                             "resources/templates/list",
+                                                             "resources/read",
+                                                             "resources/subscribe",
+                                                             "resources/unsubscribe",
+                                                             "subscriptions/listen",
+                                                             "completion/complete",
+                                                             "logging/setLevel",
+                                                             "tasks/list",
+                                                             "tasks/get",
+                                                             "tasks/result",
+                                                             "tasks/update",
+                                                             "tasks/cancel",
+                                                             "interaction/track"});
   return std::ranges::count(harmless, method) != 0;
 }
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/text/strings.h"
+#include "core/text/text.h"
 #include "mcp/dialect/elicitation.h"
 #include "mcp/dialect/input_required.h"
 #include "mcp/dialect/user_interaction.h"
@@ -37,6 +38,8 @@ void Session::begin(Handshake::Greeted greeted) {
   connection_->on_end([this](const Failure& failure) { end(failure); });
   if (info_.is_stateless()) {
     subscriptions_.emplace(ports_.clock, *connection_, stateless_, info_.capabilities);
+  } else {
+    task_tools_ = TaskTools(info_.capabilities);
   }
   apply_settings();
   events_->ready(greeted.was_slow);
@@ -90,9 +93,7 @@ Handle Session::request(std::string_view method, json::Text params,
   const bool is_order = take_setting(method, params);
   Handle work;
   if (!info_.is_stateless()) {
-    work = connection_->request(
-        method, params, [this, done = std::move(done)](const auto& got) { done(interpret(got)); },
-        sending);
+    work = request_in_session(method, params, std::move(done), sending);
   } else if (is_order) {
     apply_settings();
     work = ports_.clock.after({}, [done = std::move(done)] { done(rpc::Answer{.json = "{}"}); });
@@ -102,13 +103,48 @@ Handle Session::request(std::string_view method, json::Text params,
   return Handle([work = std::move(work), session = shared_from_this()]() mutable { work.reset(); });
 }
 
+Handle Session::request_in_session(std::string_view method, json::Text params,
+                                   Callback<void(const Outcome&)> done, const Sending& sending) {
+  const bool asks_for_task = method == "tools/call" && task_tools_.runs_as_task(params) == true;
+  auto finish = [this, asks_for_task, lists_tools = method == "tools/list",
+                 ends_task = method == "tasks/result",
+                 done = std::move(done)](const Response& response) {
+    const auto* answer = std::get_if<rpc::Answer>(&response);
+    if (answer && lists_tools) task_tools_.learn(answer->json);
+    // A refusal in it is of the call that began the task, and so for the task's follower to read.
+    if (answer && ends_task) return done(*answer);
+    const auto task = answer && asks_for_task
+                          ? read_task(Task::Form::built_in, json::member(answer->json, "task"))
+                          : std::nullopt;
+    task ? done(*task) : done(interpret(response));
+  };
+  if (!asks_for_task) return connection_->request(method, params, std::move(finish), sending);
+  return connection_->request(method, json::edited(params, {{"task", "{}"}}), std::move(finish),
+                              sending);
+}
+
+bool Session::needs_tool_list(std::string_view method, json::Text params) const {
+  return method == "tools/call" && !task_tools_.runs_as_task(params).has_value();
+}
+
+void Session::cancel_task(json::Text params) {
+  if (cancelling_.size() >= limits::calls_in_flight) cancelling_.pop_front();
+  const auto entry = cancelling_.emplace(cancelling_.end());
+  const auto done = [this, entry](const Response&) { cancelling_.erase(entry); };
+  const Sending sending{.is_last_word = true};
+  *entry = info_.is_stateless()
+               ? stateless_.request(*connection_, "tasks/cancel", params, done, sending)
+               : connection_->request("tasks/cancel", params, done, sending);
+}
+
 Handle Session::request_stateless(std::string_view method, json::Text params,
                                   Callback<void(const Outcome&)> done, Sending sending) {
   const bool is_ping = method == "ping";
   const bool uses_headers = connection_->kind() != Connection::Kind::stdio;
   const bool lists_tools = uses_headers && method == "tools/list";
 
-  auto finish = [this, is_ping, lists_tools, done = std::move(done)](const Response& response) {
+  auto finish = [this, is_ping, lists_tools, calls_tool = method == "tools/call",
+                 done = std::move(done)](const Response& response) {
     const auto* answer = std::get_if<rpc::Answer>(&response);
     if (answer && subscriptions_) subscriptions_->resume();
     if (!answer || answer->is_error) return done(interpret(response));
@@ -117,7 +153,7 @@ Handle Session::request_stateless(std::string_view method, json::Text params,
       const auto fewer = tool_headers_.learn(answer->json, [this](auto why) { log(why); });
       if (fewer) return done(rpc::Answer{.json = *fewer});
     }
-    done(interpret(response));
+    done(interpret_result(*answer, calls_tool));
   };
   if (uses_headers && method == "tools/call") {
     sending.stateless_headers = tool_headers_.headers_for(params);
@@ -134,15 +170,26 @@ Outcome Session::interpret(const Response& response) const {
     if (auto refusal = user_interaction::read_refusal(answer)) return std::move(*refusal);
     if (auto refusal = elicitation::read_refusal(answer)) return std::move(*refusal);
   }
-  if (!answer.is_error && info_.is_stateless()) {
-    if (auto refusal = input_required::read_refusal(answer.json)) {
-      if (*refusal) return std::move(**refusal);
-      return Failure{{Reason::unavailable,
-                      concat(options_.target.subject, " asked for input that cannot be given. ",
-                             refusal->error().message, " Report that to its authors.")}};
-    }
-  }
   return answer;
+}
+
+Outcome Session::interpret_result(const rpc::Answer& answer, bool may_be_task) const {
+  const std::string type = json::string_member(answer.json, "resultType").value_or("complete");
+  if (type == "complete") return answer;
+  if (type == "input_required") {
+    auto refusal = input_required::read_refusal(answer.json);
+    if (refusal) return std::move(*refusal);
+    return Failure{{Reason::unavailable,
+                    concat(options_.target.subject, " asked for input that cannot be given. ",
+                           refusal.error().message, " Report that to its authors.")}};
+  }
+  if (type == "task" && may_be_task) {
+    if (auto task = read_task(Task::Form::extension, answer.json)) return std::move(*task);
+  }
+  return Failure{
+      {Reason::outcome_unknown,
+       concat(options_.target.subject, " answered with a result of the type ", quoted_name(type),
+              ", which Interlude cannot read; update one of the two.")}};
 }
 
 Handle Session::watch_progress(json::Text token, Callback<void(json::Text)> progress) {
@@ -188,6 +235,9 @@ void Session::on_notification(const rpc::Message& notification) {
   }
 
   if (!events_ || method == "notifications/subscriptions/acknowledged") return;
+  // Tasks are polled, and callers know nothing of them.
+  if (method.starts_with("notifications/tasks")) return;
+  if (method == "notifications/tools/list_changed") task_tools_.forget();
   if (method == "notifications/cancelled") {
     const json::Text id = json::member(params, "requestId");
     if (!info_.is_stateless()) events_->withdrew(id.empty() ? json::member(params, "id") : id);

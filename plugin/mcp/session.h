@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -11,10 +12,12 @@
 #include "mcp/handshake/handshake.h"
 #include "mcp/stateless/subscriptions.h"
 #include "mcp/stateless/tool_headers.h"
+#include "mcp/tasks/task.h"
+#include "mcp/tasks/task_tools.h"
 
 namespace interlude::mcp {
 
-using Outcome = std::variant<rpc::Answer, Refusal, Failure>;
+using Outcome = std::variant<rpc::Answer, Refusal, Failure, Task>;
 
 /// What callers have asked a server to keep doing, so that its next session does too. JSON text.
 struct SessionSettings {
@@ -63,6 +66,10 @@ class Session : public std::enable_shared_from_this<Session> {
   /// `done` never runs from within this call. Dropping the handle first cancels the request.
   Handle request(std::string_view method, json::Text params, Callback<void(const Outcome&)> done,
                  Sending sending = {});
+  /// The tools have to be listed first, to tell whether this request is to ask for a task.
+  bool needs_tool_list(std::string_view method, json::Text params) const;
+  /// Nobody waits for the answer.
+  void cancel_task(json::Text params);
   /// Hears the params of each progress notification with this token, which is JSON text.
   Handle watch_progress(json::Text token, Callback<void(json::Text)> progress);
 
@@ -76,9 +83,12 @@ class Session : public std::enable_shared_from_this<Session> {
   void end(const Failure& failure);
   void apply_settings();
   bool take_setting(std::string_view method, json::Text params);
+  Handle request_in_session(std::string_view method, json::Text params,
+                            Callback<void(const Outcome&)> done, const Sending& sending);
   Handle request_stateless(std::string_view method, json::Text params,
                            Callback<void(const Outcome&)> done, Sending sending);
   Outcome interpret(const Response& response) const;
+  Outcome interpret_result(const rpc::Answer& answer, bool may_be_task) const;
 
   void on_request(const rpc::Message& request, rpc::Reply reply);
   void on_notification(const rpc::Message& notification);
@@ -92,6 +102,8 @@ class Session : public std::enable_shared_from_this<Session> {
   ServerInfo info_;
   std::map<std::string, Callback<void(json::Text)>, std::less<>> progress_;
   std::vector<Handle> restoring_;
+  TaskTools task_tools_;
+  std::list<Handle> cancelling_;
 
   StatelessSender stateless_;
   ToolHeaders tool_headers_;

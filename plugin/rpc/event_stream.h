@@ -25,6 +25,9 @@ class EventStream {
   /// until it gives nothing.
   std::optional<Event> next(std::string_view& input);
 
+  /// The data of an event whose blank line has not come.
+  std::string_view unfinished() const { return handed_out_ ? "" : data_.view(); }
+
   /// An event passed the limit, and nothing more is read.
   bool overflowed() const { return overflowed_; }
   /// Of the last whole event that had one, with or without data.

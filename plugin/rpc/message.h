@@ -55,8 +55,12 @@ class Outgoing {
   static Outgoing request(json::Text id, std::string_view method, json::Text params);
   static Outgoing notification(std::string_view method, json::Text params);
   static Outgoing response(json::Text id, const Answer& answer);
+  /// `messages` has commas between them.
+  static Outgoing batch(json::Text messages) { return {"[", messages}; }
 
-  std::array<std::string_view, 3> pieces() const { return {head_, payload_, "}"}; }
+  std::array<std::string_view, 3> pieces() const {
+    return {head_, payload_, head_.front() == '[' ? "]" : "}"};
+  }
   size_t size() const { return head_.size() + payload_.size() + 1; }
   std::string text() const;
 

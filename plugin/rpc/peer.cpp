@@ -6,6 +6,32 @@
 
 namespace interlude::rpc {
 
+/// Gathers the answers to one batch. Its replies share it, so it is sent when the last of them has
+/// been given or abandoned.
+class Peer::BatchAnswer {
+ public:
+  explicit BatchAnswer(Peer& peer) : peer_(peer), witness_(peer.lifetime_.witness()) {}
+  BatchAnswer(const BatchAnswer&) = delete;
+  BatchAnswer& operator=(const BatchAnswer&) = delete;
+  ~BatchAnswer() { send(); }
+
+  void add(const Outgoing& response) {
+    if (responses_.size() + response.size() > limits::message_bytes) send();
+    responses_ += concat(responses_.empty() ? "" : ",", response.text());
+  }
+
+ private:
+  void send() {
+    const std::string responses = std::exchange(responses_, {});
+    if (responses.empty() || witness_.ended()) return;
+    peer_.send(Outgoing::batch(json::Text::unchecked(responses)));
+  }
+
+  Peer& peer_;
+  Lifetime::Witness witness_;
+  std::string responses_;
+};
+
 Peer::Peer(Stream& stream, std::unique_ptr<Framing> framing, Manners manners, Events events)
     : stream_(stream), framing_(std::move(framing)), manners_(manners), events_(std::move(events)) {
   const auto peer = lifetime_.witness();
@@ -56,12 +82,25 @@ void Peer::dispatch(const Framing::Frame& frame) {
   const auto message = frame.problem ? Result<Message>(*frame.problem) : parse_message(frame.text);
   if (!message) return refuse(frame, message.error());
 
-  switch (message->kind) {
-    case Message::Kind::request: return events_.request(*message, reply_to(message->id));
-    case Message::Kind::notification: return events_.notification(*message);
-    case Message::Kind::response: return settle(*message);
+  const std::vector<json::Text> parts =
+      allows_batches_ ? json::elements(json::unvalidated(frame.text)) : std::vector<json::Text>();
+  if (parts.empty() || parts.size() > limits::calls_in_flight) return dispatch(*message, nullptr);
+
+  const auto batch = std::make_shared<BatchAnswer>(*this);
+  const auto peer = lifetime_.witness();
+  for (const json::Text part : parts) {
+    dispatch(*parse_message(part), batch);
+    if (peer.ended()) return;
+  }
+}
+
+void Peer::dispatch(const Message& message, const std::shared_ptr<BatchAnswer>& batch) {
+  switch (message.kind) {
+    case Message::Kind::request: return events_.request(message, reply_to(message.id, batch));
+    case Message::Kind::notification: return events_.notification(message);
+    case Message::Kind::response: return settle(message);
     case Message::Kind::malformed:
-      return reply_to(message->id)
+      return reply_to(message.id, batch)
           .error(code::invalid_request,
                  "This is no JSON-RPC message. Send one object with a method and, for a request, "
                  "an id that is a string or a number.");
@@ -83,7 +122,8 @@ void Peer::settle(const Message& response) {
   if (const auto waiter = pending_.extract(*id)) waiter.mapped()(response.answer);
 }
 
-Reply Peer::reply_to(json::Text id) {
+Reply Peer::reply_to(json::Text id, const std::shared_ptr<BatchAnswer>& batch) {
+  if (batch) return {id, [batch](const Outgoing& response) { batch->add(response); }};
   return {id, [this, peer = lifetime_.witness()](const Outgoing& response) {
             if (!peer.ended()) send(response);
           }};

@@ -43,13 +43,18 @@ class Peer {
 
   /// Takes bytes that were read from the stream before it was handed over.
   void receive(std::string_view bytes);
+  /// Only MCP's revision 2025-03-26 has them.
+  void allow_batches(bool allowed) { allows_batches_ = allowed; }
   bool congested() const { return congested_; }
 
  private:
+  class BatchAnswer;
+
   void dispatch(const Framing::Frame& frame);
+  void dispatch(const Message& message, const std::shared_ptr<BatchAnswer>& batch);
   void refuse(const Framing::Frame& frame, const Error& problem);
   void settle(const Message& response);
-  Reply reply_to(json::Text id);
+  Reply reply_to(json::Text id, const std::shared_ptr<BatchAnswer>& batch = nullptr);
   void send(const Outgoing& message);
   void catch_up();
 
@@ -59,6 +64,7 @@ class Peer {
   Events events_;
   uint64_t next_id_ = 1;
   std::unordered_map<uint64_t, Callback<void(const Answer&)>> pending_;
+  bool allows_batches_ = false;
   bool congested_ = false;
   Lifetime lifetime_;
 };

@@ -27,6 +27,9 @@ async function playTheCaller(editor) {
   const blankUse = ({ name, template }) => ({ name, arguments: JSON.parse(template) });
 
   const tools = await list('tools');
+  // One scenario wants the first tool's schema, as the editor got it, sent back to it.
+  const echo = tools.find(({ name }) => name === 'json_schema_echo');
+  if (echo) echo.template = `{"schema":${tools[0].schema}}`;
   for (const call of context.toolCalls ?? tools.map(blankUse)) await use('tools/call', call);
   for (const { name } of await list('resources')) await use('resources/read', { uri: name });
   for (const prompt of await list('prompts')) await use('prompts/get', blankUse(prompt));

@@ -11,6 +11,7 @@ const optionalScenarios = [
   { revision: '2025-03-26', name: 'auth/2025-03-26-oauth-endpoint-fallback' },
   { revision: '2025-03-26', name: 'auth/2025-03-26-oauth-metadata-backcompat' },
   { revision: '2026-07-28', name: 'auth/client-credentials-basic' },
+  ...revisions.map((revision) => ({ revision, name: 'json-schema-2020-12-preservation' })),
 ];
 const suite = join(import.meta.dirname, '../node_modules/@modelcontextprotocol/conformance');
 

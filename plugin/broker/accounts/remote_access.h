@@ -20,6 +20,7 @@ class RemoteAccess final : public mcp::Remote {
   /// Null if the entry brings its own Authorization header, or switches OAuth off.
   oauth::Account* account() { return guarded_->account ? &*guarded_->account : nullptr; }
   void apply_settings() { guarded_->http.set_context(profile_.links()); }
+  void forget_cookies() { guarded_->http.forget_cookies(); }
   /// Leaves a refresh that is under way to finish without this.
   void retire();
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "broker/call/followed_task.h"
 #include "broker/listing.h"
 #include "broker/server/server.h"
 #include "core/text/strings.h"
@@ -86,6 +87,11 @@ void Call::attempt(mcp::Session& session) {
   const Profile& profile = server_->profile();
   if (request_.method.empty()) return finish(rpc::Answer{.json = "{}"});
 
+  const bool has_just_listed = std::exchange(has_listed_tools_, false);
+  if (!has_just_listed && session.needs_tool_list(request_.method, request_.params)) {
+    return list_tools_and_send_again();
+  }
+
   remote_ = server_->supervisor().remote();
   mcp::Sending sending;
   if (profile.sharing) sending.caller = request_.caller;
@@ -109,7 +115,7 @@ void Call::attempt(mcp::Session& session) {
   }
   sent_at_ = profile.services.next_number();
   silent_since_ = profile.clock().now();
-  clock_.start(profile.settings().request_time);
+  if (request_.is_timed) clock_.start(profile.request_time());
   enter(Step::in_flight);
   server_->caught_links().on_awaiting(*this);
   if (parked_) follow_the_wait();
@@ -176,6 +182,7 @@ void Call::on_progress(json::Text params) {
   has_progressed_ = true;
   silent_since_ = server_->profile().clock().now();
   server_->supervisor().note_life();
+  if (params.empty()) return;
   const auto agents_copy = server_->caught_links().read_notification(params, "message");
   if (agents_copy && !request_.caller.empty()) params = *agents_copy;
   if (!observer_.progress) return;
@@ -203,7 +210,18 @@ void Call::on_outcome(const mcp::Outcome& outcome) {
   if (const auto* answer = std::get_if<rpc::Answer>(&outcome)) return on_answer(*answer);
   watching_progress_.reset();
   if (const auto* refusal = std::get_if<mcp::Refusal>(&outcome)) return on_refusal(*refusal);
+  if (const auto* task = std::get_if<mcp::Task>(&outcome)) return follow(*task);
   on_failure(std::get<mcp::Failure>(outcome));
+}
+
+// A task is proof that the call runs, so it counts as progress.
+void Call::follow(const mcp::Task& task) {
+  on_progress({});
+  work_ = Handle::owning(std::make_unique<FollowedTask>(
+      *server_, task, request_.caller, progress_token_,
+      FollowedTask::Events{.progress = [this](json::Text params) { on_progress(params); },
+                           .hold = [this] { return hold(); },
+                           .ended = [this](const mcp::Outcome& outcome) { on_outcome(outcome); }}));
 }
 
 void Call::on_answer(const rpc::Answer& answer) {
@@ -253,6 +271,7 @@ void Call::on_failure(const mcp::Failure& failure) {
   const bool has_not_run =
       reason != Reason::outcome_unknown && reason != Reason::limit && !has_progressed_;
   if (const auto error = objection(); error && has_not_run) return finish(*error);
+  if (renew_helpers_headers(failure)) return;
 
   const unsigned earlier_resends = resends_[failure.cause];
   const Resend resend = decide_resend(failure.cause);
@@ -292,6 +311,20 @@ void Call::sign_in(const Challenge& challenge, unsigned earlier_sign_ins) {
   // The account has to last as long as the wait, even if the entry's address changes meanwhile.
   work_ = Handle([answering = std::move(answering), remote]() mutable { answering.reset(); });
   enter(Step::signing_in);
+}
+
+// The next session runs the helper again, which may have a newer token to give.
+bool Call::renew_helpers_headers(const mcp::Failure& failure) {
+  const bool may_be_stale = (failure.http_status == 401 || failure.http_status == 403) &&
+                            is_in_flight() && server_->profile().entry.has_headers_helper;
+  if (!may_be_stale || std::exchange(has_renewed_headers_, true)) return false;
+
+  const auto call = lifetime_.witness();
+  server_->supervisor().end_session_begun_before(sent_at_);
+  if (call.ended() || !server_) return true;
+  if (decide_resend(failure.cause) != mcp::Resend::after_sign_in) return false;
+  send_again();
+  return true;
 }
 
 // A 401 says that the key is wrong, unless it asks for a sign-in. A 403 may be about one tool, or
@@ -334,8 +367,9 @@ void Call::on_failed_sign_in(const Challenge& challenge, const Error& error) {
   has_no_sign_in ? send_again() : finish(error);
 }
 
-// The tool wants arguments repeated in headers, and its list says which.
+// The list says which arguments a tool wants repeated in headers, and whether it runs as a task.
 void Call::list_tools_and_send_again() {
+  has_listed_tools_ = true;
   const auto send_page = [this](Request request, Observer observer) {
     return server_->request(std::move(request), std::move(observer));
   };
@@ -346,7 +380,7 @@ void Call::list_tools_and_send_again() {
 
 void Call::outlast_outage() {
   if (parked_->waits_for_person()) clock_.stop();
-  clock_.start(server_->profile().settings().request_time);
+  clock_.start(server_->profile().request_time());
   work_ = server_->profile().clock().after(pace_.next(), [this] { send_again(); });
   enter(Step::resting);
 }
@@ -366,9 +400,10 @@ void Call::give_up(const mcp::Failure& failure) {
 
 void Call::on_timeout() {
   if (is_in_flight()) server_->note_timeout();
-  finish(Error{Reason::timeout,
-               concat(server_->profile().subject(), " did not answer within requestSeconds.",
-                      note_on_cancelling(), " See its log, or raise that setting.")});
+  finish(
+      Error{Reason::timeout, concat(server_->profile().subject(), " did not answer within ",
+                                    server_->profile().request_time_name(), '.',
+                                    note_on_cancelling(), " See its log, or raise that setting.")});
 }
 
 bool Call::may_be_running() const {

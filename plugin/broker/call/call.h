@@ -66,11 +66,13 @@ class Call {
   std::optional<Error> objection() const;
 
   void on_outcome(const mcp::Outcome& outcome);
+  void follow(const mcp::Task& task);
   void on_answer(const rpc::Answer& answer);
   void on_refusal(const mcp::Refusal& refusal);
   void on_failure(const mcp::Failure& failure);
   mcp::Resend decide_resend(mcp::Cause cause);
   void sign_in(const Challenge& challenge, unsigned earlier_sign_ins);
+  bool renew_helpers_headers(const mcp::Failure& failure);
   bool replace_refused_key(const mcp::Failure& failure, mcp::Resend resend);
   void on_failed_sign_in(const Challenge& challenge, const Error& error);
   void list_tools_and_send_again();
@@ -113,6 +115,8 @@ class Call {
 
   /// Since the last refusal.
   std::map<mcp::Cause, unsigned> resends_;
+  bool has_listed_tools_ = false;
+  bool has_renewed_headers_ = false;
   Backoff pace_{Duration(500), std::chrono::seconds(5)};
 
   unsigned holds_ = 0;

@@ -17,6 +17,10 @@ struct Profile {
   std::shared_ptr<mcp::Sharing> sharing;
 
   const config::Settings& settings() const { return services.configuration.settings(); }
+  Duration request_time() const { return entry.request_time.value_or(settings().request_time); }
+  const char* request_time_name() const {
+    return entry.request_time ? "its entry's timeout" : "requestSeconds";
+  }
   Clock& clock() const { return services.ports.clock; }
   SafeText subject() const { return "The server " + quoted_name(entry.name); }
   link::Context links() const { return {is_public, settings().allow_hosts}; }

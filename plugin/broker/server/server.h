@@ -42,6 +42,8 @@ class Server {
   void add_call(uint64_t number, Call& call);
   void remove_call(uint64_t number);
   void note_timeout();
+  /// What a task asks for is taken as if the session had.
+  mcp::Session::Events session_events();
 
   // For CaughtLinks.
   /// Null if it has ended.
@@ -54,7 +56,6 @@ class Server {
   void tell_unasked(const Error& remedy);
 
  private:
-  mcp::Session::Events session_events();
   void on_start_end(bool is_ready);
   std::vector<json::Text> params_in_flight() const;
   void on_session_end(const mcp::Failure& failure);

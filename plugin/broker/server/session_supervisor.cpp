@@ -97,6 +97,7 @@ Result<ServerAddress> SessionSupervisor::adopt(Result<ServerAddress> address) {
 
 // It belongs to whoever was signed in, and the next sign-in may be another person's.
 void SessionSupervisor::end_signed_out_session() {
+  forget_cookies();
   if (step_ != Step::running) return;
   on_ended(
       {.error = {Reason::unavailable,
@@ -117,6 +118,14 @@ void SessionSupervisor::refuse_keys(const RemoteAccess& refused,
             .cause = mcp::Cause::session_gone});
 }
 
+void SessionSupervisor::end_session_begun_before(uint64_t number) {
+  if (step_ != Step::running || session_number_ > number) return;
+  on_ended(
+      {.error = {Reason::unavailable,
+                 concat(profile_.subject(), " refused its headers, so its helper is run again.")},
+       .cause = mcp::Cause::session_gone});
+}
+
 void SessionSupervisor::greet(ServerAddress address) {
   Services& services = profile_.services;
   start_events_.located(address);
@@ -131,6 +140,7 @@ void SessionSupervisor::greet(ServerAddress address) {
 
   enter(Step::greeting);
   started_at_ = profile_.clock().now();
+  session_number_ = services.next_number();
   session_ = std::make_shared<mcp::Session>(
       services.ports,
       mcp::Session::Options{.target = {profile_.subject(), std::move(address), remote_,
@@ -142,7 +152,8 @@ void SessionSupervisor::greet(ServerAddress address) {
       std::move(events));
 
   // The extra time is what a server that ignores the probe costs.
-  start_clock_.start(profile_.settings().request_time + Duration(1500));
+  start_clock_.start(std::max(profile_.request_time(), profile_.settings().request_time) +
+                     Duration(1500));
   work_.reset();
 }
 
@@ -186,7 +197,7 @@ void SessionSupervisor::note_life() {
 bool SessionSupervisor::note_cancellation(Duration sent) {
   const Duration now = profile_.clock().now();
   silence_ += now - std::max(sent, std::exchange(last_cancellation_, now));
-  return silence_ >= profile_.settings().request_time;
+  return silence_ >= profile_.request_time();
 }
 
 void SessionSupervisor::note_timeout(Callback<Load()> load) {
@@ -244,10 +255,15 @@ void SessionSupervisor::fail(const mcp::Failure& failure) {
 
 void SessionSupervisor::stop() {
   drop_session();
+  forget_cookies();
   last_failure_.reset();
   restarts_.reset();
   rest_until_ = {};
   enter(Step::idle);
+}
+
+void SessionSupervisor::forget_cookies() {
+  if (remote_) remote_->forget_cookies();
 }
 
 void SessionSupervisor::drop_session() {

@@ -57,6 +57,8 @@ class SessionSupervisor {
   /// that still uses them ends.
   void refuse_keys(const RemoteAccess& refused, config::InputStore::Refusal refusal);
 
+  /// For headers that have gone stale. `number` is by Services::next_number.
+  void end_session_begun_before(uint64_t number);
   /// Tells nobody: the owner ends those who wait.
   void stop();
   /// The server has done its job, so its next crash starts the count anew.
@@ -84,6 +86,7 @@ class SessionSupervisor {
   void on_ended(const mcp::Failure& failure);
   void fail(const mcp::Failure& failure);
   void enter(Step step);
+  void forget_cookies();
   void drop_session();
 
   Profile& profile_;
@@ -103,6 +106,7 @@ class SessionSupervisor {
   std::shared_ptr<RemoteAccess> remote_;
   Handle watching_account_;
   std::shared_ptr<mcp::Session> session_;
+  uint64_t session_number_ = 0;
   mcp::HandshakeKind handshake_kind_ = mcp::HandshakeKind::unknown;
 
   std::optional<mcp::Failure> last_failure_;

@@ -120,6 +120,8 @@ struct ContentsReader {
         .summary = summary_of(entry_template),
         .disabled = !entry_template.disabled_by.empty(),
         .opener = entry_opener(object, scope, host, remarks),
+        .request_time = entry_template.request_time,
+        .has_headers_helper = !entry_template.headers_helper.empty(),
         .tools = std::move(entry_template.tools),
         .prompts = std::move(entry_template.prompts),
         .resources = std::move(entry_template.resources),

@@ -59,7 +59,7 @@ void read_filters(MemberReader& entry, EntryTemplate& entry_template) {
   }
 }
 
-void refuse_what_cannot_be_given(MemberReader& entry, const EntryTemplate& entry_template) {
+void refuse_what_cannot_be_given(MemberReader& entry) {
   const std::optional<bool> is_sandboxed = entry.flag({"sandboxEnabled"});
   if (is_sandboxed.value_or(false)) refuse_key(entry, "sandboxEnabled", "a sandbox");
   if (!is_sandboxed && entry.value({"sandbox"}) != "false") {
@@ -74,9 +74,6 @@ void refuse_what_cannot_be_given(MemberReader& entry, const EntryTemplate& entry
   if (!entry.list({"omit_tools_from"}).empty()) {
     refuse_key(entry, "omit_tools_from", "tools to be kept from a part of Codex");
   }
-  if (!entry_template.is_remote) return;
-  entry.reject({"headersHelper", "http_headers_helper"},
-               R"(is not run; write each header in "headers", with ${cmd: ...} as its value)");
 }
 
 /// A slip in one of these keys would offer what was meant to be hidden.
@@ -112,7 +109,7 @@ void read_restrictions(MemberReader& entry, EntryTemplate& entry_template) {
   if (!entry.value({"env_vars"}).empty())
     entry_template.inherited_variables = entry.list({"env_vars"});
   read_filters(entry, entry_template);
-  refuse_what_cannot_be_given(entry, entry_template);
+  refuse_what_cannot_be_given(entry);
   refuse_misspelt_keys(entry);
 }
 

@@ -49,6 +49,7 @@ void read_remote(MemberReader& entry, EntryTemplate& entry_template) {
                    "has a name with a space, a colon or the like in it");
     }
   }
+  entry_template.headers_helper = trim(entry.text({"headersHelper", "http_headers_helper"}));
   entry_template.http.ca_file = Path(entry.text({"caFile"}));
   entry_template.http.oauth =
       read_oauth_settings(entry.value({"oauth", "auth"}), entry_template.flaw);
@@ -67,6 +68,23 @@ void read_local(MemberReader& entry, std::vector<std::string> words,
     entry_template.arguments.push_back(std::move(argument));
   }
   entry_template.directory = entry.text({"cwd"});
+}
+
+/// Most tools count `timeout` in milliseconds, but Cline and Roo Code in seconds, up to an hour.
+std::optional<Duration> read_timeout(MemberReader& entry) {
+  const auto number = [&](Spellings key) {
+    const std::string text = scalar_text(entry.value(key)).value_or("");
+    return json::as_number(json::unvalidated(text)).value_or(0);
+  };
+  const double timeout = number({"timeout"});
+  const bool is_of_cline = !entry.value({"autoApprove", "alwaysAllow", "transportType"}).empty();
+  const bool is_seconds = timeout < 1000 || (is_of_cline && timeout <= 3600);
+  const double seconds = timeout <= 0 ? number({"tool_timeout_sec"})
+                         : is_seconds ? timeout
+                                      : timeout / 1000;
+  if (seconds <= 0) return std::nullopt;
+  constexpr double year = 365 * 24 * 60 * 60;
+  return std::chrono::ceil<Duration>(std::chrono::duration<double>(std::min(seconds, year)));
 }
 
 void read_environment(MemberReader& entry, EntryTemplate& entry_template) {
@@ -119,6 +137,7 @@ EntryTemplate read_entry_template(json::Text object) {
   }
   read_environment(entry, entry_template);
   read_restrictions(entry, entry_template);
+  entry_template.request_time = read_timeout(entry);
   entry_template.catches_links = entry.flag({"catchLinks"}).value_or(true);
   entry_template.is_shared = entry.flag({"shared"}).value_or(false);
   if (entry_template.is_shared && entry_template.is_remote)

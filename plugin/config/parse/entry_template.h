@@ -33,6 +33,9 @@ struct EntryTemplate {
   std::optional<std::vector<std::string>> inherited_variables;
   std::vector<std::string> env_files;
   HttpAddress http;
+  /// A command line that prints more headers.
+  std::string headers_helper;
+  std::optional<Duration> request_time;
   bool signs_in = true;
   /// The key that switches it off, or empty.
   SafeText disabled_by;

@@ -4,9 +4,11 @@
 #include <set>
 
 #include "config/parse/command_line.h"
+#include "config/parse/document.h"
 #include "config/parse/entry_template.h"
 #include "config/resolve/credentials.h"
 #include "core/path.h"
+#include "core/text/encoding.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 #include "link/address.h"
@@ -178,7 +180,9 @@ class Resolver {
         link::user_allows(links_, url.host)) {
       return;
     }
-    const std::optional<SafeText> key = key_with_credential(entry_template_.http, url);
+    const std::optional<SafeText> key = entry_template_.headers_helper.empty()
+                                            ? key_with_credential(entry_template_.http, url)
+                                            : "\"headersHelper\"";
     if (!key) return;
     fail(
         *key,
@@ -195,6 +199,34 @@ class Resolver {
     return filled.empty() ? "" : entry_.file.parent() / filled;
   }
 
+  void add_helpers_headers(HttpAddress& address) {
+    const SafeText key = "\"headersHelper\"";
+    if (error_ || entry_template_.headers_helper.empty() || !variables_.slow) return;
+    // One helper may serve several entries, and Claude Code tells it which in this way.
+    Variables variables = variables_;
+    variables.own["CLAUDE_CODE_MCP_SERVER_NAME"] = entry_.name;
+    variables.own["CLAUDE_CODE_MCP_SERVER_URL"] = address.url;
+    const std::string output = checked(key, variables.output_of(entry_template_.headers_helper));
+    const Result<json::Text> printed = json::validate(output);
+    if (!printed || !json::is_object(*printed)) {
+      return fail(
+          key, "must print one JSON object of headers; run it in a terminal to see what it prints");
+    }
+    for (const auto& [name, written] : named_values(*printed)) {
+      const std::optional<std::string> value = scalar_text(written);
+      if (!value || !is_header_name(name) ||
+          value->find_first_of(std::string_view("\r\n\0", 3)) != value->npos) {
+        return fail(
+            key,
+            "printed a header that cannot be sent; each needs a plain name and one line of text");
+      }
+      std::erase_if(address.headers, [&name = name](const auto& header) {
+        return equal_ignoring_case(header.first, name);
+      });
+      address.headers.emplace_back(name, trim(*value));
+    }
+  }
+
   HttpAddress remote() {
     HttpAddress address = entry_template_.http;
     address.url = trim(text("\"url\"", address.url));
@@ -209,6 +241,7 @@ class Resolver {
       value = std::string(trim(text(key, value)));
       if (value.find_first_of("\r\n") != value.npos) fail(key, "has a line break in it; remove it");
     }
+    add_helpers_headers(address);
     std::erase_if(address.headers, is_empty_authorization);
     address.ca_file = certificates_path();
     fill_in(address.oauth);

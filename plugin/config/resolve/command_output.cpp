@@ -22,7 +22,7 @@ struct CommandRun {
 
   void fail(const SafeText& what) {
     finish(Error{Reason::unavailable,
-                 concat("has a ${cmd: ...} that ", what, "; run it in a terminal to see why")});
+                 concat("has a command that ", what, "; run it in a terminal to see why")});
   }
 
   void start(Result<std::unique_ptr<Process>> started) {

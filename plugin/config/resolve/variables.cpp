@@ -194,6 +194,10 @@ Result<std::string> Variables::expand(std::string_view text) const {
   return out += text;
 }
 
+Result<std::string> Variables::output_of(std::string_view script) const {
+  return command_value(*this, script);
+}
+
 Result<std::string> Variables::expand_path(std::string_view text) const {
   if (text != "~" && !Path(text).starts_with("~/")) return expand(text);
   return expand(concat("${userHome}", text.substr(1)));

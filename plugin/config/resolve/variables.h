@@ -43,6 +43,8 @@ struct Variables {
   /// Sets or removes one of `own`, under any spelling that this system takes for its name.
   void set(const std::string& name, std::optional<std::string> value);
   Result<std::string> expand(std::string_view text) const;
+  /// What a shell prints for `script`, as for `${cmd: ...}`.
+  Result<std::string> output_of(std::string_view script) const;
   /// As expand, and a leading `~` is the home folder.
   Result<std::string> expand_path(std::string_view text) const;
 };

@@ -9,6 +9,7 @@
 
 #include "core/text/character.h"
 #include "core/text/strings.h"
+#include "core/text/utf8.h"
 
 namespace interlude {
 namespace {
@@ -249,13 +250,12 @@ std::string valid_utf8(std::string_view bytes) {
   std::string out;
   out.reserve(bytes.size());
   while (!bytes.empty()) {
-    const auto is_ascii = [](char byte) { return U8_IS_SINGLE(byte); };
-    const size_t plain = std::ranges::find_if_not(bytes, is_ascii) - bytes.begin();
-    out += bytes.substr(0, plain);
-    bytes.remove_prefix(plain);
+    const std::string_view sound = well_formed_start(bytes);
+    out += sound;
+    bytes.remove_prefix(sound.size());
     if (bytes.empty()) break;
-    const Character character = take_character(bytes);
-    out += character.code < 0 ? replacement_character : character.bytes;
+    take_character(bytes);
+    out += replacement_character;
   }
   return out;
 }

@@ -119,7 +119,7 @@ void Catalog::note_first_page(const std::string& server, const broker::ListKind&
   if (!page) return keep(server, list, page.error());
   if (page->is_error && page->error_code() != rpc::code::method_not_found) return;
 
-  if (!json::string_member(page->json, "nextCursor").value_or("").empty()) {
+  if (!broker::next_cursor(page->json).empty()) {
     // Resources can run to many pages, which only the agent may think worth the wait.
     if (&kind != &broker::resources) fetch(server, list);
     return;

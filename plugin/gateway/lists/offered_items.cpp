@@ -4,21 +4,18 @@
 #include <utility>
 
 #include "core/text/strings.h"
+#include "gateway/lists/mended_items.h"
 #include "gateway/routing/names.h"
 #include "gateway/session/answers.h"
 
 namespace interlude::gateway {
 namespace {
 
-std::optional<std::string> key_in(json::Text item, const broker::ListKind& kind) {
-  if (kind.capability != broker::resources.capability) return json::string_member(item, "name");
-  return json::string_member(item, &kind == &broker::resources ? "uri" : "uriTemplate");
-}
-
 json::OwnedText item_for(const Agent& agent, const broker::ListKind& kind, json::Text item) {
+  json::OwnedText mended = mended_item(kind, item);
   auto changed =
-      &kind == &broker::tools && !agent.is_stateless() ? tool_for_handshake(item) : std::nullopt;
-  return changed ? std::move(*changed) : json::OwnedText(item);
+      &kind == &broker::tools && !agent.is_stateless() ? tool_for_handshake(mended) : std::nullopt;
+  return changed ? std::move(*changed) : std::move(mended);
 }
 
 }  // namespace
@@ -28,7 +25,7 @@ std::vector<Item> read_items(const std::optional<std::string>& server, const bro
   const bool is_renamed = server && kind.capability != broker::resources.capability;
   std::vector<Item> items;
   for (json::OwnedText& text : texts) {
-    const std::optional<std::string> key = key_in(text, kind);
+    const std::optional<std::string> key = json::string_member(text, kind.key);
     if (!key) continue;
     std::string offered = is_renamed ? qualified_name(*server, *key) : *key;
     if (is_renamed) text = json::edited(text, {{"name", json::quote(offered)}});
@@ -49,7 +46,8 @@ json::OwnedText offered_page(const config::Entry& entry, const broker::ListKind&
   std::vector<json::OwnedText> elements;
   bool is_changed = false;
   for (const json::Text item : json::elements(json::member(page, kind.member))) {
-    const bool is_hidden = !is_offered(entry, kind, key_in(item, kind).value_or(""));
+    const std::optional<std::string> key = json::string_member(item, kind.key);
+    const bool is_hidden = !key || !is_offered(entry, kind, *key);
     if (is_hidden || elements.emplace_back(item_for(agent, kind, item)) != item) is_changed = true;
   }
   return is_changed ? json::edited(page, {{kind.member, json::list_of(elements)}})

@@ -8,6 +8,7 @@
 #include "core/text/text.h"
 #include "gateway/routing/names.h"
 #include "mcp/handshake/client_hello.h"
+#include "mcp/tasks/task.h"
 
 namespace interlude::gateway {
 namespace {
@@ -16,9 +17,16 @@ constexpr json::Text every_capability =
     R"({"tools":{"listChanged":true},"prompts":{"listChanged":true},)"
     R"("resources":{"listChanged":true,"subscribe":true},"completions":{},"logging":{}})";
 
+/// Tasks belong to our own session with the server.
+json::OwnedText without_tasks(json::Text capabilities) {
+  json::OwnedText extensions =
+      json::edited(json::member(capabilities, "extensions"), {{mcp::tasks_extension}});
+  if (extensions == "{}") extensions = {};
+  return json::edited(capabilities, {{"tasks"}, {"extensions", extensions}});
+}
+
 json::OwnedText introduction_of(const mcp::ServerInfo& info, const Call& call) {
-  // Tasks belong to our own session with the server.
-  const json::OwnedText capabilities = json::edited(info.capabilities, {{"tasks"}});
+  const json::OwnedText capabilities = without_tasks(info.capabilities);
   const json::OwnedText implementation =
       json::is_object(info.implementation) ? info.implementation : mcp::client_info();
 

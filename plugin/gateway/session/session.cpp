@@ -49,6 +49,7 @@ void Session::request(const rpc::Message& message, rpc::Reply reply) {
   if (is_handshake) {
     agent_ = agent_of_handshake(message.params);
     is_shaking_hands_ = true;
+    context_.peer.allow_batches(agent_.revision == "2025-03-26");
   }
   const Agent agent = is_handshake ? agent_ : params.stateless_agent().value_or(agent_);
   context_.broker.set_client({"agent", agent.name, context_.only_server});
@@ -145,11 +146,12 @@ void Session::list(Call& call, const RequestParams& params, const broker::ListKi
       [&call, &server](bool parked) { call.set_parked_at(server, parked); }));
 }
 
-// A running server's own pages pass as they are.
+// A running server's own pages pass as they are, but agents loop on odd cursors or refuse them.
 void Session::forward_page(Call& call, const RequestParams& params, const broker::ListKind& kind,
                            bool has_cursor) {
   const std::string& server = *context_.only_server;
   auto answered = [&, this, has_cursor,
+                   sent = json::OwnedText(json::member(params.text(), "cursor")),
                    holding = context_.servers.hold(server, ServerUse::Purpose::awaited)](
                       const Result<rpc::Answer>& outcome) {
     if (!has_cursor) catalog_.note_first_page(server, kind, call.caller(), outcome);
@@ -159,10 +161,35 @@ void Session::forward_page(Call& call, const RequestParams& params, const broker
     }
     const auto entry = context_.broker.configuration().find(server);
     if (!outcome || outcome->is_error || !entry) return call.end(outcome);
-    call.end_with(offered_page(**entry, kind, outcome->json, call.agent()));
+    const size_t digest = std::hash<std::string_view>()(json::member(outcome->json, kind.member));
+    if (!has_cursor) first_page_digests_[&kind] = digest;
+    const bool has_started_over = has_cursor && first_page_digests_[&kind] == digest &&
+                                  !json::elements(json::member(outcome->json, kind.member)).empty();
+    if (has_started_over) return call.end_with(json::object_of({{kind.member, "[]"}}));
+
+    const json::Text cursor = json::member(outcome->json, "nextCursor");
+    const bool is_plain = json::is_string(cursor) && cursor != R"("")" && cursor != sent;
+    if (!has_cursor && !is_plain && !broker::next_cursor(outcome->json).empty()) {
+      return answer_whole_list(call, kind, **entry);
+    }
+    const json::OwnedText page = offered_page(**entry, kind, outcome->json, call.agent());
+    call.end_with(is_plain || cursor.empty() ? page : json::edited(page, {{"nextCursor"}}));
   };
   logging_.prepare(server, call);
   call.forward(server, params.for_server(), std::move(answered));
+}
+
+void Session::answer_whole_list(Call& call, const broker::ListKind& kind,
+                                const config::Entry& entry) {
+  auto listed = [&call, &kind, entry,
+                 holding = context_.servers.hold(entry.name, ServerUse::Purpose::awaited)](
+                    const Result<std::vector<json::OwnedText>>& items) {
+    if (!items) return call.end(items.error());
+    const json::OwnedText page = json::object_of({{kind.member, json::list_of(*items)}});
+    call.end_with(offered_page(entry, kind, page, call.agent()));
+  };
+  call.wait_for(
+      broker::list_all(context_.broker, entry.name, kind, call.caller(), std::move(listed)));
 }
 
 void Session::use(Call& call, const RequestParams& params, const broker::ListKind& kind) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "gateway/host/elicitations.h"
@@ -34,6 +35,7 @@ class Session {
   void list(Call& call, const RequestParams& params, const broker::ListKind& kind);
   void forward_page(Call& call, const RequestParams& params, const broker::ListKind& kind,
                     bool has_cursor);
+  void answer_whole_list(Call& call, const broker::ListKind& kind, const config::Entry& entry);
   void use(Call& call, const RequestParams& params, const broker::ListKind& kind);
   void subscribe(Call& call, const RequestParams& params);
   void complete(Call& call, const RequestParams& params);
@@ -49,6 +51,8 @@ class Session {
   /// A handshake is over once it has been answered and the agent has sent more, in either order.
   bool is_shaking_hands_ = false;
   bool has_sent_more_ = false;
+  /// Of the lists that the agent pages through itself.
+  std::map<const broker::ListKind*, size_t> first_page_digests_;
   ListSource lists_;
   Catalog catalog_;
   Introduction introduction_;

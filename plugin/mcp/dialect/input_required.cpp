@@ -23,18 +23,23 @@ Result<Demand> read_demand(const json::Member& request) {
 
 }  // namespace
 
-std::optional<Result<Refusal>> read_refusal(json::Text result) {
-  if (json::string_member(result, "resultType") != "input_required") return std::nullopt;
-
-  Refusal refusal{.is_answered_by_retry = true};
-  if (const json::Text state = json::member(result, "requestState"); state != "null") {
-    refusal.state = state;
-  }
+Result<std::vector<Demand>> read_demands(json::Text result) {
+  std::vector<Demand> demands;
   for (const json::Member& request : json::members(json::member(result, "inputRequests"))) {
     auto demand = read_demand(request);
     if (!demand) return demand.error();
-    refusal.demands.push_back(std::move(*demand));
-    if (refusal.demands.size() > limits::questions_per_server) break;
+    demands.push_back(std::move(*demand));
+    if (demands.size() > limits::questions_per_server) break;
+  }
+  return demands;
+}
+
+Result<Refusal> read_refusal(json::Text result) {
+  auto demands = read_demands(result);
+  if (!demands) return demands.error();
+  Refusal refusal{.demands = std::move(*demands), .is_answered_by_retry = true};
+  if (const json::Text state = json::member(result, "requestState"); state != "null") {
+    refusal.state = state;
   }
   if (refusal.demands.empty() && refusal.state.empty()) {
     return Error{Reason::invalid, "It names neither a request nor a state."};

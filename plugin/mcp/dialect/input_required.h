@@ -10,8 +10,12 @@
 /// 2026-07-28: a result that asks for input, and the retry that brings it.
 namespace interlude::mcp::input_required {
 
-/// Nothing for a final result. Fails for a demand that cannot be met.
-std::optional<Result<Refusal>> read_refusal(json::Text result);
+/// The `inputRequests` of a result or a task, up to one more than can be asked. Fails for one that
+/// cannot be met.
+Result<std::vector<Demand>> read_demands(json::Text result);
+
+/// For a result of the type `input_required`.
+Result<Refusal> read_refusal(json::Text result);
 
 /// For each demand's key, its answer as JSON text.
 using Answers = std::vector<json::NamedValue>;

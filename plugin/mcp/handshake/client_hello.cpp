@@ -2,6 +2,7 @@
 
 #include "core/json/json_text.h"
 #include "core/version.h"
+#include "mcp/tasks/task.h"
 
 namespace interlude::mcp {
 namespace {
@@ -30,7 +31,9 @@ json::OwnedText handshake_capabilities(Declaration declaration, bool draws_forms
 }
 
 json::OwnedText stateless_capabilities(bool draws_forms) {
-  return json::object_of({{"roots", "{}"}, {"elicitation", elicitation_capability(draws_forms)}});
+  return json::object_of({{"roots", "{}"},
+                          {"elicitation", elicitation_capability(draws_forms)},
+                          {"extensions", json::object_of({{tasks_extension, "{}"}})}});
 }
 
 }  // namespace interlude::mcp

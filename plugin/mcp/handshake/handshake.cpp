@@ -44,6 +44,17 @@ bool is_final(const Failure& failure) {
   return failure.challenge || !got_through || failure.http_status == 429;
 }
 
+/// If the refusal is about the revision: the newest older one that it names, or else the next.
+std::optional<std::string_view> revision_after(const Failure& refusal, std::string_view offered) {
+  const std::string words = ascii_lower(refusal.error.message);
+  const auto is_named = [&](std::string_view text) { return words.find(text) != words.npos; };
+  const auto older = std::ranges::find(handshake_revisions, offered) + 1;
+  if (older == handshake_revisions.end()) return std::nullopt;
+  const auto named = std::find_if(older, handshake_revisions.end(), is_named);
+  if (named != handshake_revisions.end()) return *named;
+  return is_named("version") ? std::optional(*older) : std::nullopt;
+}
+
 /// Strict older servers refuse an `initialize` that holds anything they do not know.
 bool may_be_strict(const Failure& refusal) {
   const int status = refusal.http_status;
@@ -173,16 +184,16 @@ void Handshake::on_initialize(const Response& response) {
   const auto& answer = std::get<rpc::Answer>(response);
   if (!answer.is_error) return on_initialized(answer.json);
 
-  if (const auto older = newest_handshake_revision(supported_revisions(answer))) {
-    offered_revision_ = *older;
-  }
   refusal_code_ = answer.error_code();
   handle(Event::initialize_refused, refusal(answer));
 }
 
 void Handshake::on_initialized(json::Text result) {
   const json::Text chosen = json::member(result, "protocolVersion");
-  const auto revision = newest_handshake_revision(json::list_of({chosen}));
+  // Early servers name the draft that 2024-11-05 was published from.
+  const auto revision = chosen == R"("2024-10-07")"
+                            ? handshake_revisions.back()
+                            : newest_handshake_revision(json::list_of({chosen}));
   if (!revision) return handle(Event::unknown_revision, no_common_revision(chosen));
   info_ = read_server_info(*revision, result, json::member(result, "serverInfo"));
   handle(Event::initialize_taken);
@@ -216,6 +227,10 @@ void Handshake::initialize() {
 }
 
 void Handshake::offer_less() {
+  if (const auto older = revision_after(failure_, offered_revision_)) {
+    offered_revision_ = *older;
+    return initialize();
+  }
   declaration_ = static_cast<Declaration>(static_cast<int>(declaration_) + 1);
   if (declaration_ == Declaration::nothing) offered_revision_ = handshake_revisions.back();
   initialize();
@@ -269,7 +284,9 @@ void Handshake::fail() {
 }
 
 Failure Handshake::refusal(const rpc::Answer& error) const {
-  const std::string words = error.error_message();
+  const json::Text supported = supported_revisions(error);
+  const std::string words =
+      concat(error.error_message(), supported.empty() ? "" : "; it supports ", supported);
   return {{Reason::invalid,
            concat(target_.subject, " refused to begin a session (",
                   safe_text(safe_log_line(words), 200), "); check its entry and its log.")}};

@@ -12,6 +12,7 @@ namespace {
 
 std::optional<std::string> mirrored_name(std::string_view method, json::Text params) {
   if (method == "resources/read") return json::string_member(params, "uri");
+  if (method.starts_with("tasks/")) return json::string_member(params, "taskId");
   if (method != "tools/call" && method != "prompts/get") return std::nullopt;
   return json::string_member(params, "name");
 }

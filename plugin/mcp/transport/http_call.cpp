@@ -1,13 +1,23 @@
 #include "mcp/transport/http_call.h"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
+#include "core/text/text.h"
 #include "mcp/dialect/elicitation.h"
 #include "mcp/dialect/user_interaction.h"
 #include "mcp/resend.h"
 #include "mcp/transport/http_failure.h"
 
 namespace interlude::mcp {
+namespace {
+
+std::string_view without_byte_order_mark(std::string_view body) {
+  return body.substr(body.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
+}  // namespace
 
 json::Text HttpCall::Ending::rpc_error() const {
   const auto message = rpc::parse_message(body);
@@ -77,35 +87,71 @@ void HttpCall::read_head(const HttpHead& head) {
   if (events_.accepted) events_.accepted(head);
 }
 
-void HttpCall::read_body(std::string_view bytes) {
-  if (const auto stream = stream_) {
-    const auto call = lifetime_.witness();
-    while (const auto event = stream->next(bytes)) {
-      events_.event(event->type, event->data);
-      if (call.ended()) return;
-    }
-    if (stream->overflowed()) end(size_failure(target_));
-    return;
+// Proxies and hand-written servers mislabel both formats, and their first bytes cannot be confused.
+void HttpCall::choose_format(std::string_view start) {
+  const auto starts_with = [&](std::string_view mark) { return start.starts_with(mark); };
+  if (starts_with("{") || starts_with("[{")) {
+    is_json_ = true;
+    stream_.reset();
+  } else if (!stream_ && std::ranges::any_of(std::array{"data:", "event:", "id:", "retry:", ":"},
+                                             starts_with)) {
+    stream_ = std::make_shared<rpc::EventStream>();
   }
+}
+
+void HttpCall::read_events(std::string_view bytes) {
+  const auto stream = stream_;
+  const auto call = lifetime_.witness();
+  finishing_event_.reset();
+  while (const auto event = stream->next(bytes)) {
+    events_.event(event->type, event->data);
+    if (call.ended()) return;
+  }
+  if (stream->overflowed()) return end(size_failure(target_));
+  if (trim(stream->unfinished()).ends_with('}')) {
+    finishing_event_ = clock_.after(Duration(250), [this] { finish_event(); });
+  }
+}
+
+// Some servers leave out the blank line after their answer. Whole JSON shows that none was cut off.
+void HttpCall::finish_event() {
+  if (stream_ && json::validate(stream_->unfinished())) read_events("\n\n\n");
+}
+
+void HttpCall::read_body(std::string_view bytes) {
+  if (succeeded() && !std::exchange(has_body_begun_, true)) {
+    bytes = without_byte_order_mark(bytes);
+    choose_format(trim(bytes));
+  }
+  if (stream_) return read_events(bytes);
+  if (head_.status == 202 && !is_json_) return;
 
   if (succeeded() && !is_json_) return end(content_failure(target_, head_));
   if (body_->size() + bytes.size() <= (succeeded() ? limits::message_bytes : limits::mebibyte)) {
     return body_->append(bytes);
   }
-  end(succeeded() ? size_failure(target_) : status_failure(target_, head_, token_));
+  end(succeeded() ? size_failure(target_) : status_failure());
 }
 
 void HttpCall::finish(const Result<>& transfer) {
   if (head_.status != 0 && !succeeded()) {
-    Failure failure = status_failure(target_, head_, token_);
+    Failure failure = status_failure();
     if (!wait_and_repeat(failure.cause)) end(std::move(failure));
     return;
   }
-  if (!transfer) return end(transfer_failure(target_, transfer.error()));
-
   const auto call = lifetime_.witness();
-  if (const auto body = body_; !body->empty()) events_.event("message", body->view());
-  if (!call.ended()) end(std::nullopt);
+  finish_event();
+  // An answer that has come whole counts, whatever became of its connection.
+  const auto body = call.ended() ? nullptr : body_;
+  if (body && !body->empty() && (transfer || json::validate(body->view()))) {
+    events_.event("message", body->view());
+  }
+  if (call.ended()) return;
+  end(transfer ? std::nullopt : std::optional(transfer_failure(target_, transfer.error())));
+}
+
+Failure HttpCall::status_failure() const {
+  return mcp::status_failure(target_, head_, body_->view(), token_);
 }
 
 bool HttpCall::wait_and_repeat(Cause cause) {
@@ -121,7 +167,7 @@ bool HttpCall::wait_and_repeat(Cause cause) {
   waiting_ = clock_.after(*head_.retry_after, [this, may_repeat] {
     go_on_if_wanted([this, may_repeat] {
       // Progress comes on another stream, and may have been behind the status.
-      if (!may_repeat()) return end(status_failure(target_, head_, token_));
+      if (!may_repeat()) return end(status_failure());
       ++resends_;
       start();
     });
@@ -131,8 +177,11 @@ bool HttpCall::wait_and_repeat(Cause cause) {
 
 void HttpCall::end(std::optional<Failure> failure) {
   exchange_.reset();
-  Ending ending{.failure = std::move(failure), .streamed = stream_ != nullptr};
-  if (!succeeded()) ending.body = body_->view();
+  finishing_event_.reset();
+  Ending ending{.failure = std::move(failure),
+                .streamed = stream_ != nullptr,
+                .is_deferred = head_.status == 202};
+  if (!succeeded()) ending.body = valid_utf8(body_->view());
   if (stream_) {
     ending.last_event_id = stream_->last_id();
     ending.retry = stream_->retry();

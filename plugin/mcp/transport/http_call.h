@@ -22,6 +22,8 @@ class HttpCall {
     std::string body;
     /// It was an event stream, which can say how it is to be resumed.
     bool streamed = false;
+    /// It was a 202, which leaves any answer to another stream.
+    bool is_deferred = false;
     std::optional<std::string> last_event_id;
     std::optional<Duration> retry;
 
@@ -57,8 +59,12 @@ class HttpCall {
   void send(std::string token);
   void read_head(const HttpHead& head);
   void read_body(std::string_view bytes);
+  void choose_format(std::string_view start);
+  void read_events(std::string_view bytes);
+  void finish_event();
   void finish(const Result<>& transfer);
   bool wait_and_repeat(Cause cause);
+  Failure status_failure() const;
   void end(std::optional<Failure> failure);
   bool succeeded() const { return head_.status >= 200 && head_.status < 300; }
 
@@ -77,6 +83,8 @@ class HttpCall {
 
   HttpHead head_;
   bool is_json_ = false;
+  bool has_body_begun_ = false;
+  Handle finishing_event_;
   // Shared, since an event points into them and may destroy the call.
   std::shared_ptr<rpc::ByteBuffer> body_;
   std::shared_ptr<rpc::EventStream> stream_;

@@ -2,6 +2,7 @@
 
 #include "core/text/strings.h"
 #include "core/text/text.h"
+#include "mcp/transport/stated_reason.h"
 #include "rpc/framing.h"
 
 namespace interlude::mcp {
@@ -37,17 +38,20 @@ Failure transfer_failure(const Target& target, const Error& cause) {
                                                          : Cause::other};
 }
 
-Failure status_failure(const Target& target, const HttpHead& head, std::string token) {
+Failure status_failure(const Target& target, const HttpHead& head, std::string_view body,
+                       std::string token) {
   // A gateway's 5xx does not say whether the server behind it had begun.
   const bool may_have_run = head.status >= 500;
   const bool is_page = media_type(head) == "text/html";
+  const SafeText reason = stated_reason(body, std::get<HttpAddress>(target.address), token);
 
-  Failure failure{
-      .error = {may_have_run ? Reason::outcome_unknown : Reason::unavailable,
-                concat(target.subject, " answered HTTP ", head.status,
-                       is_page ? " with an HTML page" : "", "; ", remedy_for(head), ".")},
-      .cause = cause_of(head),
-      .http_status = head.status};
+  Failure failure{.error = {may_have_run ? Reason::outcome_unknown : Reason::unavailable,
+                            concat(target.subject, " answered HTTP ", head.status,
+                                   is_page ? " with an HTML page" : "",
+                                   reason.empty() ? "" : concat(" (", reason, ')'), "; ",
+                                   remedy_for(head), ".")},
+                  .cause = cause_of(head),
+                  .http_status = head.status};
 
   std::string challenge = find_header(head.headers, "WWW-Authenticate").value_or("");
   const bool wants_scope = challenge.find("insufficient_scope") != challenge.npos;

@@ -10,7 +10,8 @@ namespace interlude::mcp {
 
 Failure transfer_failure(const Target& target, const Error& cause);
 /// `token` is the one that was sent.
-Failure status_failure(const Target& target, const HttpHead& head, std::string token);
+Failure status_failure(const Target& target, const HttpHead& head, std::string_view body,
+                       std::string token);
 Failure content_failure(const Target& target, const HttpHead& head);
 Failure size_failure(const Target& target);
 Failure unanswered_failure(const Target& target);

@@ -5,6 +5,7 @@
 #include "link/url.h"
 #include "mcp/transport/http_failure.h"
 #include "mcp/transport/outbox.h"
+#include "mcp/transport/session_check.h"
 
 namespace interlude::mcp {
 namespace {
@@ -40,11 +41,13 @@ class SseTransport final : public Transport {
 
   bool abandon(uint64_t id) override {
     posts_.erase(id);
+    checks_.erase(id);
     return false;
   }
 
   void begin_session(std::string_view, const rpc::Outgoing& initialized,
                      Callback<void()> ready) override {
+    has_begun_ = true;
     outbox_.post(post_of(endpoint_, initialized, {}), std::move(ready));
   }
 
@@ -74,6 +77,22 @@ class SseTransport final : public Transport {
     posts_.erase(id);
     // The answer comes on the stream, so the body of an accepted POST may be anything.
     if (!ending.failure || ending.failure->http_status / 100 == 2) return;
+    if (!has_begun_ || !SessionCheck::is_needed_after(ending, true)) return conclude(id, ending);
+
+    // A proxy may keep the stream open after the server behind it has restarted.
+    const auto lost = [this, id](const Failure& failure) {
+      checks_.erase(id);
+      const auto transport = lifetime_.witness();
+      events_.ended(lost_session_failure(target_));
+      if (!transport.ended()) events_.failed(id, failure);
+    };
+    const auto alive = [this, id](const HttpCall::Ending& doubted) { conclude(id, doubted); };
+    checks_.try_emplace(id, clock_, target_, endpoint_, Headers(), id, ending,
+                        SessionCheck::Events{lost, alive});
+  }
+
+  void conclude(uint64_t id, const HttpCall::Ending& ending) {
+    checks_.erase(id);
     if (ending.is_answer()) {
       return events_.refused(id, ending.rpc_error());
     }
@@ -102,7 +121,9 @@ class SseTransport final : public Transport {
   Events events_;
   Outbox outbox_;
   std::string endpoint_;
+  bool has_begun_ = false;
   std::map<uint64_t, HttpCall> posts_;
+  std::map<uint64_t, SessionCheck> checks_;
   HttpCall stream_;
   Lifetime lifetime_;
 };

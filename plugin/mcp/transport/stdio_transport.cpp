@@ -93,7 +93,8 @@ class StdioTransport final : public Transport {
     // .NET and PowerShell begin their output with one.
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
-    if (line.starts_with('{') || line.starts_with("[{")) return events_.received(line);
+    const bool is_batch = line.starts_with('[') && trim(line.substr(1)).starts_with('{');
+    if (line.starts_with('{') || is_batch) return events_.received(line);
     stderr_.take_line(line);
   }
 

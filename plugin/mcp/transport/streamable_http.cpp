@@ -37,9 +37,10 @@ class StreamableHttp final : public Transport {
     Flow& flow = flows_[request.id];
     const Headers& stateless_headers = request.sending.stateless_headers;
     flow.is_stateless = !stateless_headers.empty();
-    call(request.id,
-         post_of(url(), request.message, flow.is_stateless ? stateless_headers : session_headers()),
-         request.method, request.sending);
+    HttpRequest post =
+        post_of(url(), request.message, flow.is_stateless ? stateless_headers : session_headers());
+    post.outlives_exchange = request.sending.is_last_word;
+    call(request.id, std::move(post), request.method, request.sending);
     return {};
   }
 
@@ -76,6 +77,7 @@ class StreamableHttp final : public Transport {
     paused_ = paused;
     for (auto& [id, flow] : flows_) {
       if (flow.call) flow.call->set_paused(paused);
+      if (flow.check) flow.check->set_paused(paused);
     }
   }
 
@@ -83,6 +85,7 @@ class StreamableHttp final : public Transport {
   /// The messages for one request, or those for none, across reconnections.
   struct Flow {
     std::optional<HttpCall> call;
+    std::optional<SessionCheck> check;
     bool is_stateless = false;
     bool answered = false;
     bool has_streamed = false;
@@ -103,10 +106,8 @@ class StreamableHttp final : public Transport {
         clock_, target_, std::move(request),
         HttpCall::Events{
             .accepted = [this, id](const HttpHead& head) { accept(id, head); },
-            .event =
-                [this](std::string_view type, std::string_view data) {
-                  if (type == "message") events_.received(data);
-                },
+            .event = [this, id](std::string_view type,
+                                std::string_view data) { read(id, type, data); },
             .ended = [this, id](const HttpCall::Ending& ending) { review(id, ending); },
             .is_still_wanted = sending.is_still_wanted,
             .has_progressed = sending.has_progressed},
@@ -135,6 +136,20 @@ class StreamableHttp final : public Transport {
     if (flow.has_streamed && flow.last_event_id.empty()) events_.interrupted();
   }
 
+  void read(uint64_t id, std::string_view type, std::string_view data) {
+    if (type == "endpoint" && revision_.empty()) {
+      // An HTTP+SSE server that opens its stream for any method.
+      flows_.erase(id);
+      return events_.failed(id, status_failure(target_, {.status = 405}, "", ""));
+    }
+    if (type != "message") return;
+    const auto error = id == standalone ? std::nullopt : SessionCheck::error_within_success(data);
+    if (!error || flows_[id].answered || flows_[id].has_streamed) return events_.received(data);
+    // On a request's own response, an error that names no request is that one's.
+    const json::Text named = rpc::id_in_head(data);
+    named.empty() || named == json::number(id) ? review(id, *error) : events_.received(data);
+  }
+
   void become_ready() {
     starting_.reset();
     if (const auto ready = std::exchange(ready_, {})) ready();
@@ -144,31 +159,33 @@ class StreamableHttp final : public Transport {
     const Flow& flow = flows_[id];
     // Before the standalone stream has ever opened, a 404 only means that there is no such route.
     // A request that has streamed has run, whatever became of its session.
-    const bool may_be_lost = !flow.is_stateless && !revision_.empty() && !session_id_.empty() &&
-                             !flow.answered && flow.has_streamed == (id == standalone);
-    if (may_be_lost && session_check::is_needed_after(ending)) return check_session(id, ending);
-    conclude(id, ending);
+    const bool may_be_lost = !flow.is_stateless && !revision_.empty() && !flow.answered &&
+                             flow.has_streamed == (id == standalone);
+    const bool has_faltered = id == standalone && ending.failure && ending.failure->http_status == 500;
+    const bool is_doubtful =
+        may_be_lost && !has_faltered && SessionCheck::is_needed_after(ending, !session_id_.empty());
+    is_doubtful ? check_session(id, ending) : conclude(id, ending);
   }
 
-  void check_session(uint64_t id, const HttpCall::Ending& ending) {
-    const json::OwnedText ping_id = json::quote(concat("session-check-", ++session_checks_));
-    const auto checked = [this, id, ping_id, first = ending](const HttpCall::Ending& ping) mutable {
-      // No tool has had a say in how the standalone stream was turned away.
-      if (id == standalone) first.body.clear();
-      if (!session_check::confirms_loss(first, ping, ping_id)) {
-        first.failure->error.reason = Reason::outcome_unknown;
-        return conclude(id, first);
-      }
+  void check_session(uint64_t id, HttpCall::Ending ending) {
+    // No tool has had a say in how the standalone stream was turned away.
+    if (id == standalone) ending.body.clear();
+    const auto lost = [this, id](const Failure& failure) {
       flows_.erase(id);
+      flows_.erase(standalone);
       const auto transport = lifetime_.witness();
-      const Failure failure = expire();
+      if (!std::exchange(expired_, true)) events_.ended(lost_session_failure(target_));
       if (!transport.ended() && id != standalone) events_.failed(id, failure);
     };
-    std::optional<HttpCall>& call = flows_[id].call;
-    call.emplace(
-        clock_, target_, session_check::ping(url(), ping_id, session_headers()),
-        HttpCall::Events{.event = [](std::string_view, std::string_view) {}, .ended = checked});
-    call->set_paused(paused_);
+    const auto alive = [this, id](const HttpCall::Ending& doubted) {
+      flows_[id].check.reset();
+      conclude(id, doubted);
+    };
+    Flow& flow = flows_[id];
+    flow.call.reset();
+    flow.check.emplace(clock_, target_, url(), session_headers(), ++session_checks_,
+                       std::move(ending), SessionCheck::Events{lost, alive});
+    flow.check->set_paused(paused_);
   }
 
   void conclude(uint64_t id, const HttpCall::Ending& ending) {
@@ -178,6 +195,8 @@ class StreamableHttp final : public Transport {
     const bool was_resuming = flow.has_streamed;
     remember(flow, ending);
     if (id == standalone) return review_standalone(flow, ending);
+    // The answer is to come on the standalone stream.
+    if (ending.is_deferred && flows_.contains(standalone)) return (void)flows_.erase(id);
 
     constexpr int most_failures = 10;
     const bool resumable = !flow.is_stateless && !flow.last_event_id.empty();
@@ -248,16 +267,6 @@ class StreamableHttp final : public Transport {
     const int status = ending.failure->http_status;
     if (reason == Reason::limit || reason == Reason::blocked) return false;
     return status == 0 || status == 401 || status == 429 || status > 501;
-  }
-
-  Failure expire() {
-    Failure failure{
-        .error = {Reason::unavailable,
-                  concat(target_.subject, " has forgotten its session. Call it again.")},
-        .cause = Cause::session_gone};
-    flows_.erase(standalone);
-    if (!std::exchange(expired_, true)) events_.ended(failure);
-    return failure;
   }
 
   Headers session_headers() const {

@@ -60,6 +60,8 @@ struct Sending {
   Callback<bool()> has_progressed;
   /// Whose request it is, for a shared server's questions.
   SafeText caller;
+  /// It is to arrive even if we exit at once.
+  bool is_last_word = false;
 };
 
 /// Carries messages to one server and back. A Connection owns it, and any event may destroy it.

@@ -21,7 +21,7 @@ class CachedLists : public GatewayTest {
   std::vector<std::string> cache_files() { return machine->files.list(Path(folder)); }
 
   const std::string folder = "/home/user/.local/state/interlude/lists";
-  const std::string one_tool = R"([{"name":"mail__send"}])";
+  const std::string one_tool = R"([{"inputSchema":{"type":"object"},"name":"mail__send"}])";
   FakeAgent next{machine, servers};
   std::string greeting;
 };
@@ -35,7 +35,7 @@ TEST_F(CachedLists, AnswerTheGreetingAndTheListWithNoStart) {
 
 TEST_F(CachedLists, AnswerForOneServerInItsOwnWords) {
   fill_cache({.server = "mail"});
-  EXPECT_EQ(list_anew({.server = "mail"}), R"([{"name":"send"}])");
+  EXPECT_EQ(list_anew({.server = "mail"}), R"([{"inputSchema":{"type":"object"},"name":"send"}])");
   EXPECT_EQ(at(greeting, "serverInfo", "name"), R"("own")");
   EXPECT_EQ(at(greeting, "capabilities", "tools"), R"({"listChanged":true})");
   EXPECT_EQ(mail.starts, 0);

@@ -27,9 +27,11 @@ TEST_F(Lists, HoldEveryPageOfEveryServerWithItsBytes) {
       chat.take("tools/list"),
       R"({"tools":[{"annotations":{"readOnlyHint":true},"x":1.0,"name":"a"}],"nextCursor":"2"})");
   chat.reply(chat.take("tools/list"), R"({"tools":[{"name":"b"},{"name":"b"},{"title":"?"}]})");
-  EXPECT_EQ(at(agent.answer_to(id), "result", "tools"),
-            R"([{"annotations":{"readOnlyHint":true},"x":1.0,"name":"chat__a"},)"
-            R"({"name":"chat__b"},{"name":"mail__send"}])");
+  EXPECT_EQ(
+      at(agent.answer_to(id), "result", "tools"),
+      R"([{"annotations":{"readOnlyHint":true},"x":1.0,"name":"chat__a",)"
+      R"("inputSchema":{"type":"object"}},{"name":"chat__b","inputSchema":{"type":"object"}},)"
+      R"({"inputSchema":{"type":"object"},"name":"mail__send"}])");
 }
 
 TEST_F(Lists, ABrokenServerHidesNoOther) {
@@ -151,7 +153,7 @@ TEST_F(Lists, OneServerKeepsItsPagesAndItsFilter) {
   mail.results["tools/list"] = R"({"nextCursor":"2","tools":[{"name":"send"},{"name":"a.b"}]})";
   begin("{}", {.server = "mail"});
   EXPECT_EQ(at(agent.ask("tools/list", R"({"cursor":"1"})"), "result"),
-            R"({"nextCursor":"2","tools":[{"name":"a.b"}]})");
+            R"({"nextCursor":"2","tools":[{"name":"a.b","inputSchema":{"type":"object"}}]})");
   EXPECT_THAT(mail.heard, HasSubstr(R"("cursor":"1")"));
   EXPECT_EQ(at(agent.answer_to(agent.call("send")), "error", "code"), "-32602");
   EXPECT_EQ(chat.starts, 0);

@@ -130,7 +130,7 @@ struct FakeServer : FakePeer {
                 R"({"protocolVersion":"2025-11-25","serverInfo":{"name":"own","version":"7"},)"
                 R"("instructions":"Be brief.","capabilities":{"tools":{},"prompts":{},)"
                 R"("resources":{"subscribe":true},"logging":{},"tasks":{}}})"},
-               {"tools/list", R"({"tools":[{"name":"send"}]})"},
+               {"tools/list", R"({"tools":[{"inputSchema":{"type":"object"},"name":"send"}]})"},
                {"prompts/list", R"({"prompts":[]})"},
                {"resources/list", R"({"resources":[]})"},
                {"resources/templates/list", R"({"resourceTemplates":[]})"}};

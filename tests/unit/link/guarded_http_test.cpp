@@ -131,15 +131,26 @@ TEST_F(GuardedHttpTest, SendsAPostOnWithinItsOrigin) {
 }
 
 TEST_F(GuardedHttpTest, SendsAPostNowhereElse) {
-  for (const auto& [status, location, reason] : {std::tuple{301, "/new", "unavailable"},
-                                                 {303, "/result", "outcome_unknown"},
-                                                 {307, "https://other.example/", "blocked"},
-                                                 {308, "https://mcp.example:8443/", "blocked"}}) {
+  for (const auto& [status, location, reason] :
+       {std::tuple{301, "https://other.example/", "blocked"},
+        {303, "/result", "outcome_unknown"},
+        {307, "https://other.example/", "blocked"},
+        {308, "https://mcp.example:8443/", "blocked"}}) {
     send({.method = "POST", .url = server, .body = "{}"});
     redirect(status, location);
     EXPECT_EQ(heard, reason);
     EXPECT_EQ(http.last().request.url, server);
   }
+}
+
+TEST_F(GuardedHttpTest, FollowsItsHostToHttpsWithTheRequestIntact) {
+  server = "http://mcp.example/mcp";
+  send({.method = "POST", .url = server, .headers = {{"X-Key", "b"}}, .body = "{}"});
+  redirect(301, "https://mcp.example/mcp");
+  const HttpRequest& request = http.last().request;
+  EXPECT_EQ(concat(request.method, ' ', request.url, ' ', request.body.view()),
+            "POST https://mcp.example/mcp {}");
+  EXPECT_EQ(request.headers, (Headers{{"X-Key", "b"}}));
 }
 
 TEST_F(GuardedHttpTest, CredentialsStayWithTheirOrigin) {
@@ -152,8 +163,8 @@ TEST_F(GuardedHttpTest, CredentialsStayWithTheirOrigin) {
 
 TEST_F(GuardedHttpTest, JudgesEachRedirect) {
   http.addresses["inside.example"] = "192.168.0.1";
-  for (const char* const location :
-       {"http://mcp.example/", "//127.1/", "https://inside.example/", "ftp://a.example/"}) {
+  for (const char* const location : {"http://other.example/", "http://mcp.example:8080/",
+                                     "//127.1/", "https://inside.example/", "ftp://a.example/"}) {
     send({.url = server});
     redirect(302, location);
     EXPECT_EQ(heard, "blocked") << location;
