@@ -49,8 +49,13 @@ void Service::serve(const Request& call) {
 
   const bool wants_link =
       std::ranges::any_of(demanded_[number], [](const Ask& ask) { return !ask.url.empty(); });
-  if (wants_link && !cleared_.erase(number) && !is_signed_in_for(number)) return refuse(call);
-  if (!context_.chance("server wants yet more", 30)) return succeed(call);
+  // Hardly any call would otherwise get to its last round.
+  const bool is_never_satisfied =
+      !context_.is_calm() && context_.random.fixed_for("server is never satisfied", 6) == 0;
+  if (!is_never_satisfied) {
+    if (wants_link && !cleared_.erase(number) && !is_signed_in_for(number)) return refuse(call);
+    if (!context_.chance("server wants yet more", 30)) return succeed(call);
+  }
   demanded_.erase(number);
   refuse(call);
 }
