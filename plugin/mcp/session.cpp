@@ -4,9 +4,9 @@
 
 #include "core/text/strings.h"
 #include "core/text/text.h"
+#include "mcp/dialect/dialects.h"
 #include "mcp/dialect/elicitation.h"
 #include "mcp/dialect/input_required.h"
-#include "mcp/dialect/user_interaction.h"
 
 namespace interlude::mcp {
 
@@ -167,8 +167,7 @@ Outcome Session::interpret(const Response& response) const {
   const auto& answer = std::get<rpc::Answer>(response);
 
   if (answer.is_error && !info_.is_stateless()) {
-    if (auto refusal = user_interaction::read_refusal(answer)) return std::move(*refusal);
-    if (auto refusal = elicitation::read_refusal(answer)) return std::move(*refusal);
+    if (auto refusal = read_refusal(answer)) return std::move(*refusal);
   }
   return answer;
 }
@@ -211,18 +210,12 @@ void Session::on_request(const rpc::Message& request, rpc::Reply reply) {
   if (request.method == "ping") return reply.result("{}");
   if (request.method == "roots/list") return reply.result(options_.roots());
 
-  const bool may_ask = events_ && !info_.is_stateless();
-  if (may_ask && request.method == user_interaction::create_method) {
-    auto link = user_interaction::read_request(request.params);
-    if (!link) return reply.error(link.error());
-    return events_->requested({std::move(*link), std::move(reply), user_interaction::answer});
-  }
-  if (may_ask && request.method == elicitation::create_method) {
-    auto demand = elicitation::read_request(request.params);
-    if (!demand) return reply.error(demand.error());
-    return events_->requested({std::move(*demand), std::move(reply), elicitation::answer});
-  }
-  reply.error(rpc::code::method_not_found, "Method not found");
+  const Dialect* const dialect =
+      events_ && !info_.is_stateless() ? dialect_of_request(request.method) : nullptr;
+  if (!dialect) return reply.error(rpc::code::method_not_found, "Method not found");
+  auto demand = dialect->read_request(request.params);
+  if (!demand) return reply.error(demand.error());
+  events_->requested({std::move(*demand), std::move(reply), dialect->answer});
 }
 
 void Session::on_notification(const rpc::Message& notification) {

@@ -15,7 +15,7 @@ json::Text flat_or_nested(json::Text object, std::string_view name) {
 
 }  // namespace
 
-Result<LinkDemand> read_request(json::Text params) {
+Result<std::variant<LinkDemand, FormDemand>> read_request(json::Text params) {
   const json::Text id = flat_or_nested(params, "id");
   auto url = json::as_string(flat_or_nested(params, "url"));
   if (json::as_string(flat_or_nested(params, "type")) != "ua") {
@@ -36,7 +36,7 @@ std::optional<Refusal> read_refusal(const rpc::Answer& error) {
   if (error.error_code() != refusal_code) return std::nullopt;
   auto link = read_request(json::member(error.json, "data"));
   if (!link) return std::nullopt;
-  return Refusal{.demands = {{.what = std::move(*link)}}};
+  return Refusal{.demands = {{.what = std::get<LinkDemand>(std::move(*link))}}};
 }
 
 void answer(rpc::Reply& reply, Consent consent, json::Text) {

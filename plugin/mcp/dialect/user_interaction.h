@@ -11,7 +11,7 @@ namespace interlude::mcp::user_interaction {
 inline constexpr std::string_view create_method = "interaction/create";
 inline constexpr int refusal_code = -32003;
 
-Result<LinkDemand> read_request(json::Text params);
+Result<std::variant<LinkDemand, FormDemand>> read_request(json::Text params);
 /// Nothing for any other error, even one with the same code.
 std::optional<Refusal> read_refusal(const rpc::Answer& error);
 void answer(rpc::Reply& reply, Consent consent, json::Text content);

@@ -4,8 +4,7 @@
 #include <utility>
 
 #include "core/text/text.h"
-#include "mcp/dialect/elicitation.h"
-#include "mcp/dialect/user_interaction.h"
+#include "mcp/dialect/dialects.h"
 
 namespace interlude::mcp {
 namespace {
@@ -138,8 +137,7 @@ void TaskFollower::on_result(const Result<rpc::Answer>& answer, bool had_ended) 
 
   polling_.reset();
   if (has_failed) {
-    if (auto refusal = user_interaction::read_refusal(*answer)) return events_.ended(*refusal);
-    if (auto refusal = elicitation::read_refusal(*answer)) return events_.ended(*refusal);
+    if (auto refusal = read_refusal(*answer)) return events_.ended(*refusal);
     // The SDKs store no result for a task that throws, and say only that.
     const bool is_about_task =
         answer->error_message().find(json::as_string(task_.id).value_or("")) != std::string::npos;

@@ -5,8 +5,7 @@
 #include <utility>
 
 #include "core/text/text.h"
-#include "mcp/dialect/elicitation.h"
-#include "mcp/dialect/user_interaction.h"
+#include "mcp/dialect/dialects.h"
 #include "mcp/resend.h"
 #include "mcp/transport/http_failure.h"
 
@@ -27,7 +26,7 @@ json::Text HttpCall::Ending::rpc_error() const {
 
 bool HttpCall::Ending::is_refusal() const {
   const rpc::Answer error{.is_error = true, .json = rpc_error()};
-  return user_interaction::read_refusal(error) || elicitation::read_refusal(error);
+  return read_refusal(error).has_value();
 }
 
 HttpCall::HttpCall(Clock& clock, const Target& target, HttpRequest request, Events events,
