@@ -18,7 +18,7 @@
 namespace interlude::broker {
 
 /// The links that one server brings without asking: through an opener, in its log or in an answer.
-/// It makes one question of all that belong together. docs/revisions.md gives the rules.
+/// It makes one question of all that belong together. docs/servers.md gives the rules.
 class CaughtLinks {
  public:
   explicit CaughtLinks(Server& server);
