@@ -6,7 +6,7 @@ import { join, relative } from 'node:path';
 
 const plugin = process.argv[2] ?? join(import.meta.dirname, '../plugin');
 
-const pureLibraries = /^(boost\/json\/|boost\/(json|describe)\.hpp$|boost\/mp11\/|unicode\/|sodium\/(crypto_hash_sha256|utils)\.h$)/;
+const pureLibraries = /^(boost\/json\/|boost\/(json|describe)\.hpp$|boost\/mp11\/|toml\+\+\/|unicode\/|sodium\/(crypto_hash_sha256|utils)\.h$)/;
 const impureStandardHeaders = new Set([
   ...['csignal', 'cstdio', 'ctime', 'filesystem', 'fstream', 'iostream', 'random'],
   ...['condition_variable', 'future', 'mutex', 'shared_mutex', 'thread'],

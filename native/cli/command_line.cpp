@@ -1,5 +1,6 @@
 #include "native/cli/command_line.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 
@@ -84,6 +85,7 @@ class Parser {
     app_.set_version_flag("-V,--version", concat("interlude ", version()), "Print the version");
     add_shared_options(app_, true);
 
+    add_setup();
     add_terminal_commands();
     add_config_commands();
     add_secret_commands();
@@ -102,8 +104,9 @@ class Parser {
     // The library would read commands and lists in the words of a server's own command.
     const std::vector<std::string> all(arguments, arguments + count);
     const auto dashes = std::ranges::find(all, "--");
-    if (dashes != all.end() && command_in(all) == "add") {
-      server_command_.assign(dashes + 1, all.end());
+    if (dashes != all.end() && (command_in(all) == "add" || command_in(all) == "mcp")) {
+      wraps_ = command_in(all) == "mcp";
+      (wraps_ ? wrapping_.command : server_command_).assign(dashes + 1, all.end());
       count = static_cast<int>(dashes - all.begin());
     }
     try {
@@ -121,6 +124,16 @@ class Parser {
 
  private:
   static constexpr int usage_status = static_cast<int>(terminal::ExitStatus::usage);
+
+  void add_setup() {
+    auto& setup = add("setup", "Wrap your agents' servers where they stand", help::setup,
+                      [this] { return setup_; });
+    add_words(setup, "AGENT", setup_.agents, "Only these agents");
+    setup.add_flag_callback(
+        "--dry-run", [this] { setup_.is_dry_run = true; }, "Only show the change");
+    setup.add_flag_callback("-y,--yes", [this] { setup_.is_confirmed = true; }, "Do not ask");
+    setup.add_flag_callback("--undo", [this] { setup_.undoes = true; }, "Unwrap them again");
+  }
 
   void add_terminal_commands() {
     add("demo", "Play the whole flow against a built-in server", help::demo,
@@ -257,12 +270,13 @@ class Parser {
     add_text(mcp, "--server", server_, "Offer this server alone, as it is")->type_name("SERVER");
     add_text(mcp, "--answer-within", seconds_, "Answer in time, even while the user is asked")
         ->type_name("SECONDS");
+    add_wrapping_options(mcp);
     mcp.callback([this] {
       const std::optional<Duration> limit = parse_seconds(seconds_.value_or(""));
       if (seconds_ && !limit) {
         throw CLI::ValidationError("--answer-within takes seconds: more than 0, and up to a day");
       }
-      invocation_.task = ServeAgent{server_, limit};
+      invocation_.task = ServeAgent{server_, limit, checked_wrapping(), own_variables_};
     });
 
     auto& serve = add_subcommand("serve", "Serve an editor on stdio", help::serve, false);
@@ -277,6 +291,48 @@ class Parser {
     auto& multiplexer = *app_.add_subcommand("multiplexer")->group(hidden);
     add_text(multiplexer, "SOCKET", file_, "Where it listens")->required();
     multiplexer.callback([this] { invocation_.task = Multiplex{Path(*file_)}; });
+  }
+
+  void add_wrapping_options(CLI::App& mcp) {
+    const auto add_option = [&](const char* name, const char* type, const char* summary,
+                                Callback<void(const std::string&)> take) {
+      const CLI::callback_t store = [this, take = std::move(take)](const CLI::results_t& given) {
+        wraps_ = true;
+        std::ranges::for_each(given, take);
+        return true;
+      };
+      mcp.add_option(name, store, summary)->type_name(type)->take_all()->group("Wrapping a server");
+    };
+    add_option("--name", "NAME", "What prompts call it",
+               [this](const std::string& name) { wrapping_.name = name; });
+    add_option("--url", "URL", "The remote server, in place of a command",
+               [this](const std::string& url) { wrapping_.url = url; });
+    add_option("--url-env", "VARIABLE", "As --url, for an address that holds a secret",
+               [this](const std::string& name) { wrapping_.url_variable = name; });
+    add_option("--header", "'K: V'", "Send this header; others can see a command line",
+               [this](const std::string& line) { wrapping_.headers.push_back(line); });
+    add_option("--header-env", "K[=VARIABLE]", "Send a header with a variable's value",
+               [this](const std::string& pair) { wrapping_.header_variables.push_back(pair); });
+    add_option("--bearer-env", "VARIABLE", "Send a variable's value as a bearer token",
+               [this](const std::string& name) { wrapping_.bearer_variable = name; });
+    add_option("--own-env", "NAME=VALUE", "Set a variable for Interlude, not for the server",
+               [this](const std::string& pair) { own_variables_.push_back(pair); });
+    mcp.add_flag_callback(
+           "--sse", [this] { wraps_ = wrapping_.prefers_sse = true; },
+           "Try the older SSE transport first")
+        ->group("Wrapping a server");
+  }
+
+  std::optional<config::Wrapping> checked_wrapping() const {
+    if (!wraps_) return std::nullopt;
+    if (server_) throw CLI::ValidationError("--server picks a configured server, and wraps none");
+    if (const Result<> checked = wrapping_.check(); !checked) {
+      throw CLI::ValidationError(checked.error().message);
+    }
+    for (const std::string& pair : own_variables_) {
+      if (pair.find('=') + 1 < 2) throw CLI::ValidationError("--own-env takes NAME=VALUE");
+    }
+    return wrapping_;
   }
 
   CLI::App& add(const char* name, const char* summary, const char* footer,
@@ -364,6 +420,10 @@ class Parser {
   Invocation invocation_;
   bool takes_all_ = false;
   bool watches_ = false;
+  terminal::Setup setup_;
+  bool wraps_ = false;
+  config::Wrapping wrapping_;
+  std::vector<std::string> own_variables_;
   std::optional<std::string> server_;
   std::optional<std::string> tool_;
   std::optional<std::string> subject_;

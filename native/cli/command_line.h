@@ -3,7 +3,9 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
+#include "config/parse/wrapping.h"
 #include "core/path.h"
 #include "core/ports/clock.h"
 #include "terminal/command.h"
@@ -22,6 +24,9 @@ struct ServeEditor {};
 struct ServeAgent {
   std::optional<std::string> server;
   std::optional<Duration> answer_within;
+  std::optional<config::Wrapping> wrapping;
+  /// Each is NAME=VALUE, for this process and not for the server that it wraps.
+  std::vector<std::string> own_variables;
 };
 
 struct ServeDemo {};

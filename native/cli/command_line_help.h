@@ -4,6 +4,7 @@
 namespace interlude::native::help {
 
 inline constexpr const char* program = R"(Examples:
+  interlude setup
   interlude demo
   interlude list github
   interlude call github search_issues query=is:open
@@ -23,6 +24,16 @@ Exit codes:
   130  cancelled with Ctrl-C
 
 `interlude COMMAND --help` has more. NO_COLOR turns colours off.)";
+
+inline constexpr const char* setup =
+    R"(It puts `interlude mcp` around each server in the agents' user-level files, shows
+the change and asks. The agents are claude-code, codex, gemini, opencode, cursor
+and claude-desktop.
+
+Examples:
+  interlude setup
+  interlude setup --dry-run codex
+  interlude setup --undo)";
 
 inline constexpr const char* demo =
     R"(It needs no configuration, account or network. With no terminal it approves its
@@ -168,9 +179,12 @@ Examples:
 
 inline constexpr const char* mcp =
     R"(Give this to an agent as a stdio server. Its servers' questions appear in your
-editor, in the agent, in `interlude inbox` or on the desktop.
+editor, in the agent, in `interlude inbox` or on the desktop. With a command
+after --, or with --url, it stands in for that one server.
 
 Examples:
+  interlude mcp --name notes -- npx -y notes-server
+  interlude mcp --name mail --url https://mail.example.com/mcp
   interlude mcp
   interlude mcp --server github --answer-within 25)";
 

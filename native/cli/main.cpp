@@ -4,6 +4,8 @@
 #include <exception>
 #include <stdexcept>
 
+#include <uv.h>
+
 #include "demo/demo_server.h"
 #include "editor/editor_front.h"
 #include "gateway/gateway_front.h"
@@ -12,7 +14,9 @@
 #include "native/cli/stand_in.h"
 #include "native/cli/terminal.h"
 #include "native/platform/this_process.h"
+#include "native/process/environment.h"
 #include "native/runtime.h"
+#include "setup/lasting_program.h"
 #include "terminal/terminal_front.h"
 
 // Each `run` joins one front to the real ports, and turns the loop until that front is done.
@@ -37,17 +41,32 @@ int run(const Notice& notice, const terminal::Flags& /*flags*/) {
 
 int run(const ServeEditor& /*task*/, const terminal::Flags& flags) {
   Runtime runtime;
+  setup::refresh_program_copy(runtime.ports());
   editor::EditorFront front(runtime.ports(), runtime.browser(), runtime.stdio(),
                             {.config_file = flags.config_file, .exit = stopper(runtime)});
   return run_until_it_leaves(runtime, front);
 }
 
+/// Also sets our own variables, so it comes before anything reads them.
+std::optional<config::WrappedServer> wrapped_server(const ServeAgent& task) {
+  if (!task.wrapping) return std::nullopt;
+  config::WrappedServer wrapped{*task.wrapping};
+  for (const std::string& pair : task.own_variables) {
+    const std::string name = pair.substr(0, pair.find('='));
+    wrapped.agents_variables.emplace(name, own_variable(name.c_str()));
+    uv_os_setenv(name.c_str(), pair.substr(name.size() + 1).c_str());
+  }
+  return wrapped;
+}
+
 int run(const ServeAgent& task, const terminal::Flags& flags) {
+  std::optional<config::WrappedServer> wrapped = wrapped_server(task);
   Runtime runtime;
   gateway::GatewayFront front(runtime.ports(), runtime.browser(), runtime.notifier(),
                               runtime.stdio(),
                               {.config_file = flags.config_file,
                                .server = task.server,
+                               .wrapped = std::move(wrapped),
                                .answer_within = task.answer_within,
                                .exit = stopper(runtime)});
   return run_until_it_leaves(runtime, front);

@@ -20,6 +20,10 @@ class SystemHost final : public Host {
   Path working_directory() const override { return current_directory(); }
   Path executable() const override { return executable_; }
   int process_id() const override;
+  std::vector<Path> policy_folders() const override { return system_policy_folders(); }
+  std::map<std::string, Path> folder_variables() const override {
+    return system_folder_variables();
+  }
   std::string random_bytes(size_t count) override;
   std::optional<std::string> registrable_domain(const std::string& host) override;
   void log(const SafeText& line) override { log_line(line); }

@@ -115,7 +115,9 @@ std::optional<FileStatus> SystemFiles::status(const Path& path) {
   return FileStatus{.size = found.statbuf.st_size,
                     .modified = second + std::chrono::nanoseconds(found.statbuf.st_mtim.tv_nsec),
                     .is_folder = is_kind(found, S_IFDIR),
-                    .is_own = is_own(path, found.statbuf)};
+                    .is_own = is_own(path, found.statbuf),
+                    .is_read_only = (found.statbuf.st_mode & 0200) == 0,
+                    .has_other_names = found.statbuf.st_nlink > 1};
 }
 
 Result<> SystemFiles::write(const Path& path, std::string_view content) {
@@ -142,6 +144,18 @@ Result<> SystemFiles::append(const Path& path, std::string_view content) {
       open_file(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_APPEND | UV_FS_O_NONBLOCK);
   const int status = write_whole(file, content);
   return status == 0 ? Result<>() : system_failure("write", path, status);
+}
+
+Result<> SystemFiles::copy_program(const Path& from, const Path& to) {
+  if (Result<> made = make_folders(to.parent()); !made) return made;
+  const Path prefix = to.parent() / concat(".", to.name(), ".draft-");
+  remove_abandoned_drafts(prefix);
+  const Path draft = prefix.with_ending(std::to_string(uv_os_getpid()));
+  const FileCall copied(uv_fs_copyfile, from.c_str(), draft.c_str(), 0);
+  const int status = copied ? replace_file(draft, to) : copied.status;
+  if (status == 0) return {};
+  (void)remove(draft);
+  return system_failure("write", to, status);
 }
 
 // A writer that was killed leaves its draft, which may hold secrets.

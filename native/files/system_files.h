@@ -14,6 +14,7 @@ class SystemFiles final : public Files {
   std::optional<FileStatus> status(const Path& path) override;
   Result<> write(const Path& path, std::string_view content) override;
   Result<> append(const Path& path, std::string_view content) override;
+  Result<> copy_program(const Path& from, const Path& to) override;
   Result<> rename(const Path& from, const Path& to) override;
   Result<> remove(const Path& path) override;
   std::vector<std::string> list(const Path& folder) override;

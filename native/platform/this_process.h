@@ -13,6 +13,8 @@ namespace interlude::native {
 
 const Conventions& system_conventions();
 Path system_folder(Host::Folder which);
+std::vector<Path> system_policy_folders();
+std::map<std::string, Path> system_folder_variables();
 
 /// The words of our command line, in UTF-8.
 std::vector<std::string> own_arguments(int count, char** arguments);

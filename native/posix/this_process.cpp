@@ -45,6 +45,17 @@ const Conventions& system_conventions() {
   return posix_conventions();
 }
 
+std::vector<Path> system_policy_folders() {
+  return {"/etc", "/Library/Application Support"};
+}
+
+std::map<std::string, Path> system_folder_variables() {
+  const Path home = home_folder();
+  return {{"HOME", home},
+          {"XDG_CONFIG_HOME", home / ".config"},
+          {"XDG_STATE_HOME", home / ".local/state"}};
+}
+
 Path system_folder(Host::Folder which) {
   switch (which) {
     case Host::Folder::applications:

@@ -75,6 +75,16 @@ const Conventions& system_conventions() {
   return windows_conventions();
 }
 
+std::vector<Path> system_policy_folders() {
+  return {known_folder("ProgramFiles", CSIDL_PROGRAM_FILES),
+          known_folder("ProgramData", CSIDL_COMMON_APPDATA)};
+}
+
+std::map<std::string, Path> system_folder_variables() {
+  return {{"APPDATA", known_folder("APPDATA", CSIDL_APPDATA)},
+          {"LOCALAPPDATA", known_folder("LOCALAPPDATA", CSIDL_LOCAL_APPDATA)}};
+}
+
 Path system_folder(Host::Folder which) {
   const auto roaming = [] { return known_folder("APPDATA", CSIDL_APPDATA); };
   if (which == Host::Folder::applications) return roaming();

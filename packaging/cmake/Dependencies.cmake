@@ -31,6 +31,10 @@ find_path(cli11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
 add_library(interlude_cli11 INTERFACE)
 target_include_directories(interlude_cli11 SYSTEM INTERFACE ${cli11_INCLUDE_DIR})
 
+find_path(toml_INCLUDE_DIR toml++/toml.h REQUIRED)
+add_library(interlude_toml INTERFACE)
+target_include_directories(interlude_toml SYSTEM INTERFACE ${toml_INCLUDE_DIR})
+
 add_library(interlude_optional_libraries INTERFACE)
 if(WIN32)
   # Windows has none of these, so they are part of the program.

@@ -22,7 +22,7 @@ link_headers() {
 
 # link_linux_libraries ROOT FOLDER: our static libraries from that folder, and their headers.
 link_linux_libraries() {
-  link_headers "$1" boost CLI libpsl.h sodium sodium.h unicode uv uv.h x86_64-linux-gnu/curl
+  link_headers "$1" boost CLI libpsl.h sodium sodium.h toml++ unicode uv uv.h x86_64-linux-gnu/curl
   ln -sf "$2"/lib{icui18n,icuuc,sodium,uv*}.a "$1/lib"
 }
 
@@ -39,7 +39,7 @@ prepare_win32-x64() {
     "${apt[@]}" update
     (cd "$1/sources" && "${apt[@]}" source curl icu libpsl libsodium libuv1 >/dev/null)
   fi
-  link_headers "$1" boost CLI
+  link_headers "$1" boost CLI toml++
   configure "$1/build" -S packaging/toolchains/windows-libraries \
     --toolchain "$PWD/packaging/toolchains/win32-x64.cmake" -DSOURCES="$1/sources" \
     -DCMAKE_BUILD_TYPE=MinSizeRel -DCMAKE_INSTALL_PREFIX="$1" -DCMAKE_INSTALL_MESSAGE=NEVER

@@ -189,6 +189,16 @@ Result<Server*> Broker::server_named(const std::string& name) {
   return servers_.emplace(name, std::make_unique<Server>(*services_, **entry)).first->second.get();
 }
 
+Roots& Broker::roots() {
+  return services_->roots;
+}
+
+void Broker::announce_roots() {
+  for (const auto& [name, server] : servers_) {
+    if (const auto session = server->supervisor().session()) session->roots_changed();
+  }
+}
+
 void Broker::apply_configuration() {
   const auto& folders = configuration_.sources().folders;
   const bool roots_changed = std::exchange(announced_roots_, folders) != folders;
@@ -205,11 +215,9 @@ void Broker::apply_configuration() {
       continue;
     }
     if (const auto& remote = server.supervisor().remote()) remote->apply_settings();
-    if (const auto session = server.supervisor().session(); session && roots_changed) {
-      session->roots_changed();
-    }
     ++next;
   }
+  if (roots_changed) announce_roots();
 
   for (const auto& server : outdated) {
     server->stop({Reason::unavailable,

@@ -17,6 +17,7 @@
 
 namespace interlude::broker {
 
+class Roots;
 class Server;
 struct Services;
 
@@ -76,6 +77,10 @@ class Broker {
           listener);
   /// A line has been added to a server's log.
   Handle on_log(Callback<void(const std::string& server, const SafeText& line)> listener);
+
+  Roots& roots();
+  /// Tells the running servers to ask for the roots again.
+  void announce_roots();
 
   config::Configuration& configuration() { return configuration_; }
   interaction::Interactions& interactions() { return interactions_; }

@@ -6,6 +6,7 @@
 
 #include "broker/accounts/retired_accounts.h"
 #include "broker/server/handshake_memory.h"
+#include "broker/server/roots.h"
 #include "broker/status.h"
 #include "config/configuration.h"
 #include "core/json/json_text.h"
@@ -27,6 +28,7 @@ struct Services {
       std::make_shared<RetiredAccounts>(ports.clock);
   history::CallHistory history{ports};
   Client client;
+  Roots roots{configuration};
 
   Listeners<> changes;
   Listeners<const std::string&, std::string_view, json::Text> notifications;

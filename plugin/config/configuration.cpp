@@ -40,7 +40,7 @@ struct Configuration::State {
                         sources.folders.empty() ? "" : sources.folders.front(),
                         sources.only_file.has_value()});
     }
-    if (sources.only_file || !sources.read_workspace) return wanted;
+    if (sources.only_file || sources.wrapped || !sources.read_workspace) return wanted;
     for (const Path& folder : sources.folders) {
       // Trust goes by this path. A link to the folder shares it, and a link to the file does not.
       const Path real_folder = ports.files.canonical(folder);
@@ -69,6 +69,7 @@ struct Configuration::State {
   /// Every entry that applies here, those of one name included.
   std::vector<Entry> candidates() const {
     std::vector<Entry> all;
+    if (sources.wrapped) all.push_back(sources.wrapped->entry(ports.host));
     for (const auto& [name, command] : built_in) {
       all.push_back({.name = name,
                      .scope = Entry::Scope::built_in,
@@ -190,7 +191,12 @@ struct Configuration::State {
     trust.follow(all);
     declined.follow(namesakes_of_users_entries(all));
     choose_entries();
-    publish(settings, user_contents() ? user_contents()->settings : Settings());
+    Settings current = user_contents() ? user_contents()->settings : Settings();
+    // The agent's own limit on a call stays the one that counts.
+    if (sources.wrapped && current.request_time == Settings().request_time) {
+      current.request_time = std::chrono::hours(24);
+    }
+    publish(settings, std::move(current));
     publish(reports, current_reports());
   }
 
@@ -320,8 +326,12 @@ Handle Configuration::prepare(const Entry& entry, const SafeText& caller,
                               Callback<void(Result<ServerAddress>)> done) {
   State& state = *state_;
   if (entry.scope == Entry::Scope::built_in) {
-    return state.ports.clock.after({}, [command = state.built_in.at(entry.name),
-                                        done = std::move(done)] { done(ServerAddress(command)); });
+    const std::optional<WrappedServer>& wrapped = state.sources.wrapped;
+    Result<ServerAddress> address =
+        wrapped ? wrapped->address(state.ports.host, state.settings.allow_hosts)
+                : ServerAddress(state.built_in.at(entry.name));
+    return state.ports.clock.after(
+        {}, [address = std::move(address), done = std::move(done)] { done(address); });
   }
   return Handle::owning(std::make_unique<Preparation>(
       Preparation::Context{state.ports, state.trust, state.questions, state.inputs,

@@ -10,6 +10,7 @@
 #include "config/edit/user_file.h"
 #include "config/entry.h"
 #include "config/resolve/input_store.h"
+#include "config/wrapped_server.h"
 #include "core/path.h"
 #include "core/ports.h"
 #include "core/server_address.h"
@@ -28,6 +29,8 @@ struct Sources {
   bool read_workspace = true;
   /// False for the demo, which needs no file at all.
   bool read_user = true;
+  /// It hides an entry of its name, and no workspace's file is read beside it.
+  std::optional<WrappedServer> wrapped;
 
   bool operator==(const Sources&) const = default;
 };

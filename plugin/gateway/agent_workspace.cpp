@@ -6,11 +6,10 @@
 
 namespace interlude::gateway {
 
-AgentWorkspace AgentWorkspace::find(Ports ports, std::optional<Path> config_file) {
-  AgentWorkspace workspace{
-      .sources = {.only_file = std::move(config_file),
-                  .folders = {config::find_workspace(ports.files, ports.host)}},
-      .own_editor = questions::OwnEditor::of_this_process(ports)};
+AgentWorkspace AgentWorkspace::find(Ports ports, config::Sources given) {
+  given.folders = {config::find_workspace(ports.files, ports.host)};
+  AgentWorkspace workspace{.sources = std::move(given),
+                           .own_editor = questions::OwnEditor::of_this_process(ports)};
   workspace.editor = workspace.own_editor.find(ports);
   if (!workspace.editor) return workspace;
 

@@ -17,7 +17,7 @@ struct AgentWorkspace {
   /// The editor that ran at that time, if any.
   std::optional<questions::OwnEditor::Found> editor;
 
-  static AgentWorkspace find(Ports ports, std::optional<Path> config_file);
+  static AgentWorkspace find(Ports ports, config::Sources given);
 };
 
 }  // namespace interlude::gateway

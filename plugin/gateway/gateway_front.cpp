@@ -18,7 +18,8 @@ class GatewayFront::Parts final : interaction::Prompter {
  public:
   Parts(Ports ports, interaction::Browser& browser, Notifier& notifier, rpc::Peer& peer,
         const Options& options)
-      : workspace_(AgentWorkspace::find(ports, options.config_file)),
+      : workspace_(AgentWorkspace::find(
+            ports, {.only_file = options.config_file, .wrapped = options.wrapped})),
         broker_(ports, *this, browser, workspace_.sources),
         servers_(broker_),
         context_{
@@ -26,7 +27,7 @@ class GatewayFront::Parts final : interaction::Prompter {
             broker_,
             servers_,
             peer,
-            options.server,
+            options.wrapped ? options.wrapped->wrapping.name_or_default() : options.server,
             options.answer_within,
             safe_text(workspace_.sources.folders.empty() ? workspace_.own_editor.folder
                                                          : workspace_.sources.folders.front())},
@@ -117,7 +118,7 @@ GatewayFront::GatewayFront(Ports ports, interaction::Browser& browser, Notifier&
                    if (parts_) parts_->broker().set_paused(congested);
                  }}) {
   // A wrapper script hides us from the check on an entry's command.
-  if (ports.host.variable(server_mark)) {
+  if (ports.host.variable(server_mark) && !options.wrapped) {
     ports.host.log(
         "Interlude started `interlude mcp` as a server, which would repeat without end. Disable "
         "that entry, or keep it in a file that only the agent reads.");

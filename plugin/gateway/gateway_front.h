@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "config/wrapped_server.h"
 #include "core/path.h"
 #include "core/ports.h"
 #include "core/ports/notifier.h"
@@ -20,6 +21,8 @@ class GatewayFront {
     /// `--config`: that file alone.
     std::optional<Path> config_file;
     std::optional<std::string> server;
+    /// The one server to offer, in place of those in the files.
+    std::optional<config::WrappedServer> wrapped;
     std::optional<Duration> answer_within;
     /// Once, when the agent has closed its end or cannot be served. The front is then to be
     /// destroyed.

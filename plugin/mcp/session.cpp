@@ -14,7 +14,7 @@ Session::Session(Ports ports, Options options, Events events)
     : ports_(ports),
       options_(std::move(options)),
       events_(std::move(events)),
-      stateless_(options_.draws_forms) {
+      stateless_(options_.abilities) {
   Connection::Inbox inbox{
       .request = [this](const rpc::Message& request,
                         rpc::Reply reply) { on_request(request, std::move(reply)); },
@@ -26,7 +26,7 @@ Session::Session(Ports ports, Options options, Events events)
           },
   };
   handshake_.emplace(
-      ports, options_.target, options_.draws_forms, options_.handshake_kind, std::move(inbox),
+      ports, options_.target, options_.abilities, options_.handshake_kind, std::move(inbox),
       Handshake::Events{.greeted = [this](Handshake::Greeted got) { begin(std::move(got)); },
                         .failed = [this](const Failure& failure) { end(failure); }});
 }
@@ -199,7 +199,8 @@ Handle Session::watch_progress(json::Text token, Callback<void(json::Text)> prog
 }
 
 void Session::roots_changed() {
-  if (!info_.is_stateless()) connection_->notify("notifications/roots/list_changed");
+  if (info_.is_stateless() || !options_.abilities.lists_roots) return;
+  connection_->notify("notifications/roots/list_changed");
 }
 
 void Session::set_paused(bool paused) {
@@ -208,7 +209,7 @@ void Session::set_paused(bool paused) {
 
 void Session::on_request(const rpc::Message& request, rpc::Reply reply) {
   if (request.method == "ping") return reply.result("{}");
-  if (request.method == "roots/list") return reply.result(options_.roots());
+  if (request.method == "roots/list") return options_.answer_roots(std::move(reply));
 
   const Dialect* const dialect =
       events_ && !info_.is_stateless() ? dialect_of_request(request.method) : nullptr;

@@ -31,11 +31,10 @@ class Session : public std::enable_shared_from_this<Session> {
  public:
   struct Options {
     Target target;
-    bool draws_forms = false;
+    Abilities abilities;
     HandshakeKind handshake_kind = HandshakeKind::unknown;
     std::shared_ptr<SessionSettings> session_settings;
-    /// The result of `roots/list`.
-    Callback<json::OwnedText()> roots;
+    Callback<void(rpc::Reply)> answer_roots;
   };
 
   /// After `ended`, none runs.

@@ -115,12 +115,20 @@ struct CheckUrl {
   std::optional<std::string> server_url;
 };
 
+struct Setup {
+  /// None for all.
+  std::vector<std::string> agents;
+  bool is_dry_run = false;
+  bool is_confirmed = false;
+  bool undoes = false;
+};
+
 struct Demo {};
 
 using Command =
     std::variant<List, Call, Login, Logout, ListTrust, Trust, RevokeTrust, Inbox, Doctor, CheckUrl,
                  Demo, ReadResource, GetPrompt, AddServer, RemoveServer, Import, SetSecret,
-                 RemoveSecret, ListSecrets, Status, History, Log, Complete>;
+                 RemoveSecret, ListSecrets, Status, History, Log, Complete, Setup>;
 
 /// What every command takes.
 struct Flags {

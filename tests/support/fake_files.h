@@ -64,6 +64,10 @@ class FakeFiles final : public Files {
     return write(path, concat(found == contents.end() ? "" : found->second, content));
   }
 
+  Result<> copy_program(const Path& from, const Path& to) override {
+    return write(to, contents[canonical(from)]);
+  }
+
   Result<> rename(const Path& from, const Path& to) override {
     if (forbidden.contains(from)) return failure("rename", from, "Permission denied");
     const auto file = contents.extract(from);

@@ -19,6 +19,10 @@ class FakeHost final : public Host {
   std::map<std::string, std::string> environment() const override { return variables; }
   Path home() const override { return home_folder; }
   Path working_directory() const override { return directory; }
+  std::vector<Path> policy_folders() const override { return {"/etc"}; }
+  std::map<std::string, Path> folder_variables() const override {
+    return {{"HOME", home_folder}, {"XDG_STATE_HOME", home_folder / ".local/state"}};
+  }
   Path executable() const override { return "/opt/interlude/bin/interlude"; }
   int process_id() const override { return 4242; }
   const Conventions& conventions() const override { return *system; }

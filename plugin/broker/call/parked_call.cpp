@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "broker/server/roots.h"
-
 namespace interlude::broker {
 
 using retry::Action;
@@ -176,9 +174,9 @@ ParkedCall::RetryState ParkedCall::answers() const {
   RetryState retry_state{.state = request_state_};
   for (const PendingDemand& pending : demands_.all()) {
     if (pending.demand.key.empty()) continue;
-    retry_state.answers.emplace_back(
-        pending.demand.key, pending.interaction() ? pending.write_answer()
-                                                  : list_roots(profile_.services.configuration));
+    retry_state.answers.emplace_back(pending.demand.key, pending.interaction()
+                                                             ? pending.write_answer()
+                                                             : profile_.services.roots.result());
   }
   return retry_state;
 }

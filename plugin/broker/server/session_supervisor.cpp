@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "broker/server/roots.h"
 #include "core/text/strings.h"
 
 namespace interlude::broker {
@@ -143,12 +142,14 @@ void SessionSupervisor::greet(ServerAddress address) {
   session_number_ = services.next_number();
   session_ = std::make_shared<mcp::Session>(
       services.ports,
-      mcp::Session::Options{.target = {profile_.subject(), std::move(address), remote_,
-                                       start_events_.catching(), profile_.sharing},
-                            .draws_forms = services.interactions.draws_forms(),
-                            .handshake_kind = handshake_kind_,
-                            .session_settings = session_settings,
-                            .roots = [&services] { return list_roots(services.configuration); }},
+      mcp::Session::Options{
+          .target = {profile_.subject(), std::move(address), remote_, start_events_.catching(),
+                     profile_.sharing},
+          .abilities = {services.interactions.draws_forms(), services.roots.are_offered()},
+          .handshake_kind = handshake_kind_,
+          .session_settings = session_settings,
+          .answer_roots =
+              [&services](rpc::Reply reply) { services.roots.answer(std::move(reply)); }},
       std::move(events));
 
   // The extra time is what a server that ignores the probe costs.

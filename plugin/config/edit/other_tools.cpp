@@ -4,9 +4,11 @@
 #include <optional>
 #include <set>
 
+#include "config/edit/tool_files.h"
 #include "config/parse/contents.h"
 #include "config/parse/document.h"
 #include "config/parse/entry_template.h"
+#include "config/parse/foreign_servers.h"
 #include "config/parse/server_rules.h"
 #include "config/trust/worktrees.h"
 #include "core/path.h"
@@ -14,32 +16,6 @@
 
 namespace interlude::config {
 namespace {
-
-constexpr const char* claude_code = "Claude Code";
-constexpr const char* copilot = "Copilot CLI";
-constexpr const char* gemini = "Gemini CLI";
-constexpr const char* mcphub = "mcphub.nvim";
-
-std::vector<ToolFile> known_files(const Host& host) {
-  const Path home = host.home();
-  const Path applications = host.folder(Host::Folder::applications);
-  return {
-      {claude_code, Path(host.variable("CLAUDE_CONFIG_DIR").value_or(home)) / ".claude.json"},
-      {"Cursor", home / ".cursor/mcp.json"},
-      {mcphub, home / ".config/mcphub/servers.json"},
-      {gemini, home / ".gemini/settings.json"},
-      {copilot,
-       Path(host.variable("COPILOT_HOME").value_or(home / ".copilot")) / "mcp-config.json"},
-      {"Windsurf", home / ".codeium/windsurf/mcp_config.json"},
-      {"VS Code Server", home / ".vscode-server/data/User/mcp.json"},
-      {"code-server", home / ".local/share/code-server/User/mcp.json"},
-      {"Claude Desktop", applications / "Claude/claude_desktop_config.json"},
-      {"VS Code", applications / "Code/User/mcp.json"},
-      {"VS Code settings", applications / "Code/User/settings.json"},
-      {"VS Code Insiders", applications / "Code - Insiders/User/mcp.json"},
-      {"VSCodium", applications / "VSCodium/User/mcp.json"},
-  };
-}
 
 /// To mcphub.nvim an empty or null variable means "pass mine on", which is our default.
 json::OwnedText without_passed_on_variables(json::Text entry) {
@@ -65,9 +41,26 @@ json::OwnedText with_braced_variables(json::Text entry, bool only_whole_strings)
 }
 
 json::OwnedText with_our_variables(json::Text entry, std::string_view tool) {
-  if (tool == mcphub) return with_braced_variables(without_passed_on_variables(entry), true);
-  if (tool == gemini || tool == copilot) return with_braced_variables(entry, false);
+  if (tool == tools::mcphub) return with_braced_variables(without_passed_on_variables(entry), true);
+  if (tool == tools::gemini || tool == tools::copilot) return with_braced_variables(entry, false);
   return json::OwnedText(entry);
+}
+
+json::OwnedText without_wrapper(json::Text entry, const EntryTemplate& server) {
+  if (!server.was_wrapped) return json::OwnedText(entry);
+  if (!server.is_remote) {
+    return json::edited(entry, {{"command", json::quote(server.command)},
+                                {"args", json::quoted_list_of(server.arguments)}});
+  }
+  json::OwnedText headers;
+  for (const auto& [name, value] : server.http.headers) {
+    headers = json::edited(headers, {{name, json::quote(value)}});
+  }
+  json::OwnedText remote = json::edited(entry, {{"command"}, {"args"}, {"env_vars"}});
+  if (server.environment.empty()) remote = json::edited(remote, {{"env"}, {"environment"}});
+  return json::edited(remote, {{"type", server.http.prefers_sse ? R"("sse")" : R"("http")"},
+                               {"url", json::quote(server.http.url)},
+                               {"headers", headers}});
 }
 
 /// The rules that stand beside an entry stay behind, so what they say of it moves into it.
@@ -106,6 +99,7 @@ class ToolFileReader {
       collect(project, folder, own_rules);
     }
     collect(server_section(document->root()), "", rules);
+    collect_foreign(*document);
     for (const auto& [folder, project] : projects) note_disabled_in(Path(folder), project);
     return !has_failed_;
   }
@@ -129,12 +123,11 @@ class ToolFileReader {
 
   void read_neighbours(ServerRules& rules) {
     const Path folder = file_.path.parent();
-    if (file_.tool == claude_code) {
-      const auto own_folder = ports_.host.variable("CLAUDE_CONFIG_DIR");
-      read_rules(Path(own_folder.value_or(folder / ".claude")) / "settings.json", rules);
-    } else if (file_.tool == copilot) {
+    if (file_.tool == tools::claude_code) {
+      read_rules(claude_code_settings(ports_.host), rules);
+    } else if (file_.tool == tools::copilot) {
       read_rules(folder / "settings.json", rules);
-    } else if (file_.tool == gemini) {
+    } else if (file_.tool == tools::gemini) {
       const auto switches = open(folder / "mcp-server-enablement.json");
       std::vector<std::string> disabled;
       for (const auto& [name, state] : named_values(switches ? switches->root() : json::Text())) {
@@ -151,18 +144,38 @@ class ToolFileReader {
                          {"mcpServers", json::member(section, "mcpServers")}});
     const DeclaredInputs declared = declared_inputs(section);
     for (const auto& [name, entry] : server_entries(servers)) {
-      const EntryTemplate entry_template = read_entry_template(entry);
-      if (entry_template.flaw) file_.flaws[name] = entry_template.flaw->what;
-      if (name.empty() || entry_template.flaw ||
-          runs_gateway(entry_template, ports_.host.executable()))
-        continue;
-      Addition addition{.name = name,
-                        .entry = with_rules_applied(with_our_variables(entry, file_.tool), name,
-                                                    entry_template, rules),
-                        .project = project};
-      for (const auto& [id, input] : inputs_named_by(entry, declared)) addition.inputs[id] = input;
-      file_.servers.push_back(std::move(addition));
+      add(name, entry, project, rules, declared);
     }
+  }
+
+  void collect_foreign(const Document& document) {
+    std::vector<Document> others;
+    for (const auto& [tool, path] : known_files(ports_.host)) {
+      if (tool != tools::opencode || file_.tool != tool || path == file_.path) continue;
+      if (std::optional<Document> other = open(path)) others.push_back(std::move(*other));
+    }
+    std::vector<json::Text> roots(others.size());
+    std::ranges::transform(others, roots.begin(), &Document::root);
+    for (const ForeignServer& server : foreign_servers(document, roots)) {
+      add(server.name, server.entry, "", {}, {});
+    }
+  }
+
+  void add(const std::string& name, json::Text entry, const Path& project, const ServerRules& rules,
+           const DeclaredInputs& declared) {
+    const EntryTemplate entry_template = read_entry_template(entry);
+    if (entry_template.flaw) file_.flaws[name] = entry_template.flaw->what;
+    if (name.empty() || entry_template.flaw ||
+        runs_gateway(entry_template, ports_.host.executable())) {
+      return;
+    }
+    const json::OwnedText ours =
+        with_our_variables(without_wrapper(entry, entry_template), file_.tool);
+    Addition addition{.name = name,
+                      .entry = with_rules_applied(ours, name, entry_template, rules),
+                      .project = project};
+    for (const auto& [id, input] : inputs_named_by(entry, declared)) addition.inputs[id] = input;
+    file_.servers.push_back(std::move(addition));
   }
 
   void note_disabled_in(const Path& folder, json::Text project) {
@@ -190,7 +203,8 @@ std::vector<ToolFile> find_tool_files(Ports ports, const std::vector<Path>& fold
     }
   }
   std::vector<ToolFile> found;
-  for (ToolFile& file : known_files(ports.host)) {
+  for (const auto& [tool, path] : known_files(ports.host)) {
+    ToolFile file{tool, path};
     if (ToolFileReader(ports, file).read(projects)) found.push_back(std::move(file));
   }
   return found;

@@ -6,6 +6,7 @@
 
 #include "config/parse/contents.h"
 #include "config/parse/document.h"
+#include "config/parse/foreign_servers.h"
 #include "config/resolve/variables.h"
 #include "core/path.h"
 #include "core/text/strings.h"
@@ -144,6 +145,9 @@ Result<> rewrite_with(Files& files, const Path& path, const Edit& edit) {
   Result<Document> document = Document::parse(path, bytes->value_or(""));
   if (!document) {
     return bad_addition(document.error().message + " Nothing was changed; correct the file first.");
+  }
+  if (has_foreign_servers(*document)) {
+    return bad_addition(concat(safe_text(path), " is another tool's file. Change it there."));
   }
   if (Result<> edited = edit(*document); !edited) return edited;
   if (Result<> closed = files.make_private(path); !closed) return closed;

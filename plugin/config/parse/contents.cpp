@@ -4,6 +4,7 @@
 #include <set>
 
 #include "config/parse/entry_template.h"
+#include "config/parse/foreign_servers.h"
 #include "config/parse/server_rules.h"
 #include "config/parse/settings.h"
 #include "config/resolve/inputs.h"
@@ -94,23 +95,34 @@ struct ContentsReader {
     check_outline(section, problems);
     check_repeats(section, remarks);
     for (const auto& [name, object] : server_entries(section)) {
-      if (count++ >= servers_per_file) {
-        problems.push_back(
-            {object, concat("only the first ", servers_per_file, " servers of a file are read")});
-        return;
-      }
-      EntryTemplate entry_template = read_entry_template(object);
-      if (runs_gateway(entry_template, host.executable())) {
-        contents.skipped.push_back(name);
-        continue;
-      }
-      rules.apply(name, entry_template);
-      into.push_back(entry_of(name, object, std::move(entry_template)));
-      into.back().folder = folder;
+      if (!read_entry(name, object, object, folder, rules, into)) return;
     }
   }
 
-  Entry entry_of(const std::string& name, json::Text object, EntryTemplate entry_template) {
+  /// `object` is `written`, or its translation. False once the file has too many.
+  bool read_entry(const std::string& name, json::Text written, json::Text object,
+                  const Path& folder, const ServerRules& rules, std::vector<Entry>& into) {
+    if (count++ >= servers_per_file) {
+      problems.push_back(
+          {written, concat("only the first ", servers_per_file, " servers of a file are read")});
+      return false;
+    }
+    EntryTemplate entry_template = read_entry_template(object);
+    if (runs_gateway(entry_template, host.executable())) {
+      contents.skipped.push_back(name);
+      return true;
+    }
+    if (entry_template.flaw && written.str().data() != object.str().data()) {
+      entry_template.flaw->where = written;
+    }
+    rules.apply(name, entry_template);
+    into.push_back(entry_of(name, written, object, std::move(entry_template)));
+    into.back().folder = folder;
+    return true;
+  }
+
+  Entry entry_of(const std::string& name, json::Text written, json::Text object,
+                 EntryTemplate entry_template) {
     Entry entry{
         .name = name,
         .scope = scope,
@@ -119,7 +131,7 @@ struct ContentsReader {
         .is_remote = entry_template.is_remote,
         .summary = summary_of(entry_template),
         .disabled = !entry_template.disabled_by.empty(),
-        .opener = entry_opener(object, scope, host, remarks),
+        .opener = entry_opener(written, scope, host, remarks),
         .request_time = entry_template.request_time,
         .has_headers_helper = !entry_template.headers_helper.empty(),
         .tools = std::move(entry_template.tools),
@@ -130,9 +142,9 @@ struct ContentsReader {
         .signs_in = entry_template.signs_in,
         .disabled_by = entry_template.disabled_by,
     };
-    if (name.empty()) entry_template.flaw = Flaw{object, "it needs a name"};
+    if (name.empty()) entry_template.flaw = Flaw{written, "it needs a name"};
     if (scope == Entry::Scope::workspace && entry.definition.size() > longest_workspace_entry) {
-      entry_template.flaw = Flaw{object, "it is over 16 KiB, too long to review; shorten it"};
+      entry_template.flaw = Flaw{written, "it is over 16 KiB, too long to review; shorten it"};
       entry.definition = {};
     }
     if (entry_template.flaw) {
@@ -190,12 +202,19 @@ Contents read_contents(const Document& document, Entry::Scope scope, const Path&
   rules.read(document.root());
   if (scope == Entry::Scope::user) {
     contents.settings = read_settings(settings, host, reader.remarks);
-    reader.read_projects(projects, rules);
+    if (!document.is_toml()) reader.read_projects(projects, rules);
     rules.read(json::member(projects, folder));
   } else if (!settings.empty()) {
     reader.remarks.push_back({settings, "settings count in the user's file only"});
   }
-  reader.read_section(section, folder, rules, contents.entries);
+  // The rest of another tool's settings may look like servers.
+  if (!has_foreign_servers(document) ||
+      std::ranges::any_of(json::members(section), holds_servers)) {
+    reader.read_section(section, folder, rules, contents.entries);
+  }
+  for (const auto& [name, written, entry] : foreign_servers(document)) {
+    if (!reader.read_entry(name, written, entry, folder, rules, contents.entries)) break;
+  }
 
   contents.problems = sentences_of(document, std::move(reader.problems));
   contents.remarks = sentences_of(document, std::move(reader.remarks));

@@ -4,25 +4,51 @@
 #include <map>
 
 #include "config/parse/syntax.h"
+#include "config/parse/toml.h"
 #include "core/text/strings.h"
 
 namespace interlude::config {
 
 Result<Document> Document::parse(Path path, std::string_view bytes) {
-  Document document(std::move(path), decode_text(bytes));
+  return of_text(std::move(path), decode_text(bytes));
+}
+
+Result<Document> Document::of_text(Path path, TextFile file) {
+  Document document(std::move(path), std::move(file));
+  if (document.is_toml()) {
+    Result<TomlAsJson> values = read_toml(document.path_, document.text());
+    if (!values) return values.error();
+    document.plain_ = std::move(values->json);
+    document.toml_spans_ = std::move(values->spans);
+    return document;
+  }
+  document.plain_ = plain_json(document.text());
   if (const Result<> checked = document.check(); !checked) return checked.error();
   return document;
 }
-
-Document::Document(Path path, TextFile file)
-    : path_(std::move(path)), file_(std::move(file)), plain_(plain_json(file_.text)) {}
 
 json::Text Document::root() const {
   return json::Text::unchecked(trim(plain_));
 }
 
 SafeText Document::place_of(json::Text part) const {
-  return place_in(path_, file_.text, offset_of(part));
+  return place_in(path_, file_.text, span_of(part).begin);
+}
+
+Span Document::span_of(json::Text part) const {
+  const size_t offset = offset_of(part);
+  if (!is_toml()) return {offset, offset + part.size()};
+  const auto found = toml_spans_.find(offset);
+  return found == toml_spans_.end() ? Span() : found->second;
+}
+
+Result<> Document::replace(Span span, std::string_view text) {
+  TextFile file = file_;
+  file.text.replace(span.begin, span.end - span.begin, text);
+  Result<Document> changed = of_text(path_, std::move(file));
+  if (!changed) return changed.error();
+  *this = std::move(*changed);
+  return {};
 }
 
 void Document::append(json::Text container, std::string_view item) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -15,7 +16,8 @@ namespace interlude::config {
 /// A file that holds one JSON object, in which comments and trailing commas are allowed.
 ///
 /// Those are blanked out and not removed, so each value is plain JSON that still lies at its place
-/// in the file. Values are views, which end when the document is moved or changed.
+/// in the file. A file named *.toml is read as TOML, and its values are given as JSON too. Values
+/// are views, which end when the document is moved or changed.
 class Document {
  public:
   /// A file with no value in it counts as `{}`. An error starts FILE:LINE:COLUMN.
@@ -27,8 +29,16 @@ class Document {
   /// "FILE:LINE:COLUMN" of a value or key of this document.
   SafeText place_of(json::Text part) const;
 
-  /// Adds `item`, a member or an element, as the last of an object or array of this document, in
-  /// the file's own indentation. `item` is indented by two spaces a level. Nothing else changes.
+  bool is_toml() const { return path_.ends_with(".toml"); }
+  const std::string& text() const { return file_.text; }
+  /// Where a value or key of this document stands in `text`.
+  Span span_of(json::Text part) const;
+  /// Fails, and changes nothing, if that would leave a syntax error.
+  Result<> replace(Span span, std::string_view text);
+
+  /// For JSON only. Adds `item`, a member or an element, as the last of an object or array of this
+  /// document, in the file's own indentation. `item` is indented by two spaces a level. Nothing
+  /// else changes.
   void append(json::Text container, std::string_view item);
   /// Takes a member out with its comma, and its lines if they hold nothing else. Comments around it
   /// stay.
@@ -37,7 +47,8 @@ class Document {
   std::string bytes() const { return encode_text(file_); }
 
  private:
-  Document(Path path, TextFile file);
+  static Result<Document> of_text(Path path, TextFile file);
+  Document(Path path, TextFile file) : path_(std::move(path)), file_(std::move(file)) {}
 
   size_t offset_of(json::Text part) const;
   std::string_view indentation_at(size_t offset) const;
@@ -47,6 +58,7 @@ class Document {
   Path path_;
   TextFile file_;
   std::string plain_;
+  std::map<size_t, Span> toml_spans_;
 };
 
 using NamedValues = std::vector<std::pair<std::string, json::Text>>;

@@ -1,10 +1,13 @@
 #include "config/parse/entry_template.h"
 
+#include <algorithm>
+
 #include "config/parse/command_line.h"
 #include "config/parse/document.h"
 #include "config/parse/entry_restrictions.h"
 #include "config/parse/member_reader.h"
 #include "config/parse/oauth_settings.h"
+#include "config/parse/wrapping.h"
 #include "core/path.h"
 #include "core/text/encoding.h"
 #include "core/text/strings.h"
@@ -104,6 +107,47 @@ void read_environment(MemberReader& entry, EntryTemplate& entry_template) {
   std::erase(entry_template.env_files, "");
 }
 
+/// Puts the server that an entry wraps in the place of `interlude mcp`.
+void see_through_wrapper(EntryTemplate& entry_template) {
+  const auto wrapping_with = [&](std::vector<std::string> words) {
+    words.insert(words.end(), entry_template.arguments.begin(), entry_template.arguments.end());
+    return read_wrapping(words);
+  };
+  std::optional<Wrapping> wrapping = wrapping_with({entry_template.command});
+  if (Result<CommandLine> line = split_command_line(entry_template.command); line && !wrapping) {
+    wrapping = wrapping_with(line->words);
+    if (!wrapping) return;
+    line->environment.merge(entry_template.environment);
+    entry_template.environment = std::move(line->environment);
+  }
+  if (!wrapping) return;
+
+  entry_template.was_wrapped = true;
+  if (!wrapping->is_remote()) {
+    entry_template.command = wrapping->command.front();
+    entry_template.arguments.assign(wrapping->command.begin() + 1, wrapping->command.end());
+    return;
+  }
+  const auto take_variable = [&](const std::string& name) {
+    const auto own = entry_template.environment.extract(name);
+    return own ? own.mapped() : concat("${", name, '}');
+  };
+  entry_template.is_remote = true;
+  entry_template.command.clear();
+  entry_template.arguments.clear();
+  HttpAddress& http = entry_template.http;
+  http = {.url = wrapping->url.empty() ? take_variable(wrapping->url_variable) : wrapping->url,
+          .prefers_sse = wrapping->prefers_sse,
+          .headers = wrapping->written_headers()};
+  for (const auto& [name, variable] : wrapping->variables_by_header()) {
+    http.headers.emplace_back(name, take_variable(variable));
+  }
+  if (!wrapping->bearer_variable.empty()) {
+    http.headers.emplace_back("Authorization",
+                              "Bearer " + take_variable(wrapping->bearer_variable));
+  }
+}
+
 }  // namespace
 
 EntryTemplate read_entry_template(json::Text object) {
@@ -129,13 +173,20 @@ EntryTemplate read_entry_template(json::Text object) {
     }
     read_remote(entry, entry_template);
   } else {
-    if (!has_command) {
+    if (!has_command && !entry.value({"settings"}).empty()) {
+      reject(R"(only its Zed extension knows how to start it; give it a "command" or a "url")");
+    } else if (!has_command) {
       reject(transport == Transport::stdio ? R"(its type needs a "command")"
                                            : R"(it needs a "command" or a "url")");
     }
     read_local(entry, std::move(words), entry_template);
   }
   read_environment(entry, entry_template);
+  see_through_wrapper(entry_template);
+  if (!std::ranges::all_of(entry_template.http.headers, is_header_name,
+                           &Headers::value_type::first)) {
+    reject("a header's name has a space or the like in it");
+  }
   read_restrictions(entry, entry_template);
   entry_template.request_time = read_timeout(entry);
   entry_template.catches_links = entry.flag({"catchLinks"}).value_or(true);

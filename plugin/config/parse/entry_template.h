@@ -44,6 +44,8 @@ struct EntryTemplate {
   ToolFilter resources;
   bool catches_links = true;
   bool is_shared = false;
+  /// The entry runs `interlude mcp` around the server that this describes.
+  bool was_wrapped = false;
   /// The first thing that makes it unusable.
   std::optional<Flaw> flaw;
 };

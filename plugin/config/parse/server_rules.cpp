@@ -105,6 +105,13 @@ std::vector<json::Text> ServerRules::rules_at(json::Text settings, const char* k
   return {};
 }
 
+bool ServerRules::tell_apart(const std::string& name, const EntryTemplate& one,
+                             const EntryTemplate& other) const {
+  return std::ranges::any_of(lists_, [&](const ServerList& list) {
+    return list.excludes(name, one) != list.excludes(name, other);
+  });
+}
+
 void ServerRules::apply(const std::string& name, EntryTemplate& entry_template) const {
   for (const ServerList& list : lists_) {
     if (entry_template.disabled_by.empty() && list.excludes(name, entry_template))

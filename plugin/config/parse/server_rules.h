@@ -16,6 +16,9 @@ class ServerRules {
   void read(json::Text settings);
   /// Disables the template or hides its tools, as they say.
   void apply(const std::string& name, EntryTemplate& entry_template) const;
+  /// Whether a list lets in one of these two and not the other.
+  bool tell_apart(const std::string& name, const EntryTemplate& one,
+                  const EntryTemplate& other) const;
 
  private:
   struct Matcher {

@@ -15,6 +15,12 @@ struct TextFile {
   const char* encoding = nullptr;
 };
 
+/// Offsets in a file's text.
+struct Span {
+  size_t begin = 0;
+  size_t end = 0;
+};
+
 /// With no mark it is taken for UTF-8. Bytes that are not that are left for the file's reader to
 /// judge.
 TextFile decode_text(std::string_view bytes);

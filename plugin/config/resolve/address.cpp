@@ -11,8 +11,6 @@
 #include "core/text/encoding.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
-#include "link/address.h"
-#include "link/policy.h"
 #include "link/url.h"
 
 namespace interlude::config {
@@ -54,7 +52,7 @@ class Resolver {
         entry_template_(read_entry_template(json::member(entry.definition, "server"))),
         variables_(std::move(variables)),
         files_(files),
-        links_{.allow_hosts = allow_hosts} {}
+        allow_hosts_(allow_hosts) {}
 
   Result<ServerAddress> resolve() {
     load_environment();
@@ -176,19 +174,12 @@ class Resolver {
   }
 
   void keep_credentials_off_plain_http(const link::Url& url) {
-    if (url.scheme != "http" || link::network_of_host(url.host) == link::Network::loopback ||
-        link::user_allows(links_, url.host)) {
-      return;
+    if (!entry_template_.headers_helper.empty() && is_open_to_others(url, allow_hosts_)) {
+      fail("\"headersHelper\"", plain_http_remedy(url), Reason::blocked);
     }
-    const std::optional<SafeText> key = entry_template_.headers_helper.empty()
-                                            ? key_with_credential(entry_template_.http, url)
-                                            : "\"headersHelper\"";
-    if (!key) return;
-    fail(
-        *key,
-        concat("would send a credential over plain http, which others can read; use https, or add ",
-               quoted_name(url.host), " to allowHosts in your Interlude settings"),
-        Reason::blocked);
+    if (const auto key = key_exposed_by_plain_http(entry_template_.http, url, allow_hosts_)) {
+      fail(*key, plain_http_remedy(url), Reason::blocked);
+    }
   }
 
   /// Whichever project happens to be open has no say in whom a user's entry trusts.
@@ -277,7 +268,7 @@ class Resolver {
   const EntryTemplate entry_template_;
   Variables variables_;
   Files& files_;
-  const link::Context links_;
+  const std::vector<std::string>& allow_hosts_;
   std::optional<Error> error_;
 };
 

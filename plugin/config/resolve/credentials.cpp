@@ -6,6 +6,8 @@
 #include "config/resolve/variables.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
+#include "link/address.h"
+#include "link/policy.h"
 
 namespace interlude::config {
 namespace {
@@ -26,8 +28,6 @@ bool has_variable_after_host(std::string_view url) {
   return url.find("${", at) != url.npos;
 }
 
-}  // namespace
-
 std::optional<SafeText> key_with_credential(const HttpAddress& written, const link::Url& url) {
   for (const auto& [name, value] : written.headers) {
     if (suggests_secret(name) || value.find("${") != value.npos ||
@@ -41,6 +41,24 @@ std::optional<SafeText> key_with_credential(const HttpAddress& written, const li
     return "\"url\"";
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+bool is_open_to_others(const link::Url& url, const std::vector<std::string>& allow_hosts) {
+  return url.scheme == "http" && link::network_of_host(url.host) != link::Network::loopback &&
+         !link::user_allows({.allow_hosts = allow_hosts}, url.host);
+}
+
+std::optional<SafeText> key_exposed_by_plain_http(const HttpAddress& written, const link::Url& url,
+                                                  const std::vector<std::string>& allow_hosts) {
+  return is_open_to_others(url, allow_hosts) ? key_with_credential(written, url) : std::nullopt;
+}
+
+SafeText plain_http_remedy(const link::Url& url) {
+  return concat(
+      "would send a credential over plain http, which others can read; use https, or add ",
+      quoted_name(url.host), " to allowHosts in your Interlude settings");
 }
 
 }  // namespace interlude::config

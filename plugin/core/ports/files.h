@@ -19,6 +19,9 @@ struct FileStatus {
   bool is_folder = false;
   /// It belongs to the user whom we run as.
   bool is_own = true;
+  bool is_read_only = false;
+  /// It has hard links, which `write` would part it from.
+  bool has_other_names = false;
 
   bool operator==(const FileStatus&) const = default;
 };
@@ -38,6 +41,8 @@ class Files {
   /// Adds to the end in one piece, even while other processes do, and does not wait for the disk.
   /// A new file and the folders made for it are the user's alone.
   virtual Result<> append(const Path& path, std::string_view content) = 0;
+  /// As `write`, for a program.
+  virtual Result<> copy_program(const Path& from, const Path& to) = 0;
   virtual Result<> rename(const Path& from, const Path& to) = 0;
   virtual Result<> remove(const Path& path) = 0;
   /// Names only; none if the folder cannot be read.

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/conventions.h"
 #include "core/path.h"
@@ -30,6 +31,11 @@ class Host {
   virtual Path home() const = 0;
   virtual Path folder(Folder which) const = 0;
   virtual Path working_directory() const = 0;
+  /// Where an administrator keeps the settings that bind every user of a program.
+  virtual std::vector<Path> policy_folders() const = 0;
+  /// The variables that move our folders, each with the value that leaves them where they usually
+  /// are.
+  virtual std::map<std::string, Path> folder_variables() const = 0;
   /// The path of our own binary.
   virtual Path executable() const = 0;
   virtual int process_id() const = 0;

@@ -57,7 +57,7 @@ class HostPlace::Prompt {
         return what_was_filled_in(response, interaction().form()->fields);
       });
     }
-    host_has_link_ = agent().opens_links;
+    host_has_link_ = agent().opens_links && !was_link_refused_;
     if (host_has_link_) return put(now, url_elicitation(now), Choice::copy, what_was_said);
     if (now.is_browser_elsewhere || now.cause == interaction::Event::open_failed) {
       return confirm("I will copy the link and open it myself", Choice::copy);
@@ -69,6 +69,11 @@ class HostPlace::Prompt {
            Callback<Said(const Response&)> judge) {
     const auto answered = [this, yes, judge = std::move(judge)](const Response& response) {
       const Said said = judge(response);
+      // Codex declines, unseen, any link that is not https, and still draws a form.
+      if (said == Said::nothing && host_has_link_ && agent().draws_forms) {
+        was_link_refused_ = true;
+        return ask(interaction());
+      }
       if (said == Said::nothing) return unable_();
       const Choice no = said == Said::no ? Choice::decline : Choice::dismiss;
       const auto values = mcp::read_form_values(json::member(response.result, "content"));
@@ -111,6 +116,7 @@ class HostPlace::Prompt {
   State state_ = State::queued;
   /// The host was given the link to open, and may be showing that it waits.
   bool host_has_link_ = false;
+  bool was_link_refused_ = false;
   Handle work_;
   Handle listening_;
 };

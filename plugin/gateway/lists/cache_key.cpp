@@ -81,11 +81,12 @@ std::vector<std::string> possible_paths(const config::Entry& entry,
 }  // namespace
 
 std::string cache_key(Ports ports, const config::Configuration& configuration,
-                      const config::Entry& entry, bool draws_forms) {
+                      const config::Entry& entry, mcp::Abilities abilities) {
   const std::vector<Path>& workspace = configuration.sources().folders;
   // The name and the file are also what a sign-in is stored under.
   std::vector<std::string> parts{std::string(version()),
-                                 draws_forms ? "forms" : "",
+                                 abilities.draws_forms ? "forms" : "",
+                                 abilities.lists_roots ? "roots" : "",
                                  entry.name,
                                  entry.file,
                                  entry.definition,

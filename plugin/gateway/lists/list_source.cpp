@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "broker/server/roots.h"
 #include "gateway/lists/cache_key.h"
 
 namespace interlude::gateway {
@@ -107,8 +108,9 @@ std::optional<std::string> ListSource::key_of(const std::string& server) const {
   const config::Configuration& configuration = context_.broker.configuration();
   const auto entry = configuration.find(server);
   if (!entry || !configuration.is_trusted(**entry)) return std::nullopt;
-  return cache_key(context_.ports, configuration, **entry,
-                   context_.broker.interactions().draws_forms());
+  return cache_key(
+      context_.ports, configuration, **entry,
+      {context_.broker.interactions().draws_forms(), context_.broker.roots().are_offered()});
 }
 
 // Not before it runs, since a server may write to a file that its entry names as it starts.

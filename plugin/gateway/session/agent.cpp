@@ -30,6 +30,7 @@ Agent describe_agent(std::string_view revision, json::Text client_info, json::Te
   agent.opens_links = json::is_object(json::member(elicitation, "url"));
   agent.draws_forms = json::is_object(json::member(elicitation, "form")) ||
                       (json::is_object(elicitation) && !agent.opens_links);
+  agent.lists_roots = json::is_object(json::member(capabilities, "roots"));
   return agent;
 }
 

@@ -18,6 +18,7 @@ struct Agent {
   /// The kinds of elicitation that its host offers.
   bool opens_links = false;
   bool draws_forms = false;
+  bool lists_roots = false;
 
   bool is_stateless() const { return revision == mcp::stateless_revision; }
   /// Revisions are dates, so they sort as text.

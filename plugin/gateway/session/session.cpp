@@ -33,7 +33,8 @@ Session::Session(const Context& context)
       subscriptions_(context, router_),
       calls_(context),
       logging_(context, calls_),
-      elicitations_(context, calls_) {
+      elicitations_(context, calls_),
+      roots_(context) {
   listening_ = context.broker.on_notification(
       [this](const std::string& server, std::string_view method, json::Text params) {
         if (context_.serves(server)) hear_server(server, method, params);
@@ -55,6 +56,7 @@ void Session::request(const rpc::Message& message, rpc::Reply reply) {
   context_.broker.set_client({"agent", agent.name, context_.only_server});
   has_sent_more_ = !is_handshake;
   elicitations_.meet(agent, !is_shaking_hands_);
+  roots_.meet(agent);
 
   if (message.method == "subscriptions/listen") {
     return listen(message.id, params, agent, std::move(reply));
@@ -70,6 +72,7 @@ void Session::request(const rpc::Message& message, rpc::Reply reply) {
 void Session::notification(const rpc::Message& message) {
   has_sent_more_ = true;
   elicitations_.meet(elicitations_.agent(), !is_shaking_hands_);
+  roots_.hear(message.method);
   if (message.method != "notifications/cancelled") return;
   const json::Text id = json::member(message.params, "requestId");
   calls_.cancel(id);

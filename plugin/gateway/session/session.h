@@ -4,6 +4,7 @@
 #include <string>
 
 #include "gateway/host/elicitations.h"
+#include "gateway/session/agent_roots.h"
 #include "gateway/session/introduction.h"
 #include "gateway/session/logging.h"
 #include "gateway/session/subscriptions.h"
@@ -61,6 +62,7 @@ class Session {
   Calls calls_;
   Logging logging_;
   Elicitations elicitations_;
+  AgentRoots roots_;
   Handle listening_;
 };
 

@@ -17,22 +17,22 @@ json::OwnedText client_info() {
   return json::object_of({{"name", R"("interlude")"}, {"version", json::quote(version())}});
 }
 
-json::OwnedText handshake_capabilities(Declaration declaration, bool draws_forms) {
+json::OwnedText handshake_capabilities(Declaration declaration, Abilities abilities) {
   if (declaration == Declaration::nothing) return "{}";
   constexpr json::Text user_interaction = R"({"types":["ua"]})";
   return json::object_of({
-      {"roots", R"({"listChanged":true})"},
+      {"roots", abilities.lists_roots ? R"({"listChanged":true})" : ""},
       {"elicitation",
-       declaration <= Declaration::published ? elicitation_capability(draws_forms) : ""},
+       declaration <= Declaration::published ? elicitation_capability(abilities.draws_forms) : ""},
       {"userInteraction", declaration == Declaration::everything ? user_interaction : ""},
       // SDKs hide capabilities that they do not know from the server's code, except here.
       {"experimental", json::object_of({{"userInteraction", user_interaction}})},
   });
 }
 
-json::OwnedText stateless_capabilities(bool draws_forms) {
-  return json::object_of({{"roots", "{}"},
-                          {"elicitation", elicitation_capability(draws_forms)},
+json::OwnedText stateless_capabilities(Abilities abilities) {
+  return json::object_of({{"roots", abilities.lists_roots ? "{}" : ""},
+                          {"elicitation", elicitation_capability(abilities.draws_forms)},
                           {"extensions", json::object_of({{tasks_extension, "{}"}})}});
 }
 

@@ -16,8 +16,13 @@ enum class Declaration {
   nothing,
 };
 
+struct Abilities {
+  bool draws_forms = false;
+  bool lists_roots = true;
+};
+
 json::OwnedText client_info();
-json::OwnedText handshake_capabilities(Declaration declaration, bool draws_forms);
-json::OwnedText stateless_capabilities(bool draws_forms);
+json::OwnedText handshake_capabilities(Declaration declaration, Abilities abilities);
+json::OwnedText stateless_capabilities(Abilities abilities);
 
 }  // namespace interlude::mcp

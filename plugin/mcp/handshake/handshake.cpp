@@ -63,11 +63,11 @@ bool may_be_strict(const Failure& refusal) {
 
 }  // namespace
 
-Handshake::Handshake(Ports ports, const Target& target, bool draws_forms,
+Handshake::Handshake(Ports ports, const Target& target, Abilities abilities,
                      HandshakeKind handshake_kind, Connection::Inbox inbox, Events events)
     : ports_(ports),
       target_(target),
-      draws_forms_(draws_forms),
+      abilities_(abilities),
       handshake_kind_(handshake_kind),
       inbox_(std::move(inbox)),
       events_(std::move(events)) {
@@ -212,7 +212,7 @@ void Handshake::open(Connection::Kind kind) {
 void Handshake::probe() {
   ++probes_;
   probing_ =
-      StatelessSender(draws_forms_)
+      StatelessSender(abilities_)
           .request(*connection_, "server/discover", {}, [this](const auto& got) { on_probe(got); });
 }
 
@@ -220,7 +220,7 @@ void Handshake::initialize() {
   timer_.reset();
   const json::OwnedText params =
       json::object_of({{"protocolVersion", json::quote(offered_revision_)},
-                       {"capabilities", handshake_capabilities(declaration_, draws_forms_)},
+                       {"capabilities", handshake_capabilities(declaration_, abilities_)},
                        {"clientInfo", client_info()}});
   initializing_ =
       connection_->request("initialize", params, [this](const auto& got) { on_initialize(got); });

@@ -35,7 +35,7 @@ class Handshake {
   };
 
   /// `target` must outlive it. `handshake_kind` is what worked last time: a hint, and no more.
-  Handshake(Ports ports, const Target& target, bool draws_forms, HandshakeKind handshake_kind,
+  Handshake(Ports ports, const Target& target, Abilities abilities, HandshakeKind handshake_kind,
             Connection::Inbox inbox, Events events);
 
  private:
@@ -70,7 +70,7 @@ class Handshake {
 
   Ports ports_;
   const Target& target_;
-  bool draws_forms_;
+  Abilities abilities_;
   HandshakeKind handshake_kind_;
   Connection::Inbox inbox_;
   Events events_;

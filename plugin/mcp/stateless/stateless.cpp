@@ -19,8 +19,8 @@ std::optional<std::string> mirrored_name(std::string_view method, json::Text par
 
 }  // namespace
 
-StatelessSender::StatelessSender(bool draws_forms)
-    : client_info_(client_info()), capabilities_(stateless_capabilities(draws_forms)) {}
+StatelessSender::StatelessSender(Abilities abilities)
+    : client_info_(client_info()), capabilities_(stateless_capabilities(abilities)) {}
 
 Handle StatelessSender::request(Connection& connection, std::string_view method, json::Text params,
                                 Callback<void(const Response&)> done, Sending sending) const {

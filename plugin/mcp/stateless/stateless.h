@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "mcp/connection.h"
+#include "mcp/handshake/client_hello.h"
 
 namespace interlude::mcp {
 
@@ -11,7 +12,7 @@ namespace interlude::mcp {
 /// repeats its method and name in headers.
 class StatelessSender {
  public:
-  explicit StatelessSender(bool draws_forms);
+  explicit StatelessSender(Abilities abilities);
 
   /// Servers log only for requests that name a level. JSON text.
   void set_log_level(json::Text level) { log_level_ = level; }

@@ -17,6 +17,7 @@ Handle start(Session& session, const RevokeTrust& command);
 Handle start(Session& session, const Inbox& command);
 Handle start(Session& session, const Doctor& command);
 Handle start(Session& session, const CheckUrl& command);
+Handle start(Session& session, const Setup& command);
 Handle start(Session& session, const Demo& command);
 Handle start(Session& session, const ReadResource& command);
 Handle start(Session& session, const GetPrompt& command);

@@ -74,11 +74,11 @@ export class Peer {
    * Takes the oldest request or notification of that method which has no handler, and whose params
    * pass `matches`. A request has `reply(result)` and `fail(error)`.
    */
-  next(method, matches = () => true) {
+  next(method, matches = () => true, patience) {
     return until(method, () => {
       const index = this.#inbox.findIndex((message) => message.method === method && matches(message.params));
       return index >= 0 && this.#inbox.splice(index, 1)[0];
-    });
+    }, patience);
   }
 
   /** The params of every message of that method so far, taken or not. */

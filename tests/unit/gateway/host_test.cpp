@@ -76,6 +76,21 @@ TEST_F(AskingTheHost, AFormRelaysTheYesAndTheSystemBrowserOpensTheLink) {
   expect_it_to_finish();
 }
 
+TEST_F(AskingTheHost, AHostThatDeclinesALinkUnseenIsAskedWithAForm) {
+  begin(R"({"elicitation":{"form":{},"url":{}}})");
+  agent.reply(gated_call(), decline);
+  const std::string form = agent.take("elicitation/create");
+  EXPECT_EQ(at(form, "params", "mode"), R"("form")");
+  agent.reply(form, decline);
+  EXPECT_THAT(agent.tool_error(id), HasSubstr("no way to ask"));
+
+  const std::string link = gated_call();
+  clock.advance(second);
+  agent.reply(link, decline);
+  EXPECT_THAT(agent.tool_error(id), HasSubstr("declined"));
+  EXPECT_TRUE(agent.browser.opened.empty());
+}
+
 TEST_F(AskingTheHost, WhenTheOpenerFailsTheUserMayOpenTheLink) {
   agent.browser.failure = Error{Reason::unavailable, "There is no browser."};
   begin(with_forms);
