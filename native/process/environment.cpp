@@ -59,6 +59,7 @@ Result<std::vector<std::string>> environment_of(const Command& command) {
   }
 
   std::vector<std::string> entries;
+  entries.reserve(by_key.size());
   for (auto& variable : by_key) entries.push_back(std::move(variable.second));
   const std::string all =
       concat(command.program, command.directory, join(command.arguments, ""), join(entries, ""));

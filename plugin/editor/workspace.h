@@ -9,8 +9,8 @@
 #include "editor/editor_front.h"
 #include "editor/methods/methods.h"
 #include "editor/prompts/editor_browser.h"
-#include "questions/place.h"
 #include "questions/publisher.h"
+#include "questions/receiver.h"
 
 namespace interlude::editor {
 
@@ -47,7 +47,7 @@ class Workspace {
   EditorBrowser browser_;
   broker::Broker broker_;
 
-  questions::Place place_;
+  questions::Receiver place_;
   Methods methods_;
   Result<Path> socket_;
   questions::Publisher publisher_;

@@ -8,7 +8,7 @@
 #include "gateway/agent_workspace.h"
 #include "gateway/host/host_place.h"
 #include "gateway/session/session.h"
-#include "gateway/session/unasked_calls.h"
+#include "gateway/session/undelivered_questions.h"
 #include "questions/desktop_place.h"
 
 namespace interlude::gateway {
@@ -89,13 +89,13 @@ class GatewayFront::Parts final : interaction::Prompter {
 
   AgentWorkspace workspace_;
   broker::Broker broker_;
-  ServerUse servers_;
+  IdleServers servers_;
   Context context_;
   Session session_;
   HostPlace host_;
   questions::DesktopPlace desktop_;
   questions::PlaceFinder places_;
-  UnaskedCalls unasked_;
+  UndeliveredQuestions unasked_;
   Handle watching_editor_;
 };
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "interaction/interaction.h"
-#include "questions/notes.h"
+#include "questions/process_notes.h"
 #include "rpc/peer.h"
 
 namespace interlude::questions {

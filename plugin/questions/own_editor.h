@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "core/path.h"
-#include "questions/notes.h"
+#include "questions/process_notes.h"
 
 namespace interlude::questions {
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "interaction/interaction.h"
-#include "questions/notes.h"
+#include "questions/process_notes.h"
 #include "rpc/peer.h"
 
 namespace interlude::questions {

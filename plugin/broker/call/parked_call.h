@@ -3,14 +3,14 @@
 #include <optional>
 #include <string>
 
+#include "broker/call/parked_call_rules.h"
 #include "broker/call/pending_demands.h"
-#include "broker/call/retry_table.h"
 #include "core/backoff.h"
 #include "mcp/dialect/input_required.h"
 
 namespace interlude::broker {
 
-/// Tries a refused call again, as retry_table.cpp decides. The call owns it from its first
+/// Tries a refused call again, as parked_call_rules.cpp decides. The call owns it from its first
 /// refusal on. Destroying it leaves the links for the user to finish.
 class ParkedCall {
  public:

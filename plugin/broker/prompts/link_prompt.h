@@ -7,7 +7,7 @@
 
 #include "broker/caught/loopback_redirect.h"
 #include "broker/server/session_supervisor.h"
-#include "mcp/dialect/tracker.h"
+#include "mcp/dialect/user_interaction_tracker.h"
 
 namespace interlude::broker {
 

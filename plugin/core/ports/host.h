@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/conventions.h"
+#include "core/os_conventions.h"
 #include "core/path.h"
 #include "core/text/strings.h"
 

@@ -8,7 +8,7 @@
 #include "editor/protocol/results.h"
 #include "editor/protocol/views.h"
 #include "link/uri_template.h"
-#include "mcp/dialect/tracker.h"
+#include "mcp/dialect/user_interaction_tracker.h"
 
 namespace interlude::editor {
 namespace {

@@ -4,7 +4,7 @@
 #include "editor/methods/open_requests.h"
 #include "editor/methods/recent_results.h"
 #include "editor/protocol/messages.h"
-#include "questions/place.h"
+#include "questions/receiver.h"
 #include "rpc/peer.h"
 
 namespace interlude::editor {
@@ -13,7 +13,7 @@ namespace interlude::editor {
 /// it refers to.
 class Methods {
  public:
-  Methods(Ports ports, rpc::Peer& peer, broker::Broker& broker, questions::Place& place)
+  Methods(Ports ports, rpc::Peer& peer, broker::Broker& broker, questions::Receiver& place)
       : ports_(ports), peer_(peer), broker_(broker), place_(place) {}
 
   /// A handler gets its params decoded. It returns its result, or gives it later to `respond`.
@@ -85,7 +85,7 @@ class Methods {
   Ports ports_;
   rpc::Peer& peer_;
   broker::Broker& broker_;
-  questions::Place& place_;
+  questions::Receiver& place_;
   RecentResults recent_results_;
   OpenRequests open_requests_;
 };

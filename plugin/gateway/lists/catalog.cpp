@@ -156,7 +156,7 @@ bool Catalog::take_from_cache(const std::string& server, List& list) {
   const Duration now = context_.ports.clock.now();
   if (!cached->is_stale || now < list.next_renewal) return true;
   list.next_renewal = now + list_freshness;
-  list.renewing = source_.fetch(server, *list.kind, list.caller, ServerUse::Purpose::background,
+  list.renewing = source_.fetch(server, *list.kind, list.caller, IdleServers::Purpose::background,
                                 [this, server, &list](Result<ListSource::Items> fetched) {
                                   list.renewing.reset();
                                   list.was_missed = true;
@@ -171,7 +171,7 @@ void Catalog::fetch(const std::string& server, List& list) {
   list.due = context_.ports.clock.now() + list_wait_time;
   if (!list.items) list.due = std::max(list.due, lists_.at(server).first_due);
   list.fetching = source_.fetch(
-      server, *list.kind, list.caller, ServerUse::Purpose::awaited,
+      server, *list.kind, list.caller, IdleServers::Purpose::awaited,
       [this, server, &list](Result<ListSource::Items> fetched) {
         list.fetching.reset();
         list.is_parked = false;

@@ -19,7 +19,7 @@ constexpr Duration time_for_next_list{500};
 class ListSource::Fetch {
  public:
   Fetch(ListSource& source, std::string server, const broker::ListKind& kind, SafeText caller,
-        ServerUse::Purpose purpose, Done done, Callback<void(bool)> parked)
+        IdleServers::Purpose purpose, Done done, Callback<void(bool)> parked)
       : source_(source),
         server_(std::move(server)),
         kind_(kind),
@@ -93,7 +93,7 @@ std::optional<ListSource::Cached> ListSource::cached(const std::string& server,
 }
 
 Handle ListSource::fetch(const std::string& server, const broker::ListKind& kind,
-                         const SafeText& caller, ServerUse::Purpose purpose, Done done,
+                         const SafeText& caller, IdleServers::Purpose purpose, Done done,
                          Callback<void(bool)> parked) {
   return Handle::owning(std::make_unique<Fetch>(*this, server, kind, caller, purpose,
                                                 std::move(done), std::move(parked)));

@@ -9,7 +9,7 @@
 #include "broker/listing.h"
 #include "gateway/lists/list_cache.h"
 #include "gateway/session/context.h"
-#include "gateway/session/server_use.h"
+#include "gateway/session/idle_servers.h"
 
 namespace interlude::gateway {
 
@@ -42,7 +42,7 @@ class ListSource {
   /// Asks the server, unless another process has just done so. `done` never runs from within this
   /// call. `parked` hears whether it waits for the user.
   Handle fetch(const std::string& server, const broker::ListKind& kind, const SafeText& caller,
-               ServerUse::Purpose purpose, Done done, Callback<void(bool)> parked = {});
+               IdleServers::Purpose purpose, Done done, Callback<void(bool)> parked = {});
   /// Keeps what the running server has just listed.
   void store(const std::string& server, const broker::ListKind& kind, const Items& items);
 

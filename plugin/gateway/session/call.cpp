@@ -6,7 +6,7 @@
 #include "core/text/strings.h"
 #include "core/text/text.h"
 #include "gateway/session/answers.h"
-#include "gateway/session/server_use.h"
+#include "gateway/session/idle_servers.h"
 
 namespace interlude::gateway {
 namespace {

@@ -10,13 +10,13 @@
 
 namespace interlude::gateway {
 
-class ServerUse;
+class IdleServers;
 
 /// What the parts of the agent's session work with. All of it outlives the session.
 struct Context {
   Ports ports;
   broker::Broker& broker;
-  ServerUse& servers;
+  IdleServers& servers;
   rpc::Peer& peer;
   /// `--server`: that server as it is. Otherwise all of them, under qualified names.
   std::optional<std::string> only_server;

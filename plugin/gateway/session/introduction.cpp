@@ -83,7 +83,7 @@ void Introduction::fetch(const std::string& server, Greeting& known, const SafeT
   };
   known.is_awaited = true;
   known.fetching = source_.fetch(
-      server, greeting, caller, ServerUse::Purpose::awaited,
+      server, greeting, caller, IdleServers::Purpose::awaited,
       [&known, stop_waiting](const Result<ListSource::Items>& items) {
         known.fetching.reset();
         if (items && !items->empty()) known.info = info_in(items->front());

@@ -27,7 +27,7 @@ class Introduction {
     bool is_awaited = false;
   };
 
-  void fetch(const std::string& server, Greeting& greeting, const SafeText& caller);
+  void fetch(const std::string& server, Greeting& known, const SafeText& caller);
   bool is_waiting() const;
   mcp::ServerInfo info() const;
 

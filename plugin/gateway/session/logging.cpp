@@ -1,6 +1,6 @@
 #include "gateway/session/logging.h"
 
-#include "gateway/session/server_use.h"
+#include "gateway/session/idle_servers.h"
 
 namespace interlude::gateway {
 

@@ -155,7 +155,7 @@ void Session::forward_page(Call& call, const RequestParams& params, const broker
   const std::string& server = *context_.only_server;
   auto answered = [&, this, has_cursor,
                    sent = json::OwnedText(json::member(params.text(), "cursor")),
-                   holding = context_.servers.hold(server, ServerUse::Purpose::awaited)](
+                   holding = context_.servers.hold(server, IdleServers::Purpose::awaited)](
                       const Result<rpc::Answer>& outcome) {
     if (!has_cursor) catalog_.note_first_page(server, kind, call.caller(), outcome);
     // A server that was slow to start was introduced as having every list.
@@ -185,7 +185,7 @@ void Session::forward_page(Call& call, const RequestParams& params, const broker
 void Session::answer_whole_list(Call& call, const broker::ListKind& kind,
                                 const config::Entry& entry) {
   auto listed = [&call, &kind, entry,
-                 holding = context_.servers.hold(entry.name, ServerUse::Purpose::awaited)](
+                 holding = context_.servers.hold(entry.name, IdleServers::Purpose::awaited)](
                     const Result<std::vector<json::OwnedText>>& items) {
     if (!items) return call.end(items.error());
     const json::OwnedText page = json::object_of({{kind.member, json::list_of(*items)}});

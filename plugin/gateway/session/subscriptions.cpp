@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/text/strings.h"
-#include "gateway/session/server_use.h"
+#include "gateway/session/idle_servers.h"
 
 namespace interlude::gateway {
 namespace {

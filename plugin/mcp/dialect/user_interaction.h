@@ -4,8 +4,8 @@
 
 #include "mcp/dialect/demand.h"
 
-/// The User Interaction proposal: `interaction/create` and error -32003. mcp/dialect/tracker.h has
-/// its `interaction/track`.
+/// The User Interaction proposal: `interaction/create` and error -32003.
+/// mcp/dialect/user_interaction_tracker.h has its `interaction/track`.
 namespace interlude::mcp::user_interaction {
 
 inline constexpr std::string_view create_method = "interaction/create";

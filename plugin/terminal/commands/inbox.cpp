@@ -2,7 +2,7 @@
 
 #include "core/text/strings.h"
 #include "core/text/text.h"
-#include "questions/place.h"
+#include "questions/receiver.h"
 #include "terminal/commands/commands.h"
 #include "terminal/commands/records/question_summary.h"
 
@@ -63,7 +63,7 @@ class Answering {
   Session& session_;
   bool watches_;
   bool has_asked_ = false;
-  questions::Place place_;
+  questions::Receiver place_;
   Handle collecting_;
   Handle reviewing_;
 };

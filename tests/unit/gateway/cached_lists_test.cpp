@@ -6,7 +6,7 @@ class CachedLists : public GatewayTest {
  public:
   /// A first agent lists, and goes.
   void fill_cache(GatewayFront::Options options = {}) {
-    begin("{}", options);
+    begin("{}", std::move(options));
     agent.ask("tools/list");
     agent.front.reset();
     clock.settle();

@@ -11,7 +11,7 @@
 #include "broker/broker.h"
 #include "core/path.h"
 #include "gateway/gateway_front.h"
-#include "questions/place.h"
+#include "questions/receiver.h"
 #include "rpc/message.h"
 #include "support/fake_notifier.h"
 #include "support/fake_person.h"
@@ -203,7 +203,7 @@ struct FakeEditor : Backend {
   questions::Note::Role role = questions::Note::Role::editor;
   testing::FakePrompter prompter{world.clock};
   std::optional<broker::Broker> broker;
-  std::optional<questions::Place> place;
+  std::optional<questions::Receiver> place;
   std::string socket;
 };
 

@@ -201,7 +201,7 @@ TEST(RecognisedResult, ARefusalMayBeAJsonRpcError) {
 TEST(RecognisedResult, AnUnknownErrorNeedsOneLinkThatIsAnAuthorizationRequest) {
   for (const std::string& text :
        {"Sign in at " + oauth_link + ".", "(" + oauth_link + ")", "<" + oauth_link + ">",
-        "[" + oauth_link + "](" + oauth_link + ")", "**" + oauth_link + "**",
+        concat("[", oauth_link, "](", oauth_link, ")"), "**" + oauth_link + "**",
         json::object_of({{"url", json::quote(oauth_link)}}).str()}) {
     const auto found = recognise_error(text);
     ASSERT_TRUE(found) << text;

@@ -4,7 +4,7 @@
 #include "config/parse/text_file.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
-#include "mcp/dialect/tracker.h"
+#include "mcp/dialect/user_interaction_tracker.h"
 #include "terminal/commands/commands.h"
 #include "terminal/commands/servers/argument_pairs.h"
 #include "terminal/commands/unfinished_sign_in.h"

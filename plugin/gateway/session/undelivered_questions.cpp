@@ -1,4 +1,4 @@
-#include "gateway/session/unasked_calls.h"
+#include "gateway/session/undelivered_questions.h"
 
 #include <algorithm>
 #include <utility>
@@ -42,7 +42,8 @@ Error nobody_to_ask(const interaction::Question& question) {
   return error;
 }
 
-UnaskedCalls::UnaskedCalls(const Context& context, Calls& calls, questions::PlaceFinder& places)
+UndeliveredQuestions::UndeliveredQuestions(const Context& context, Calls& calls,
+                                           questions::PlaceFinder& places)
     : context_(context),
       calls_(calls),
       places_(places),
@@ -51,7 +52,7 @@ UnaskedCalls::UnaskedCalls(const Context& context, Calls& calls, questions::Plac
 
 // A server that waits for our answer is told no, or a later yes would run the call after all. Its
 // own answer then ends that call, which by the next turn no longer counts as parked.
-void UnaskedCalls::review() {
+void UndeliveredQuestions::review() {
   std::map<std::string, Error> remedies;
   for (const interaction::Interaction* live : context_.broker.interactions().live()) {
     if (!places_.is_unplaced(live->id)) continue;
@@ -61,7 +62,7 @@ void UnaskedCalls::review() {
   ending_ = context_.ports.clock.after({}, [this] { end_calls(); });
 }
 
-void UnaskedCalls::end_calls() {
+void UndeliveredQuestions::end_calls() {
   std::vector<std::pair<Call*, Error>> unasked;
   calls_.for_each([&](Call& call) {
     const auto* const question = call.is_parked() ? unplaced_question_of(call) : nullptr;
@@ -71,7 +72,7 @@ void UnaskedCalls::end_calls() {
 }
 
 // A call whose own link is open in the browser goes on waiting, whatever else its server asks.
-const interaction::Interaction* UnaskedCalls::unplaced_question_of(const Call& call) const {
+const interaction::Interaction* UndeliveredQuestions::unplaced_question_of(const Call& call) const {
   const interaction::Interaction* unplaced = nullptr;
   bool is_in_browser = false;
   bool has_yet_to_be_asked = false;

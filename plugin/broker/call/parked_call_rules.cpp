@@ -1,4 +1,4 @@
-#include "broker/call/retry_table.h"
+#include "broker/call/parked_call_rules.h"
 
 #include "core/enum_set.h"
 

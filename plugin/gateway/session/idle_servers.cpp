@@ -1,22 +1,22 @@
-#include "gateway/session/server_use.h"
+#include "gateway/session/idle_servers.h"
 
 #include <algorithm>
 
 namespace interlude::gateway {
 
 // A server goes on starting when the list that wanted it has been given up.
-ServerUse::ServerUse(broker::Broker& broker)
+IdleServers::IdleServers(broker::Broker& broker)
     : broker_(broker), listening_(broker.on_change([this] {
         for (const auto& [server, use] : uses_) stop_when_idle(server);
       })) {}
 
-void ServerUse::note_call(const std::string& server) {
+void IdleServers::note_call(const std::string& server) {
   Use& use = uses_[server];
   use.was_called = true;
   use.stopping.reset();
 }
 
-Handle ServerUse::hold(const std::string& server, Purpose purpose) {
+Handle IdleServers::hold(const std::string& server, Purpose purpose) {
   Use& use = uses_[server];
   ++use.holds[purpose];
   use.stopping.reset();
@@ -26,20 +26,20 @@ Handle ServerUse::hold(const std::string& server, Purpose purpose) {
   });
 }
 
-bool ServerUse::is_in_background(const std::string& server) const {
+bool IdleServers::is_in_background(const std::string& server) const {
   const auto found = uses_.find(server);
   if (found == uses_.end() || found->second.was_called) return false;
   const auto& holds = found->second.holds;
   return holds.contains(Purpose::background) && !holds.contains(Purpose::awaited);
 }
 
-bool ServerUse::is_asking(const std::string& server) const {
+bool IdleServers::is_asking(const std::string& server) const {
   return std::ranges::any_of(broker_.interactions().live(), [&](const auto* interaction) {
     return interaction->question.server == server;
   });
 }
 
-void ServerUse::stop_when_idle(const std::string& server) {
+void IdleServers::stop_when_idle(const std::string& server) {
   Use& use = uses_[server];
   if (use.was_called || !use.holds.empty() || use.stopping || !info_of(server)) return;
   use.stopping =
@@ -49,13 +49,13 @@ void ServerUse::stop_when_idle(const std::string& server) {
       });
 }
 
-void ServerUse::tell(broker::Request request) {
+void IdleServers::tell(broker::Request request) {
   const uint64_t key = next_told_++;
   const auto forget = [this, key](const Result<rpc::Answer>&) { told_.extract(key); };
   told_[key] = broker_.request(std::move(request), {.done = forget});
 }
 
-std::optional<mcp::ServerInfo> ServerUse::info_of(std::string_view server) const {
+std::optional<mcp::ServerInfo> IdleServers::info_of(std::string_view server) const {
   const auto entry = broker_.configuration().find(server);
   return entry ? broker_.status(**entry).info : std::nullopt;
 }

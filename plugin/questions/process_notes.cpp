@@ -1,4 +1,4 @@
-#include "questions/notes.h"
+#include "questions/process_notes.h"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include "core/conventions.h"
+#include "core/os_conventions.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "mcp/dialect/tracker.h"
+#include "mcp/dialect/user_interaction_tracker.h"
 
 #include <algorithm>
 #include <utility>

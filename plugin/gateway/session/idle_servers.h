@@ -11,14 +11,14 @@ namespace interlude::gateway {
 
 /// What the agent has done with each server. One that has only been listed is stopped after
 /// `idleSeconds`; one that has been called may hold state, and stays.
-class ServerUse {
+class IdleServers {
  public:
   enum class Purpose {
     awaited,     ///< The agent waits for a list or a greeting.
     background,  ///< A cached list is being brought up to date.
   };
 
-  explicit ServerUse(broker::Broker& broker);
+  explicit IdleServers(broker::Broker& broker);
 
   void note_call(const std::string& server);
   /// Keeps the server running until the handle is dropped.

@@ -16,11 +16,11 @@ namespace interlude::questions {
 /// Makes an editor or an inbox a place where other processes' questions are answered. Each is
 /// mirrored among this process's own, with its link judged and opened by this process's settings.
 /// A front owns it, and drops it before the broker.
-class Place {
+class Receiver {
  public:
   /// `changed` is optional. It runs when an asker has sent its questions or has gone.
-  Place(Ports ports, interaction::Interactions& interactions,
-        const config::Configuration& configuration, Note note, Callback<void()> changed = {});
+  Receiver(Ports ports, interaction::Interactions& interactions,
+           const config::Configuration& configuration, Note note, Callback<void()> changed = {});
 
   /// Lets askers find it, and gives its socket.
   Result<Path> listen();

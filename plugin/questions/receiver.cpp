@@ -1,4 +1,4 @@
-#include "questions/place.h"
+#include "questions/receiver.h"
 
 #include <algorithm>
 #include <utility>
@@ -8,8 +8,8 @@
 
 namespace interlude::questions {
 
-Place::Place(Ports ports, interaction::Interactions& interactions,
-             const config::Configuration& configuration, Note note, Callback<void()> changed)
+Receiver::Receiver(Ports ports, interaction::Interactions& interactions,
+                   const config::Configuration& configuration, Note note, Callback<void()> changed)
     : ports_(ports),
       interactions_(interactions),
       configuration_(configuration),
@@ -21,7 +21,7 @@ Place::Place(Ports ports, interaction::Interactions& interactions,
   ++note_.rank;
 }
 
-Result<Path> Place::listen() {
+Result<Path> Receiver::listen() {
   auto socket = NotedSocket::open(NoteFolder::of_places(ports_),
                                   [this](auto stream) { add_asker(std::move(stream)); });
   if (!socket) return socket.error();
@@ -30,7 +30,7 @@ Result<Path> Place::listen() {
   return socket_->path();
 }
 
-void Place::follow_configuration() {
+void Receiver::follow_configuration() {
   if (!socket_) return;
   const config::Sources& sources = configuration_.sources();
   Note note = note_;
@@ -46,25 +46,25 @@ void Place::follow_configuration() {
   if (std::exchange(note_, note) != note) socket_->post(note_);
 }
 
-void Place::collect() {
+void Receiver::collect() {
   for (auto& asker : NoteFolder::of_askers(ports_).connect_to_all()) {
     if (asker.stream) add_asker(std::move(asker.stream));
   }
 }
 
-bool Place::is_collecting() const {
+bool Receiver::is_collecting() const {
   return !std::ranges::all_of(askers_, &Asker::has_listed);
 }
 
-void Place::retry_all() {
+void Receiver::retry_all() {
   tell_own_askers(method::retry_all);
 }
 
-void Place::focus_regained() {
+void Receiver::focus_regained() {
   tell_own_askers(method::focus);
 }
 
-void Place::tell_own_askers(std::string_view method) {
+void Receiver::tell_own_askers(std::string_view method) {
   const auto is_put_here = [](const auto& mirror) {
     return mirror.second && !mirror.second->interaction().is_only_listed;
   };
@@ -73,7 +73,7 @@ void Place::tell_own_askers(std::string_view method) {
   }
 }
 
-void Place::add_asker(std::unique_ptr<Stream> stream) {
+void Receiver::add_asker(std::unique_ptr<Stream> stream) {
   const auto asker = askers_.emplace(askers_.end());
   const auto updated = [this, asker](const std::vector<interaction::Interaction>& questions) {
     asker->has_listed = true;
@@ -88,15 +88,15 @@ void Place::add_asker(std::unique_ptr<Stream> stream) {
                             AskerConnection::Events{[this] { return note_; }, updated, closed});
 }
 
-void Place::update(Asker& asker, const interaction::Interaction& original) {
+void Receiver::update(Asker& asker, const interaction::Interaction& original) {
   const auto [found, is_new] = asker.mirrors.try_emplace(original.id);
   if (is_new && !has_ended(original.state)) found->second = mirror(asker, original);
   if (found->second) found->second->follow(original);
   if (has_ended(original.state)) asker.mirrors.erase(found);
 }
 
-std::unique_ptr<interaction::OpenQuestion> Place::mirror(Asker& asker,
-                                                         const interaction::Interaction& original) {
+std::unique_ptr<interaction::OpenQuestion> Receiver::mirror(
+    Asker& asker, const interaction::Interaction& original) {
   const auto send = [&connection = *asker.connection, id = original.id](Answer answer) {
     answer.id = id;
     connection.tell(method::answer, write_answer(answer));
@@ -125,7 +125,7 @@ std::unique_ptr<interaction::OpenQuestion> Place::mirror(Asker& asker,
   return nullptr;
 }
 
-void Place::judge_anew(const std::string& server, interaction::LinkSubject& subject) const {
+void Receiver::judge_anew(const std::string& server, interaction::LinkSubject& subject) const {
   const config::Settings& settings = configuration_.settings();
   subject.link = link::judge(subject.link.url.text,
                              {subject.link.from_public_server, settings.allow_hosts}, ports_.host);

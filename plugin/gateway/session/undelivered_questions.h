@@ -9,9 +9,9 @@ namespace interlude::gateway {
 Error nobody_to_ask(const interaction::Question& question);
 
 /// Ends the calls that wait for a question which has found no place. The question stays.
-class UnaskedCalls {
+class UndeliveredQuestions {
  public:
-  UnaskedCalls(const Context& context, Calls& calls, questions::PlaceFinder& places);
+  UndeliveredQuestions(const Context& context, Calls& calls, questions::PlaceFinder& places);
 
   void review();
 
