@@ -1,5 +1,5 @@
 return {
-  release = '0.1.0',
+  release = '0.2.0',
   -- Of docs/protocol.md. A backend that speaks another is refused.
   protocol = 1,
 }
