@@ -60,6 +60,8 @@ prepare_linux-arm64() {
       "$release" "$1/partial" "$url"
     find "$1/partial" -type l -lname '/*' \
       -exec sh -c 'ln -sfnr "$0$(readlink "$1")" "$1"' "$1/partial" {} \;
+    # qemu would take what is there in place of the real devices.
+    rm -rf "$1/partial/dev"
     mv "$1/partial" "$1/system"
   fi
   link_linux_libraries "$1" "$1/system/usr/lib/aarch64-linux-gnu"
