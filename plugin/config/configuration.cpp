@@ -69,6 +69,7 @@ struct Configuration::State {
   /// Every entry that applies here, those of one name included.
   std::vector<Entry> candidates() const {
     std::vector<Entry> all;
+    all.reserve(built_in.size() + 1);
     if (sources.wrapped) all.push_back(sources.wrapped->entry(ports.host));
     for (const auto& [name, command] : built_in) {
       all.push_back({.name = name,

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "broker/server/roots.h"
 #include "broker/server/server.h"
 
 namespace interlude::broker {
@@ -33,7 +32,7 @@ mcp::TaskFollower::Server FollowedTask::way_to_server() {
             if (const auto session = server.supervisor().session()) session->cancel_task(params);
           },
       .inputs = {as_session.requested, as_session.withdrew, as_session.completed,
-                 [&services = server_.services()] { return list_roots(services.configuration); }},
+                 [&services = server_.services()] { return services.roots.result(); }},
   };
 }
 

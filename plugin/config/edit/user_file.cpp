@@ -187,7 +187,7 @@ Edit removing(std::string name, Path project, const Host& host) {
   };
 }
 
-Handle edit_file(Ports ports, Path path, Edit edit, Callback<void(Result<>)> done) {
+Handle edit_file(Ports ports, const Path& path, Edit edit, Callback<void(Result<>)> done) {
   auto owned = std::make_unique<TurnToWrite>();
   TurnToWrite* const turn = owned.get();
   turn->done = std::move(done);

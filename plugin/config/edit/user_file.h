@@ -36,6 +36,6 @@ Edit removing(std::string name, Path project, const Host& host);
 
 /// All or nothing. A file with a syntax error is left alone. The file becomes the user's alone,
 /// since an entry may hold a secret anywhere. Processes that edit at once take turns.
-Handle edit_file(Ports ports, Path path, Edit edit, Callback<void(Result<>)> done);
+Handle edit_file(Ports ports, const Path& path, Edit edit, Callback<void(Result<>)> done);
 
 }  // namespace interlude::config

@@ -20,7 +20,8 @@ TextFile decode_text(std::string_view bytes) {
   const auto size = static_cast<int32_t>(bytes.size());
   int32_t mark = 0;
   UErrorCode status = U_ZERO_ERROR;
-  TextFile file{.encoding = ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &status)};
+  TextFile file{.encoding = ucnv_detectUnicodeSignature(std::to_address(bytes.begin()), size, &mark,
+                                                        &status)};
   if (is_utf8(file)) {
     file.text = bytes.substr(mark);
   } else {

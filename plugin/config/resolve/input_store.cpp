@@ -67,7 +67,7 @@ std::vector<InputStore::Stored> InputStore::list() const {
 }
 
 Handle InputStore::load(const InputName& name,
-                        Callback<void(Result<std::optional<std::string>>)> done) {
+                        const Callback<void(Result<std::optional<std::string>>)>& done) {
   Record& record = record_of(name);
   auto step = std::make_unique<Handle>();
   const auto judge = [this, name, &record, &step = *step, done](std::optional<std::string> answer) {

@@ -44,7 +44,8 @@ class InputStore {
   InputName name_of(const Path& file, const std::string& id) const;
   std::vector<Stored> list() const;
 
-  Handle load(const InputName& name, Callback<void(Result<std::optional<std::string>>)> done);
+  Handle load(const InputName& name,
+              const Callback<void(Result<std::optional<std::string>>)>& done);
   /// Nothing removes the answer. The work goes on if the handle is dropped, and an answer that
   /// cannot be stored lasts as long as this process.
   Handle save(const InputName& name, std::optional<std::string> answer,

@@ -153,36 +153,36 @@ OwnedText edited(Text object, std::initializer_list<Edit> edits) {
   return OwnedText::unchecked(std::move(out));
 }
 
-OwnedText with_sound_strings(Text text) {
-  const std::string_view value = text;
+OwnedText with_sound_strings(Text value) {
+  const std::string_view bytes = value;
   std::string out;
   size_t at = 0;
-  for (size_t start = value.find('"'); start != value.npos; start = value.find('"', at)) {
-    out += value.substr(at, start - at);
-    at = end_of_string(value, start);
-    out += quote(as_string(Text::unchecked(value.substr(start, at - start))).value_or(""));
+  for (size_t start = bytes.find('"'); start != bytes.npos; start = bytes.find('"', at)) {
+    out += bytes.substr(at, start - at);
+    at = end_of_string(bytes, start);
+    out += quote(as_string(Text::unchecked(bytes.substr(start, at - start))).value_or(""));
   }
-  out += value.substr(at);
+  out += bytes.substr(at);
   return OwnedText::unchecked(std::move(out));
 }
 
-OwnedText indented(Text text) {
-  const std::string_view value = text;
+OwnedText indented(Text value) {
+  const std::string_view bytes = value;
   // Indenting without end would let a small, deep value grow a thousandfold.
   constexpr size_t deepest_indent = 16;
   std::string out;
   size_t depth = 0;
   char previous = '\0';
-  for (size_t at = 0; at < value.size();) {
-    const char c = value[at];
-    const size_t start = std::exchange(at, c == '"' ? end_of_string(value, at) : at + 1);
+  for (size_t at = 0; at < bytes.size();) {
+    const char c = bytes[at];
+    const size_t start = std::exchange(at, c == '"' ? end_of_string(bytes, at) : at + 1);
     if (is_blank(c)) continue;
 
     if (closes(c)) --depth;
     if (previous == ',' || opens(previous) != closes(c)) {
       out.append("\n").append(2 * std::min(depth, deepest_indent), ' ');
     }
-    out += value.substr(start, at - start);
+    out += bytes.substr(start, at - start);
     if (c == ':') out += ' ';
     if (opens(c)) ++depth;
     previous = c;

@@ -73,7 +73,8 @@ TEST(Presence, ListsTheLivingAsTheyNowAreAndRemovesTheDead) {
   world.files.put(dead, R"({"version":1,"name":"dead"})");
 
   std::vector<RunningClient> running;
-  const Handle listing = list_running(world.ports(), [&](auto found) { running = found; });
+  const Handle listing =
+      list_running(world.ports(), [&](auto found) { running = std::move(found); });
   world.clock.advance(std::chrono::seconds(1));
   ASSERT_EQ(running.size(), 1U);
   EXPECT_EQ(running[0].servers.at(0).state, "running");
