@@ -66,7 +66,7 @@ void CurlExchange::set_message() {
   set(CURLOPT_USERAGENT, concat("interlude/", version()).c_str());
   if (!request_.body.empty() || request_.method == "POST") {
     set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body.size()));
-    set(CURLOPT_POSTFIELDS, request_.body.view().data());
+    set(CURLOPT_POSTFIELDS, std::to_address(request_.body.view().begin()));
   }
   // libcurl then unpacks whatever comes packed. We ask for none, as a proxy that compresses an
   // event stream holds its events back.

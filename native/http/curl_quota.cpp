@@ -35,7 +35,8 @@ Result<Handle> CurlQuota::hold_body(const std::string& origin, size_t bytes) {
   bytes_by_origin_[origin] += bytes;
   return Handle([this, origin, bytes] {
     bytes_ -= bytes;
-    if ((bytes_by_origin_[origin] -= bytes) == 0) bytes_by_origin_.erase(origin);
+    bytes_by_origin_[origin] -= bytes;
+    if (bytes_by_origin_[origin] == 0) bytes_by_origin_.erase(origin);
   });
 }
 

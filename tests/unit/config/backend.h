@@ -87,12 +87,13 @@ struct Backend : testing::FakePorts {
   }
 
   Result<> add_server(const std::string& name, std::string_view target) {
-    return outcome_of([&](auto done) { return configuration().add_server(name, target, done); });
+    return outcome_of(
+        [&](const auto& done) { return configuration().add_server(name, target, done); });
   }
 
   Result<> import_servers(const std::string& file, const std::vector<std::string>& names) {
     return outcome_of(
-        [&](auto done) { return configuration().import_servers(Path(file), names, done); });
+        [&](const auto& done) { return configuration().import_servers(Path(file), names, done); });
   }
 
   Result<> outcome_of(const Callback<Handle(Callback<void(Result<>)>)>& start) {

@@ -40,7 +40,7 @@ TEST(TypedEntry, DeclaresTheInputsThatTheFileLacks) {
 
 Result<> remove_mail(Backend& backend) {
   return backend.outcome_of(
-      [&](auto done) { return backend.configuration().remove_server("mail", done); });
+      [&](const auto& done) { return backend.configuration().remove_server("mail", done); });
 }
 
 TEST(RemovingAServer, LeavesEveryOtherByte) {

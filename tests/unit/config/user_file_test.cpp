@@ -85,7 +85,8 @@ TEST(AddServer, KeepsOthersOutOfTheFile) {
 
 TEST(AddServer, GivesUpOnAProcessThatNeverFinishesWriting) {
   Backend backend;
-  const Handle held = backend.files.lock("/home/user/.config/interlude/.lock", [](Result<>) {});
+  const Handle held =
+      backend.files.lock("/home/user/.config/interlude/.lock", [](const Result<>&) {});
   std::string message;
   const Handle adding = backend.configuration().add_server(
       "mail", "run", [&](const Result<>& added) { message = added ? "" : added.error().message; });

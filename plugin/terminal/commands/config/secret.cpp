@@ -77,6 +77,7 @@ class SecretEntry {
     if (!answer) return session_.fail({Reason::declined, "Nothing was stored."});
     if (!config::answers(field_, *answer)) {
       std::vector<SafeText> options;
+      options.reserve(field_.options.size());
       for (const auto& option : field_.options) options.push_back(quoted_name(option.value));
       const SafeText rule =
           options.empty() ? "cannot be empty" : "is one of " + join(options, ", ");
