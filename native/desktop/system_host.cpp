@@ -1,9 +1,10 @@
 #include "native/desktop/system_host.h"
 
 #include <array>
+#include <cstdlib>
 
 #include <libpsl.h>
-#include <sodium/randombytes.h>
+#include <uv.h>
 
 #include "native/platform/shared_library.h"
 
@@ -32,7 +33,8 @@ int SystemHost::process_id() const {
 
 std::string SystemHost::random_bytes(size_t count) {
   std::string bytes(count, '\0');
-  randombytes_buf(bytes.data(), count);
+  // Nothing that follows would be safe without them.
+  if (uv_random(nullptr, nullptr, bytes.data(), count, 0, nullptr) != 0) std::abort();
   return bytes;
 }
 

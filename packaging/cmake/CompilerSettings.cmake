@@ -5,9 +5,9 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-# -O1 compiles in half the time of -O2. Only the layers that touch every byte of a message gain from
-# more, and plugin/CMakeLists.txt gives it to them.
-set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+# Small code starts sooner. Only the layers that touch every byte of a message gain from -O2, and
+# plugin/CMakeLists.txt gives it to them.
+set(CMAKE_CXX_FLAGS_RELEASE "-Os -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Parsing Boost's and the standard headers is most of a compile, so sources share it in batches.
@@ -34,6 +34,18 @@ if(INTERLUDE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# lld can fold the instances of a template that have the same code, and pack relocations. Not every
+# C library loads the result, so it is tried first.
+find_program(INTERLUDE_LLD ld.lld HINTS /usr/lib/llvm-19/bin)
+if(INTERLUDE_LLD AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
+  include(CheckSourceRuns)
+  cmake_path(GET INTERLUDE_LLD PARENT_PATH lld_folder)
+  set(packing -B${lld_folder} -fuse-ld=lld LINKER:--icf=all,-O2,-z,pack-relative-relocs)
+  set(CMAKE_REQUIRED_LINK_OPTIONS ${packing})
+  check_source_runs(CXX "int main() {}" INTERLUDE_CAN_PACK)
+  unset(CMAKE_REQUIRED_LINK_OPTIONS)
+endif()
+
 # Makes a program small, and able to start where only the C library is installed.
 function(interlude_link_for_shipping target)
   if(APPLE)
@@ -43,5 +55,8 @@ function(interlude_link_for_shipping target)
   elseif(NOT INTERLUDE_SANITIZE AND NOT CMAKE_CXX_FLAGS MATCHES "-stdlib=")
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc
       LINKER:--gc-sections,--as-needed,-z,relro,-z,now $<$<CONFIG:Release>:-s>)
+    if(INTERLUDE_CAN_PACK)
+      target_link_options(${target} PRIVATE ${packing})
+    endif()
   endif()
 endfunction()
