@@ -26,9 +26,9 @@ Exit codes:
 `interlude COMMAND --help` has more. NO_COLOR turns colours off.)";
 
 inline constexpr const char* setup =
-    R"(It puts `interlude mcp` around each server in the agents' user-level files, shows
-the change and asks. The agents are claude-code, codex, gemini, opencode, cursor
-and claude-desktop.
+    R"(It puts `interlude mcp` around each server in the agents' user-level files,
+shows the change and asks. The agents are claude-code, codex, gemini, opencode,
+cursor and claude-desktop.
 
 Examples:
   interlude setup
