@@ -218,7 +218,11 @@ void Interactions::enter_state(const RecordPointer& record) {
       break;
     case State::opening:
       interaction.consented = true;
-      if (!record->opens_elsewhere) open_link(record);
+      if (record->opens_elsewhere) break;
+      if (!record->original) return open_link(record);
+      // The process that asked must hear the yes before its server can report that the page is
+      // done.
+      record->opening = clock_.after({}, [this, id = interaction.id] { open_link(record_of(id)); });
       break;
     case State::waiting:
       interaction.consented = true;

@@ -13,7 +13,7 @@ namespace interlude::simulation {
 namespace {
 
 constexpr std::array<std::string_view, 7> protocol_choices{"open",    "copy",  "submit", "decline",
-                                                       "dismiss", "retry", "reopen"};
+                                                           "dismiss", "retry", "reopen"};
 
 interaction::State state_named(std::string_view name) {
   auto state = interaction::State::queued;

@@ -373,8 +373,8 @@ void CaughtLinks::lose_all() {
   opened_or_answered_at_.reset();
   note_request();
   for_each_prompt([](CaughtPrompt& prompt) {
-    const LinkPromptPointer link_prompt = prompt.link_prompt();
-    link_prompt->end(interaction::Event::lose);
+    // A copy, since its end destroys `prompt`.
+    LinkPromptPointer(prompt.link_prompt())->end(interaction::Event::lose);
   });
 }
 

@@ -161,7 +161,8 @@ class StreamableHttp final : public Transport {
     // A request that has streamed has run, whatever became of its session.
     const bool may_be_lost = !flow.is_stateless && !revision_.empty() && !flow.answered &&
                              flow.has_streamed == (id == standalone);
-    const bool has_faltered = id == standalone && ending.failure && ending.failure->http_status == 500;
+    const bool has_faltered =
+        id == standalone && ending.failure && ending.failure->http_status == 500;
     const bool is_doubtful =
         may_be_lost && !has_faltered && SessionCheck::is_needed_after(ending, !session_id_.empty());
     is_doubtful ? check_session(id, ending) : conclude(id, ending);

@@ -59,6 +59,7 @@ json::OwnedText plan_json(const Plan& plan) {
   std::vector<json::OwnedText> files;
   for (const FilePlan& file : plan.files) {
     std::vector<json::OwnedText> servers;
+    servers.reserve(file.entries.size());
     for (const EntryPlan& entry : file.entries) {
       servers.push_back(
           json::object_of({{"name", json::quote(entry.name)},
@@ -86,7 +87,7 @@ SafeText closing_words(const Plan& plan) {
         file.entries, [](const EntryPlan& entry) { return entry.is_remote && entry.is_changed(); });
   }
   if (!agents.empty()) {
-    const SafeText restart = concat("Done. Restart ", join(agents, ", "), '.');
+    SafeText restart = concat("Done. Restart ", join(agents, ", "), '.');
     if (plan.undoes) return restart;
     return concat(restart,
                   has_remote ? " A remote server that needs a sign-in will ask for it once." : "",
