@@ -16,6 +16,7 @@ jobs:
       matrix:
         include:
           - run: .ci/run
+          - run: tests/run sanitizers
           - run: tests/platforms linux-arm64 linux-x64
           - run: tests/platforms newest-clang newest-gcc
     steps:
