@@ -13,11 +13,18 @@ constexpr size_t most_trail_bytes = 3;
 /// Judges each byte of a block by the three before it, with no branch, so that the compiler judges
 /// many at once. Every message passes through this.
 bool is_well_formed_block(const uint8_t* three_before) {
-  uint8_t any = three_before[0] | three_before[1] | three_before[2];
-  for (size_t i = 0; i < utf8_block_bytes; ++i) any |= three_before[i + 3];
-  if (any < 0x80) return true;
+  // First as if no character had more than two bytes, as in most alphabets.
+  uint8_t flawed =
+      (three_before[0] >= 0xF0) | (three_before[1] >= 0xE0) | (three_before[2] >= 0xE0);
+  for (size_t i = 0; i < utf8_block_bytes; ++i) {
+    const uint8_t byte = three_before[i + 3];
+    const uint8_t must_trail = three_before[i + 2] >= 0xC0;
+    const uint8_t trails = (byte & 0xC0) == 0x80;
+    flawed |= (must_trail ^ trails) | (byte >= 0xE0) | ((byte & 0xFE) == 0xC0);
+  }
+  if (flawed == 0) return true;
 
-  uint8_t flawed = 0;
+  flawed = 0;
   for (size_t i = 0; i < utf8_block_bytes; ++i) {
     const uint8_t byte = three_before[i + 3];
     const uint8_t last = three_before[i + 2];
