@@ -30,7 +30,7 @@ endif()
 option(INTERLUDE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 if(INTERLUDE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+                      -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS -DINTERLUDE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -145,6 +145,9 @@ TEST_F(HttpTest, EachServerLeavesConnectionsForOthersAndForItsOwnCancellations) 
 
 #ifndef _WIN32
 TEST_F(HttpTest, ARequestWaitsForADescriptor) {
+#ifdef INTERLUDE_SANITIZE
+  GTEST_SKIP() << "UBSan needs descriptors of its own to check a virtual call.";
+#endif
   // Before libcurl is loaded, and after.
   for (int round = 0; round < 2; ++round) {
     answer = "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: 2\r\n\r\nok";
