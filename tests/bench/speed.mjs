@@ -85,11 +85,14 @@ async function memory(rig, quick) {
 
 async function idle(rig, quick) {
   const seconds = quick ? 2 : 30;
-  const [stdio, remote, withEditor, waiting] = [rig.interlude(), rig.interlude(await rig.listen()), await rig.withEditor(), rig.interlude()];
-  for (const client of [stdio, remote, withEditor, waiting]) await client.start().then(() => client.echo());
+  // Before the editor opens, which would else be asked.
+  const waiting = rig.interlude();
+  await waiting.start();
   // The server reports completion after a second refusal, which never comes.
   waiting.call('gated', { count: 2 }).catch(() => {});
   await until('the link to be accepted', () => waiting.asked > 0);
+  const [stdio, remote, withEditor] = [rig.interlude(), rig.interlude(await rig.listen()), await rig.withEditor()];
+  for (const client of [stdio, remote, withEditor]) await client.start().then(() => client.echo());
   await sleep(2000);
 
   const watched = {
