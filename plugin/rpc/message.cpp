@@ -10,20 +10,21 @@ namespace {
 constexpr std::string_view envelope_start = R"({"jsonrpc":"2.0")";
 
 struct Envelope {
-  json::Text id, method, params, result, error;
-};
-
-Envelope read_envelope(const std::vector<json::Member>& members) {
-  Envelope envelope;
-  for (const json::Member& member : members) {
-    if (member.is("id")) envelope.id = member.value;
-    if (member.is("method")) envelope.method = member.value;
-    if (member.is("params")) envelope.params = member.value;
-    if (member.is("result")) envelope.result = member.value;
-    if (member.is("error")) envelope.error = member.value;
+  void note(size_t depth, const json::Member& member) {
+    if (depth > 1) {
+      mentions_tool_error |= member.value == "true" && member.is("isError");
+      return;
+    }
+    if (member.is("id")) id = member.value;
+    if (member.is("method")) method = member.value;
+    if (member.is("params")) params = member.value;
+    if (member.is("result")) result = member.value;
+    if (member.is("error")) error = member.value;
   }
-  return envelope;
-}
+
+  json::Text id, method, params, result, error;
+  bool mentions_tool_error = false;
+};
 
 std::string call_head(json::Text id, std::string_view method, json::Text params) {
   return concat(envelope_start, id.empty() ? "" : R"(,"id":)", id, R"(,"method":)",
@@ -31,6 +32,10 @@ std::string call_head(json::Text id, std::string_view method, json::Text params)
 }
 
 }  // namespace
+
+bool Answer::has_failed() const {
+  return is_error || (may_be_tool_error && json::member(json, "isError") == "true");
+}
 
 std::string Answer::error_message() const {
   return is_error ? json::string_member(json, "message").value_or("") : "";
@@ -43,10 +48,10 @@ int Answer::error_code() const {
 }
 
 Result<Message> parse_message(std::string_view text) {
-  std::vector<json::Member> members;
-  members.reserve(4);
-  if (const auto valid = json::validate(text, &members); !valid) return valid.error();
-  const Envelope envelope = read_envelope(members);
+  Envelope envelope;
+  const auto valid = json::validate(
+      text, [&](size_t depth, const json::Member& member) { envelope.note(depth, member); });
+  if (!valid) return valid.error();
 
   Message message;
   if (is_id(envelope.id)) message.id = envelope.id;
@@ -61,7 +66,7 @@ Result<Message> parse_message(std::string_view text) {
     message.answer = {.is_error = true, .json = envelope.error};
   } else if (!envelope.result.empty()) {
     message.kind = Message::Kind::response;
-    message.answer = {.json = envelope.result};
+    message.answer = {.json = envelope.result, .may_be_tool_error = envelope.mentions_tool_error};
   }
   return message;
 }

@@ -24,7 +24,11 @@ inline constexpr int request_failed = -32803;
 struct Answer {
   bool is_error = false;
   json::Text json;
+  /// False where parsing has shown it, which saves another pass over a large result.
+  bool may_be_tool_error = true;
 
+  /// An error object, or a tool's result with `isError`.
+  bool has_failed() const;
   /// Zero for a result.
   int error_code() const;
   /// As the sender wrote it, so not yet fit to show. Empty for a result.

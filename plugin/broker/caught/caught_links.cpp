@@ -114,8 +114,7 @@ CaughtLinks::Reading CaughtLinks::read_answer(const Call& call, const rpc::Answe
     }
     std::optional<json::OwnedText> copy = withheld_.agents_copy(answer.json);
     if (!prompts_.empty()) {
-      const bool has_failed = answer.is_error || json::member(answer.json, "isError") == "true";
-      release(call, copy ? answered_with_link : has_failed ? failed : succeeded);
+      release(call, copy ? answered_with_link : answer.has_failed() ? failed : succeeded);
     }
     return copy && !request.caller.empty() ? Reading(std::move(*copy)) : Reading();
   }
@@ -147,6 +146,7 @@ CaughtLinks::Reading CaughtLinks::read_answer(const Call& call, const rpc::Answe
 
 std::optional<mcp::RecognisedResult> CaughtLinks::recognise(const Request& request,
                                                             const rpc::Answer& answer) const {
+  if (!mcp::may_ask_for_browser(answer.json)) return std::nullopt;
   const auto session = server_.supervisor().session();
   const json::Text identity = session ? json::Text(session->info()->implementation) : json::Text();
   return mcp::recognise_result({.server = json::string_member(identity, "name").value_or(""),

@@ -55,9 +55,11 @@ std::string quote_valid(std::string_view string) {
   std::string out;
   out.reserve(string.size() + 2);
   out += '"';
-  for (const char c : string) {
+  const auto plain = std::ranges::find_if_not(string, is_plain_in_string) - string.begin();
+  out += string.substr(0, plain);
+  for (const char c : string.substr(plain)) {
     const auto byte = static_cast<unsigned char>(c);
-    if (byte >= ' ' && c != '"' && c != '\\') {
+    if (is_plain_in_string(c)) {
       out += c;
     } else if (const size_t letter = escaped_bytes.find(c); letter != string.npos) {
       out += {'\\', escape_letters[letter]};

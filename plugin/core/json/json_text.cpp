@@ -79,8 +79,12 @@ void for_each_member(Text object, Visit visit) {
 
 bool Member::is(std::string_view name) const {
   const std::string_view written = key;
+  // Most keys differ in their first letter.
+  if (written.size() < 2 ||
+      (written[1] != '\\' && written[1] != '"' && !name.starts_with(written[1])))
+    return false;
   if (written.find('\\') != written.npos) return as_string(key) == name;
-  return written.size() == name.size() + 2 && written.substr(1, name.size()) == name;
+  return written.substr(1, written.size() - 2) == name;
 }
 
 std::vector<Member> members(Text object) {

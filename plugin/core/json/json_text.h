@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <span>
@@ -55,14 +56,21 @@ struct Member {
   bool is(std::string_view name) const;
 };
 
+/// Hears of the members at depths 1 and 2, so that a large value need not be passed over twice.
+using OuterMemberVisitor = std::function<void(size_t depth, const Member&)>;
+
 /// Checks that `text` is one value within the depth limit, and gives it without the blanks around.
-/// Fails as `invalid` or `limit`. If it is an object, `top_members` gets its members in that pass.
-Result<Text> validate(std::string_view text, std::vector<Member>* top_members = nullptr);
+/// Fails as `invalid` or `limit`.
+Result<Text> validate(std::string_view text, const OuterMemberVisitor& visit = {});
 
 /// For bytes that failed to validate or were cut short, in which the functions below find what
 /// stands before the fault.
 inline Text unvalidated(std::string_view bytes) {
   return Text::unchecked(trim(bytes));
+}
+
+inline bool is_plain_in_string(char c) {
+  return static_cast<unsigned char>(c) >= ' ' && c != '"' && c != '\\';
 }
 
 inline bool is_object(Text value) {

@@ -1,69 +1,45 @@
-#include <bit>
+#include <array>
 #include <bitset>
-#include <cstdint>
-#include <cstring>
 
 #include "core/json/json_text.h"
 #include "core/limits.h"
+#include "core/text/byte_block.h"
 #include "core/text/strings.h"
 
 namespace interlude::json {
 namespace {
 
-/// How many of the next eight bytes come before a quote, a backslash or a control character.
-size_t plain_bytes_of_eight(const char* next) {
-  static_assert(std::endian::native == std::endian::little);
-  constexpr uint64_t ones = 0x0101010101010101;
-  uint64_t bytes = 0;
-  std::memcpy(&bytes, next, sizeof bytes);
-  const uint64_t below_space = bytes - ones * ' ';
-  const uint64_t quote = (bytes ^ (ones * '"')) - ones;
-  const uint64_t backslash = (bytes ^ (ones * '\\')) - ones;
-  const uint64_t marks = (below_space | quote | backslash) & ~bytes & (ones * 0x80);
-  return marks == 0 ? 8 : std::countr_zero(marks) / 8;
-}
-
-bool is_plain(unsigned char c) {
-  return c >= ' ' && c != '"' && c != '\\';
-}
-
-constexpr size_t block_bytes = 32;
-
-/// Whether the block after `*before` holds only plain bytes and the commonest escapes. An escaped
-/// backslash is not among those, so each byte can be judged by the one before it, with no branch,
-/// and the compiler judges many at once.
-bool is_ordinary_block(const char* before) {
-  uint8_t unusual = 0;
-  for (size_t i = 0; i < block_bytes; ++i) {
-    const auto byte = static_cast<uint8_t>(before[i + 1]);
-    const uint8_t escaped = before[i] == '\\';
-    const uint8_t quote = byte == '"';
-    const uint8_t common_escape = quote | (byte == 'n') | (byte == 't');
-    unusual |= (byte < ' ') | (quote & ~escaped) | (escaped & ~common_escape);
-  }
-  return unusual == 0;
+/// The bytes of a string that are neither plain nor one of the commonest escapes. An escaped
+/// backslash is not among those, so each byte can be judged by the one before it.
+ByteMarks unusual_bytes(const char* first) {
+  const ByteBlock byte = block_at(first);
+  const ByteMarks escaped = block_at(first - 1) == '\\';
+  const ByteMarks quote = byte == '"';
+  const ByteMarks common_escape = quote | (byte == 'n') | (byte == 't');
+  return ((byte & 0xE0) == 0) | (quote & ~escaped) | (escaped & ~common_escape);
 }
 
 /// Passes string content from `at`, and never stops inside an escape. A large message is nearly all
 /// string, so this sets the speed.
 size_t skip_ordinary_text(std::string_view text, size_t at) {
-  if (at == text.size() || !is_plain(text[at])) return at;
-  // `at` stays on the last byte passed: if that is a backslash, its escape is still to be judged.
-  while (at + block_bytes < text.size() && is_ordinary_block(&text[at])) at += block_bytes;
-  if (text[at] == '\\') return at;
-
-  for (++at; at + 8 <= text.size(); at += 8) {
-    if (const size_t plain = plain_bytes_of_eight(&text[at]); plain < 8) return at + plain;
+  constexpr size_t size = sizeof(ByteBlock);
+  if (at == text.size() || !is_plain_in_string(text[at])) return at;
+  for (++at; at + 2 * size <= text.size(); at += 2 * size) {
+    const ByteMarks first = unusual_bytes(&text[at]);
+    const ByteMarks second = unusual_bytes(&text[at + size]);
+    if (!any_marked(first | second)) continue;
+    at += any_marked(first) ? count_unmarked(first) : size + count_unmarked(second);
+    break;
   }
-  while (at < text.size() && is_plain(text[at])) ++at;
+  if (text[at - 1] == '\\') return at - 1;
+  while (at < text.size() && is_plain_in_string(text[at])) ++at;
   return at;
 }
 
-/// One pass with no recursion and no allocation but the list of members.
+/// One pass with no recursion and no allocation.
 class Validator {
  public:
-  Validator(std::string_view text, std::vector<Member>* top_members)
-      : text_(text), top_members_(top_members) {}
+  Validator(std::string_view text, const OuterMemberVisitor& visit) : text_(text), visit_(visit) {}
 
   Result<Text> run() {
     skip_blanks();
@@ -76,6 +52,13 @@ class Validator {
   }
 
  private:
+  static constexpr size_t outer_depth = 2;
+
+  struct OpenMember {
+    Text key;
+    size_t value_start = 0;
+  };
+
   bool whole_value() {
     do {
       if (!descend_to_leaf() || !close_containers()) return false;
@@ -88,7 +71,7 @@ class Validator {
     for (;;) {
       skip_blanks();
       if (depth_ > 0 && in_object_[depth_] && !key()) return false;
-      if (depth_ == 1) top_value_start_ = at_;
+      if (depth_ <= outer_depth) outer_[depth_].value_start = at_;
 
       const char opener = peek();
       if (opener != '{' && opener != '[') return scalar();
@@ -106,8 +89,8 @@ class Validator {
   /// After a value: passes closing brackets, up to a comma or the end.
   bool close_containers() {
     for (; depth_ > 0; --depth_) {
-      if (depth_ == 1 && in_object_[1] && top_members_) {
-        top_members_->push_back({top_key_, since(top_value_start_)});
+      if (depth_ <= outer_depth && in_object_[depth_] && visit_) {
+        visit_(depth_, {outer_[depth_].key, since(outer_[depth_].value_start)});
       }
       skip_blanks();
       if (take(',')) return true;
@@ -119,7 +102,7 @@ class Validator {
   bool key() {
     const size_t start = at_;
     if (!string()) return false;
-    if (depth_ == 1) top_key_ = since(start);
+    if (depth_ <= outer_depth) outer_[depth_].key = since(start);
     skip_blanks();
     if (!take(':')) return false;
     skip_blanks();
@@ -208,15 +191,14 @@ class Validator {
   size_t at_ = 0;
   size_t depth_ = 0;
   std::bitset<limits::message_depth + 1> in_object_;
-  std::vector<Member>* top_members_;
-  Text top_key_;
-  size_t top_value_start_ = 0;
+  const OuterMemberVisitor& visit_;
+  std::array<OpenMember, outer_depth + 1> outer_;
 };
 
 }  // namespace
 
-Result<Text> validate(std::string_view text, std::vector<Member>* top_members) {
-  return Validator(text, top_members).run();
+Result<Text> validate(std::string_view text, const OuterMemberVisitor& visit) {
+  return Validator(text, visit).run();
 }
 
 }  // namespace interlude::json

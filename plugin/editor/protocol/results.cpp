@@ -79,8 +79,7 @@ protocol::Rendering render(const rpc::Answer& answer, std::string_view server,
     return rendering;
   }
   rendering.parts = parts_to_draw(answer.json);
-  if (json::member(answer.json, "isError") == "true")
-    rendering.problem = subject + " reported an error.";
+  if (answer.has_failed()) rendering.problem = subject + " reported an error.";
   return rendering;
 }
 

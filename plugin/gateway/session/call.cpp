@@ -120,8 +120,7 @@ void Call::end(const Result<rpc::Answer>& outcome) {
 
 // The server was only told no, so its answer cannot say what the user can do.
 bool Call::needs_remedy(const rpc::Answer& answer) const {
-  return remedy_ && method_ == "tools/call" &&
-         (is_remedy_its_own_ || answer.is_error || json::member(answer.json, "isError") == "true");
+  return remedy_ && method_ == "tools/call" && (is_remedy_its_own_ || answer.has_failed());
 }
 
 // Asked first, so that a large result which cannot need a change is not scanned.

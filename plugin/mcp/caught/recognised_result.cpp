@@ -102,12 +102,14 @@ bool stands_in_arguments(std::string_view url, json::Text arguments) {
 
 }  // namespace
 
+bool may_ask_for_browser(json::Text answer) {
+  return answer.size() <= longest_recognised_answer && answer.contains("http");
+}
+
 std::optional<RecognisedResult> recognise_result(const AnsweredCall& call) {
   const json::Text answer = call.answer.json;
-  if (answer.size() > longest_recognised_answer || !answer.contains("http")) {
-    return std::nullopt;
-  }
-  const bool is_error = call.answer.is_error || json::member(answer, "isError") == "true";
+  if (!may_ask_for_browser(answer)) return std::nullopt;
+  const bool is_error = call.answer.has_failed();
   const auto names_tool = [&](const ResultShape& shape) { return shape.tool == call.tool; };
   if (!is_error && std::ranges::none_of(result_shapes(), names_tool)) return std::nullopt;
 

@@ -32,7 +32,9 @@ struct RecognisedResult {
   Meaning meaning = Meaning::began_sign_in;
 };
 
-/// Nothing for nearly every answer. A large one is not even read.
+/// A quick first look, which a large answer fails unread.
+bool may_ask_for_browser(json::Text answer);
+/// Nothing for nearly every answer.
 std::optional<RecognisedResult> recognise_result(const AnsweredCall& call);
 
 /// An agent's copy of a recognised result or error object: the same JSON, with `sentence` wherever

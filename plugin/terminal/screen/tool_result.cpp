@@ -31,7 +31,7 @@ Outcome outcome_of(const Result<rpc::Answer>& answer, std::string_view server, b
   if (answer->is_error) return server_error(*answer, server, as_json);
 
   Outcome outcome{.output = as_json ? concat(answer->json, '\n') : result_text(answer->json)};
-  if (json::member(answer->json, "isError") == "true") {
+  if (answer->has_failed()) {
     outcome.status = ExitStatus::failed;
     outcome.complaint = "The tool reported an error.";
   }

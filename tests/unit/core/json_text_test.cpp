@@ -98,14 +98,13 @@ TEST(JsonValidate, NamesTheDepthLimitJustPastIt) {
             (Error{Reason::limit, "the JSON is nested deeper than the limit of 512 levels"}));
 }
 
-TEST(JsonValidate, GivesTheTopMembersInTheSamePass) {
-  std::vector<Member> top;
-  ASSERT_TRUE(validate(R"({ "a" : {"b":1} , "c":[] ,"d": 1.10 })", &top));
-  ASSERT_EQ(top.size(), 3U);
-  EXPECT_EQ(top[0].key, R"("a")");
-  EXPECT_EQ(top[0].value, R"({"b":1})");
-  EXPECT_EQ(top[1].value, "[]");
-  EXPECT_EQ(top[2].value, "1.10");
+TEST(JsonValidate, TellsOfTheOuterMembersInTheSamePass) {
+  std::string told;
+  ASSERT_TRUE(validate(R"({ "a" : {"b":{"x":1}} , "c":[2] ,"d": 1.10 })",
+                       [&](size_t depth, const Member& member) {
+                         told += concat(depth, member.key, member.value, ' ');
+                       }));
+  EXPECT_EQ(told, R"(2"b"{"x":1} 1"a"{"b":{"x":1}} 1"c"[2] 1"d"1.10 )");
 }
 
 TEST(JsonText, FindsMembersAsJavaScriptWould) {

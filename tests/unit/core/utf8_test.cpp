@@ -25,8 +25,8 @@ TEST(Utf8, BlocksAreJudgedAsIcuJudgesCharacters) {
   std::minstd_rand random;  // NOLINT(cert-msc51-cpp,cert-msc32-c): the same cases in every run.
   for (int round = 0; round < 50'000; ++round) {
     std::string text;
-    for (size_t size = random() % 300; text.size() < size;)
-      text += sound[random() % std::size(sound)];
+    const size_t kinds = 1 + (random() % std::size(sound));
+    for (size_t size = random() % 300; text.size() < size;) text += sound[random() % kinds];
     for (size_t faults = text.empty() ? 0 : random() % 3; faults > 0; --faults) {
       text[random() % text.size()] = static_cast<char>(edges[random() % std::size(edges)]);
     }

@@ -43,6 +43,18 @@ TEST(Message, OneIdHasOneKey) {
   EXPECT_NE(id_key("1"), id_key(R"("1")"));
 }
 
+TEST(Message, AToolsFailureIsFoundWhereverItStands) {
+  const auto has_failed = [](std::string_view result) {
+    return parse_message(concat(R"({"id":1,"result":)", result, '}'))->answer.has_failed();
+  };
+  const std::string large = concat('"', std::string(100'000, 'a'), '"');
+  EXPECT_TRUE(has_failed(concat(R"({"a":)", large, R"(,"isError":true,"b":)", large, '}')));
+  EXPECT_TRUE(has_failed(R"({"is\u0045rror":true})"));
+  EXPECT_FALSE(has_failed(R"({"structuredContent":{"isError":true}})"));
+  EXPECT_FALSE(has_failed(R"({"isError":true,"isError":false})"));
+  EXPECT_FALSE(has_failed(R"({},"other":{"isError":true})"));
+}
+
 TEST(Reply, AnswersExactlyOnce) {
   std::vector<std::string> sent;
   const auto record = [&sent](const Outgoing& message) { sent.push_back(message.text()); };
