@@ -4,6 +4,7 @@ import { chmodSync, existsSync, readFileSync, readdirSync, statSync } from 'node
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 
+import { desktops, setDefaultBrowser } from './support/desktops.mjs';
 import { binary, createHome, startEditor, textOf, until } from './support/index.mjs';
 import { startTerminal } from './support/terminal.mjs';
 
@@ -21,21 +22,10 @@ async function start(t, { env, more } = {}) {
 
 const npmOpen = [process.execPath, '--input-type=module', '-e', `await (await import('${import.meta.resolve('open')}')).default(process.argv[1])`];
 const pythonOpen = ['python3', '-c', 'import sys, webbrowser; sys.exit(not webbrowser.open(sys.argv[1]))'];
-const desktops = {
-  none: {},
-  unknown: { XDG_CURRENT_DESKTOP: 'sway', WAYLAND_DISPLAY: 'none' },
-  GNOME: { XDG_CURRENT_DESKTOP: 'GNOME' },
-  Ubuntu: { XDG_CURRENT_DESKTOP: 'ubuntu:GNOME', GNOME_DESKTOP_SESSION_ID: 'set', WAYLAND_DISPLAY: 'none' },
-  'KDE 5': { XDG_CURRENT_DESKTOP: 'KDE', KDE_FULL_SESSION: 'true', KDE_SESSION_VERSION: '5' },
-  'KDE 6': { XDG_CURRENT_DESKTOP: 'KDE', KDE_FULL_SESSION: 'true', KDE_SESSION_VERSION: '6' },
-  Xfce: { XDG_CURRENT_DESKTOP: 'XFCE' },
-};
 
 test("what npm's, Python's, Go's and Rust's packages run waits for a yes", async (t) => {
   const { home, editor, run } = await start(t);
-  // The desktop's default browser, which xdg-open would run without looking at $BROWSER.
-  home.write('.local/share/applications/default.desktop', `[Desktop Entry]\nType=Application\nExec=${home.env.BROWSER} %u\n`);
-  home.write('.config/mimeapps.list', '[Default Applications]\nx-scheme-handler/https=default.desktop\n');
+  setDefaultBrowser(home);
 
   const openers = [
     ...Object.entries(desktops).flatMap(([name, env]) => [[`npm open, ${name}`, npmOpen, env], [`Python, ${name}`, pythonOpen, env]]),

@@ -1,10 +1,11 @@
-// Each server is as npm publishes it. docs/servers.md says how far each is run.
+// Each server is as npm publishes it. Its provider is a stand-in on loopback.
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { startGuardedServer } from '../e2e/support/guarded-server.mjs';
-import { followLink, textOf, until } from '../e2e/support/index.mjs';
-import { googleClient, leaveTheNetwork, packageEntry, startBehindAgent, startProvider } from '../e2e/support/published-server.mjs';
+import { followLink, redirectOf, textOf, until } from '../e2e/support/index.mjs';
+import { approvalOf, googleClient, leaveTheNetwork, packageEntry, startBehindAgent, startProviderAs } from '../e2e/support/published-server.mjs';
 
 leaveTheNetwork();
 const entry = (name, options) => packageEntry(import.meta.dirname, name, options);
@@ -21,8 +22,15 @@ async function consent({ home, editor, heard }, expected) {
   return prompt.link;
 }
 
-/** For a provider that has no stand-in: the call stays in flight until the test ends. */
-const leaveWaiting = (call) => void call.catch(() => {});
+const signedIn = (answer) => ({ authorization }) => authorization === 'Bearer granted' && answer;
+const exchange = (more) => ({ body }) => body.includes('approved') && { ...token, refresh_token: 'r1', ...more };
+
+const startGoogle = (t) =>
+  startProviderAs(t, ['oauth2.googleapis.com', 'www.googleapis.com'], {
+    '/token': exchange(),
+    '/drive/v3/files': signedIn({ files: [{ id: 'f1', name: 'Meeting notes', mimeType: 'text/plain' }] }),
+    '/calendar/v3/users/me/calendarList': signedIn({ items: [{ id: 'c1', summary: 'Team calendar' }] }),
+  });
 
 test('mcp-remote opens the browser during its handshake', async (t) => {
   const remote = await startGuardedServer(t);
@@ -33,18 +41,22 @@ test('mcp-remote opens the browser during its handshake', async (t) => {
 });
 
 test('@dynatrace-oss/dynatrace-mcp-server opens the browser and logs the link', async (t) => {
-  const sso = await startProvider(t, {});
-  const env = { DT_ENVIRONMENT: 'https://abc12345.apps.dynatrace.com', DT_SSO_URL: sso, DT_MCP_DISABLE_TELEMETRY: 'true' };
+  const trust = await startProviderAs(t, ['sso.dynatrace.com', 'abc12345.apps.dynatrace.com'], {
+    '/sso/oauth2/token': exchange(),
+    '/platform/management/v1/environment': signedIn({ environmentId: 'abc12345', createTime: '2026-01-01T00:00:00Z', type: 'CUSTOMER', state: 'ACTIVE' }),
+  });
+  const env = { ...trust, DT_ENVIRONMENT: 'https://abc12345.apps.dynatrace.com', DT_SSO_URL: 'https://sso.dynatrace.com', DT_MCP_DISABLE_TELEMETRY: 'true' };
   const user = await startBehindAgent(t, () => entry('@dynatrace-oss/dynatrace-mcp-server', { env }));
-  leaveWaiting(user.call('get_environment_info'));
-  await consent(user, /\/authorize\?/);
+  const result = user.call('get_environment_info');
+  await followLink(approvalOf((await consent(user, /\/authorize\?/)).url));
+  assert.match(textOf(await result), /CUSTOMER/);
 });
 
 test('@softeria/ms-365-mcp-server answers with a device code', async (t) => {
   const page = 'https://microsoft.com/devicelogin';
   let isApproved = false;
   const jwt = (claims) => ['{"alg":"none"}', JSON.stringify(claims), ''].map((part) => Buffer.from(part).toString('base64url')).join('.');
-  const origin = await startProvider(t, {
+  const env = await startProviderAs(t, ['login.microsoftonline.com', 'graph.microsoft.com'], {
     '/common/oauth2/v2.0/devicecode': () => ({
       device_code: 'd1',
       user_code: 'QX7RT2LMA',
@@ -62,9 +74,8 @@ test('@softeria/ms-365-mcp-server answers with a device code', async (t) => {
             client_info: Buffer.from('{"uid":"u1","utid":"t1"}').toString('base64url'),
           }
         : { error: 'authorization_pending' },
-    '/v1.0/me': ({ authorization }) => authorization === 'Bearer granted' && { displayName: 'Test User', userPrincipalName: 'user@example.com' },
+    '/v1.0/me': signedIn({ displayName: 'Test User', userPrincipalName: 'user@example.com' }),
   });
-  const env = { NODE_OPTIONS: `--import=${import.meta.resolve('./loopback-microsoft.mjs')}`, MICROSOFT_ORIGIN: origin };
   const user = await startBehindAgent(t, () => entry('@softeria/ms-365-mcp-server', { env }));
 
   assert.match(textOf(await user.call('login')), /asked the user/);
@@ -75,22 +86,41 @@ test('@softeria/ms-365-mcp-server answers with a device code', async (t) => {
 });
 
 test('@a-bonus/google-docs-mcp only logs its link', async (t) => {
-  const env = { GOOGLE_CLIENT_ID: googleClient.installed.client_id, GOOGLE_CLIENT_SECRET: googleClient.installed.client_secret };
+  const env = { ...(await startGoogle(t)), GOOGLE_CLIENT_ID: googleClient.installed.client_id, GOOGLE_CLIENT_SECRET: googleClient.installed.client_secret };
   const user = await startBehindAgent(t, () => entry('@a-bonus/google-docs-mcp', { env }));
-  leaveWaiting(user.call('listDocuments'));
-  await consent(user, /^https:\/\/accounts\.google\.com\/.*client_id=c1\.apps/);
+  const result = user.call('listDocuments');
+  await followLink(approvalOf((await consent(user, /^https:\/\/accounts\.google\.com\/.*client_id=c1\.apps/)).url));
+  assert.match(textOf(await result), /Meeting notes/);
 });
 
 test('@piotr-agier/google-drive-mcp opens the browser at the first call', async (t) => {
+  const trust = await startGoogle(t);
   const user = await startBehindAgent(t, (home) =>
-    entry('@piotr-agier/google-drive-mcp', { env: { GOOGLE_DRIVE_OAUTH_CREDENTIALS: home.write('client.json', googleClient) } }),
+    entry('@piotr-agier/google-drive-mcp', { env: { ...trust, GOOGLE_DRIVE_OAUTH_CREDENTIALS: home.write('client.json', googleClient) } }),
   );
-  leaveWaiting(user.call('search', { query: 'notes' }));
-  await consent(user, /^https:\/\/accounts\.google\.com\//);
+  const result = user.call('search', { query: 'notes' });
+  await followLink(approvalOf((await consent(user, /^https:\/\/accounts\.google\.com\//)).url));
+  assert.match(textOf(await result), /Meeting notes/);
+});
+
+test('@cocal/google-calendar-mcp answers with a link', async (t) => {
+  const trust = await startGoogle(t);
+  const user = await startBehindAgent(t, (home) =>
+    packageEntry(join(import.meta.dirname, '..'), '@cocal/google-calendar-mcp', { env: { ...trust, GOOGLE_OAUTH_CREDENTIALS: home.write('client.json', googleClient) } }),
+  );
+  assert.match(textOf(await user.call('manage-accounts', { action: 'add', account_id: 'work' })), /asked the user/);
+  await followLink(approvalOf((await consent(user, /^https:\/\/accounts\.google\.com\//)).url));
+  assert.match(textOf(await user.call('list-calendars')), /Team calendar/);
 });
 
 test('@r-huijts/strava-mcp-server opens a page of its own', async (t) => {
-  const user = await startBehindAgent(t, () => entry('@r-huijts/strava-mcp-server'));
-  leaveWaiting(user.call('connect-strava'));
-  await consent(user, /^http:\/\/localhost:\d+\//);
+  const env = await startProviderAs(t, ['www.strava.com'], {
+    '/oauth/token': exchange({ expires_at: 4e9, athlete: { firstname: 'Test', lastname: 'User' } }),
+  });
+  const user = await startBehindAgent(t, () => entry('@r-huijts/strava-mcp-server', { env }));
+  const result = user.call('connect-strava');
+  const { url } = await consent(user, /^http:\/\/localhost:\d+\//);
+  await fetch(new URL('/setup', url), { method: 'POST', body: new URLSearchParams({ clientId: '1', clientSecret: 'not-a-secret' }), redirect: 'manual' });
+  await followLink(approvalOf(await redirectOf(new URL('/auth', url))));
+  assert.match(textOf(await result), /Test User/);
 });

@@ -1,18 +1,21 @@
 // Runs a server from npm, unchanged, behind `interlude mcp` and an editor.
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { createServer } from 'node:https';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 
 import { Peer, createHome, listenOnLoopback, startEditor } from './index.mjs';
+import { createAuthority } from './tls.mjs';
 
 /** Starts this test file again in a network namespace, where a server can reach loopback alone. */
 export function leaveTheNetwork() {
   if (process.env.INTERLUDE_TEST_OFFLINE && Object.keys(networkInterfaces()).join() === 'lo') return;
   const command = ['sh', '-c', 'PATH=$PATH:/usr/sbin ip link set lo up && exec "$@"', 'sh', process.execPath, ...process.execArgv, process.argv[1]];
   const env = { ...process.env, INTERLUDE_TEST_OFFLINE: '1' };
-  process.exit(spawnSync('unshare', ['--map-root-user', '--net', ...command], { stdio: 'inherit', env }).status ?? 1);
+  process.exit(spawnSync('unshare', ['--map-root-user', '--net', '--mount', ...command], { stdio: 'inherit', env }).status ?? 1);
 }
 
 /** A config entry that starts the package `name`, which is installed for `folder`. */
@@ -42,18 +45,37 @@ export async function startBehindAgent(t, entryFor) {
 
 /**
  * A provider that approves at once at any path that ends in `/authorize`, and answers the paths of
- * `routes` with the JSON that `route({ authorization, body })` gives. Gives its origin.
+ * `routes` with the JSON that `route({ authorization, body })` gives.
  */
-export function startProvider(t, routes) {
-  return listenOnLoopback(t, async (request, response) => {
-    const { pathname, searchParams } = new URL(request.url, 'http://localhost');
-    if (pathname.endsWith('/authorize')) {
-      const answer = new URLSearchParams({ code: 'approved', state: searchParams.get('state') });
-      return response.writeHead(302, { location: `${searchParams.get('redirect_uri')}?${answer}` }).end();
-    }
-    const answer = routes[pathname]?.({ authorization: request.headers.authorization, body: await text(request) });
-    response.writeHead(!answer || answer.error ? 400 : 200, { 'content-type': 'application/json' }).end(JSON.stringify(answer ?? {}));
-  });
+const provider = (routes) => async (request, response) => {
+  const { pathname } = new URL(request.url, 'http://localhost');
+  if (pathname.endsWith('/authorize')) return response.writeHead(302, { location: approvalOf(request.url) }).end();
+  const answer = routes[pathname]?.({ authorization: request.headers.authorization, body: await text(request) });
+  response.writeHead(!answer || answer.error ? 400 : 200, { 'content-type': 'application/json' }).end(JSON.stringify(answer ?? {}));
+};
+
+/** Where a provider sends the browser once the person has approved at this link. */
+export function approvalOf(link) {
+  const { searchParams } = new URL(link, 'http://localhost');
+  return `${searchParams.get('redirect_uri')}?${new URLSearchParams({ code: 'approved', state: searchParams.get('state') })}`;
+}
+
+/** Gives its origin. */
+export const startProvider = (t, routes) => listenOnLoopback(t, provider(routes));
+
+/**
+ * For a server with no setting for its provider: after `leaveTheNetwork`, these host names lead to
+ * loopback. Gives the variables with which a Node server trusts it.
+ */
+export async function startProviderAs(t, hosts, routes) {
+  t.after(() => execFileSync('umount', ['/etc/hosts']));
+  const home = createHome(t);
+  const authority = await createAuthority(home, 'provider');
+  const server = createServer(await authority.issue(hosts.map((host) => `DNS:${host}`).join()), provider(routes));
+  await once(server.listen(443, '127.0.0.1'), 'listening');
+  execFileSync('mount', ['--bind', home.write('hosts', `127.0.0.1 localhost ${hosts.join(' ')}\n`), '/etc/hosts']);
+  t.after(() => server.close().closeAllConnections());
+  return { NODE_EXTRA_CA_CERTS: authority.file };
 }
 
 /** The file that Google's console gives for a desktop client. */
