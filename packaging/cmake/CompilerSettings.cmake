@@ -12,7 +12,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Parsing Boost's and the standard headers is most of a compile, so sources share it in batches.
 option(CMAKE_UNITY_BUILD "Compile sources in batches" ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 6 CACHE STRING "Sources in a batch; 0 for a whole target")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "Sources in a batch; 0 for a whole target")
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
