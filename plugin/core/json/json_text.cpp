@@ -1,8 +1,8 @@
 #include "core/json/json_text.h"
 
 #include <algorithm>
-#include <charconv>
-#include <memory>
+#include <cmath>
+#include <cstdlib>
 #include <utility>
 
 #include "core/text/strings.h"
@@ -113,11 +113,9 @@ Text member(Text object, std::string_view name) {
 
 std::optional<double> as_number(Text value) {
   if (!is_number(value)) return std::nullopt;
-  double number = 0;
-  const auto parsed = std::from_chars(std::to_address(value.str().begin()),
-                                      std::to_address(value.str().end()), number);
-  if (parsed.ec != std::errc()) return std::nullopt;
-  return number;
+  // Apple's library has no from_chars for doubles.
+  const double number = std::strtod(std::string(value).c_str(), nullptr);
+  return std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
 std::vector<std::string> as_strings(Text array) {

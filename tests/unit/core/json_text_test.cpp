@@ -117,6 +117,12 @@ TEST(JsonText, FindsMembersAsJavaScriptWould) {
   EXPECT_EQ(elements(R"([ 1, "a,b" ,[2,3]])"), (std::vector<Text>{"1", R"("a,b")", "[2,3]"}));
 }
 
+TEST(JsonText, ANumberIsReadOnlyIfADoubleHoldsIt) {
+  EXPECT_EQ(as_number("-1.5e3"), -1500);
+  EXPECT_EQ(as_number("1e999"), std::nullopt);
+  EXPECT_EQ(as_number(R"("1")"), std::nullopt);
+}
+
 TEST(JsonText, EditsKeepTheOtherBytes) {
   EXPECT_EQ(edited(R"({"price":1.10,"old":1,"cut":"\ud83d","gone":0})",
                    {{"old", "2"}, {"gone", ""}, {"new", "[]"}}),
