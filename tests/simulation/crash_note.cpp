@@ -22,12 +22,10 @@ void on_crash(int signal) {
 
 void name_on_crash(uint64_t seed) {
   if (crash_note.empty()) {
-    for (const int signal : {SIGABRT, SIGSEGV, SIGBUS}) {
-      // A sanitizer's own handler has more to say, and then aborts.
-      struct sigaction present{};
-      sigaction(signal, nullptr, &present);
-      if (present.sa_handler == SIG_DFL) std::signal(signal, on_crash);
-    }
+    std::signal(SIGABRT, on_crash);
+#ifndef INTERLUDE_SANITIZE  // A sanitizer's own handler has more to say, and then aborts.
+    std::signal(SIGSEGV, on_crash);
+#endif
   }
   crash_note = concat("seed ", seed, " crashed\n");
 }

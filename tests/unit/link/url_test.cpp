@@ -165,7 +165,10 @@ TEST(Url, ConvertsFileUris) {
   EXPECT_EQ(path_of_file_uri("file:///a%20b/%C3%A9%23%3F%25"), "/a b/é#?%");
   EXPECT_EQ(path_of_file_uri("file://localhost/a"), "/a");
   EXPECT_EQ(path_of_file_uri("file:/a"), "/a");
-  for (const char* const uri : {"file://other/a", "file:a", "file:///a%00", "https:///a", ""}) {
+  // Only Windows has paths on other machines.
+  EXPECT_EQ(path_of_file_uri("file://other/a"),
+            Path::has_drives ? std::optional(Path("//other/a")) : std::nullopt);
+  for (const char* const uri : {"file:a", "file:///a%00", "https:///a", ""}) {
     EXPECT_EQ(path_of_file_uri(uri), std::nullopt) << uri;
   }
 }

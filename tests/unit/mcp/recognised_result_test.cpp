@@ -188,7 +188,7 @@ TEST_P(ResultRow, LeavesTheAgentNeitherLinkNorCode) {
   EXPECT_TRUE(json::validate(copy));
   EXPECT_THAT(copy, HasSubstr("The user was asked."));
   EXPECT_THAT(copy, Not(HasSubstr("id.example.com")));
-  EXPECT_THAT(copy, Not(testing::ContainsRegex("WDJB|QX7R")));
+  EXPECT_THAT(copy, Not(testing::AnyOf(HasSubstr("WDJB"), HasSubstr("QX7R"))));
 }
 
 TEST(RecognisedResult, ARefusalMayBeAJsonRpcError) {

@@ -186,7 +186,7 @@ TEST_F(Registration, IsMadeAgainForAnotherRedirectUri) {
   Window edited{world, provider, entry_options({.redirect_uri = "http://localhost/done?a=b"})};
   const Answer answer = edited.refuse();
   const std::string uri = edited.link_query()["redirect_uri"];
-  EXPECT_THAT(uri, ::testing::MatchesRegex(R"(http://localhost:[0-9]+/done\?a=b)"));
+  EXPECT_EQ(uri, "http://localhost:40001/done?a=b");
   EXPECT_EQ(provider.clients[client_asked(edited)], uri);
 }
 

@@ -1,21 +1,11 @@
 // What needs tools that only Linux has here: tmux for a console, and openssl for certificates.
-// Linux's Node runs this, with $WINEPREFIX set and $WINDOWS_NODE naming node.exe.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { approve, binary, createHome } from '../../e2e/support/index.mjs';
+import { approve, binary } from '../../e2e/support/index.mjs';
 import { startTerminal } from '../../e2e/support/terminal.mjs';
 import { createAuthority, listenWithTls } from '../../e2e/support/tls.mjs';
-
-const inWine = (path) => `Z:${path.replaceAll('/', '\\')}`;
-
-function createWineHome(t) {
-  const home = createHome(t);
-  delete home.env.BROWSER;
-  for (const name of ['WINEPREFIX', 'WINEDEBUG', 'WINEDLLOVERRIDES']) home.env[name] = process.env[name];
-  home.wine = (...args) => home.run(args, { command: 'wine' });
-  return home;
-}
+import { createWineHome, inWine } from '../support/wine.mjs';
 
 test('in a console the demo asks, and opens the default browser', async (t) => {
   const home = createWineHome(t);
