@@ -21,6 +21,6 @@ target_compile_options(interlude_core PRIVATE $<$<CONFIG:Release>:-O2>)
 target_compile_options(interlude_rpc PRIVATE $<$<CONFIG:Release>:-O2>)
 
 # It takes seconds to parse a large header-only library, which no batch should share.
-set_source_files_properties(config/parse/toml.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(config/format/toml.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(core/version.cpp PROPERTIES
   COMPILE_DEFINITIONS INTERLUDE_VERSION="${PROJECT_VERSION}")

@@ -2,9 +2,9 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "config/name_filter.h"
 #include "core/json/json_text.h"
 #include "core/path.h"
 #include "core/ports/clock.h"
@@ -28,19 +28,30 @@ struct Settings {
   bool operator==(const Settings&) const = default;
 };
 
-/// Which of a server's tools, prompts or resources agents are offered. `*` is a wildcard.
-struct ToolFilter {
-  /// A name must be on each of these lists.
-  std::vector<std::vector<std::string>> allowed;
-  std::vector<std::string> hidden;
+/// What an entry says of its server, apart from how to reach it.
+struct EntryOptions {
+  bool is_remote = false;
+  /// The key that switches it off, or empty.
+  SafeText disabled_by;
+  /// Its own `timeout`, in place of the setting.
+  std::optional<Duration> request_time;
+  NameFilter tools;
+  NameFilter prompts;
+  /// By URI or URI template.
+  NameFilter resources;
+  /// Links that the server opens, logs or answers with become questions.
+  bool catches_links = true;
+  /// One process of this stdio server serves every editor, agent and command.
+  bool is_shared = false;
+  /// False if the entry switches OAuth off.
+  bool signs_in = true;
 
-  bool offers(std::string_view name) const;
-  bool operator==(const ToolFilter&) const = default;
+  bool operator==(const EntryOptions&) const = default;
 };
 
 /// One server as a file describes it, with no variable read. An entry that compares equal after
 /// an edit keeps its session.
-struct Entry {
+struct Entry : EntryOptions {
   enum class Scope { user, workspace, built_in };
 
   /// Exact, and not fit to show.
@@ -51,30 +62,15 @@ struct Entry {
   Path folder;
   /// The entry and the inputs that it names, as canonical JSON: what trust is given to.
   json::OwnedText definition;
-  bool is_remote = false;
   /// Its program or host, safe to show and free of secrets.
   SafeText summary;
   bool disabled = false;
   /// Why it cannot be used.
   std::optional<Error> problem;
   std::optional<interaction::Opener> opener;
-  /// Its own `timeout`, in place of the setting.
-  std::optional<Duration> request_time;
   bool has_headers_helper = false;
-  ToolFilter tools;
-  ToolFilter prompts;
-  /// By URI or URI template.
-  ToolFilter resources;
-  /// Links that the server opens, logs or answers with become questions.
-  bool catches_links = true;
-  /// One process of this stdio server serves every editor, agent and command.
-  bool is_shared = false;
-  /// False if the entry switches OAuth off.
-  bool signs_in = true;
   /// The editor does not trust the workspace, so nothing may be taken from it.
   bool is_restricted = false;
-  /// The key that disables it.
-  SafeText disabled_by;
 
   bool operator==(const Entry&) const = default;
 };

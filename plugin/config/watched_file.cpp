@@ -1,6 +1,6 @@
 #include "config/watched_file.h"
 
-#include "config/parse/text_file.h"
+#include "config/format/text_file.h"
 #include "core/limits.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"

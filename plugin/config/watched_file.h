@@ -5,7 +5,6 @@
 
 #include "config/entry.h"
 #include "config/parse/contents.h"
-#include "core/path.h"
 #include "core/ports.h"
 
 namespace interlude::config {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/path.h"
-
 namespace interlude::config {
 
 Path find_workspace(Files& files, const Host& host) {

@@ -1,8 +1,7 @@
 #include "config/wrapped_server.h"
 
-#include <span>
-
-#include "config/resolve/credentials.h"
+#include "config/resolve/plain_http.h"
+#include "config/resolve/variables.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 #include "link/url.h"
@@ -14,24 +13,12 @@ namespace {
 Result<HttpAddress> wrapped_address(const Wrapping& wrapping, const Host& host,
                                     const std::vector<std::string>& allow_hosts) {
   std::optional<std::string> missing;
-  const auto value_of = [&](const std::string& variable) {
+  HttpAddress address = wrapping.address([&](const std::string& variable) {
     const std::optional<std::string> value = host.variable(variable);
     if (!value) missing = variable;
     return std::string(trim(value.value_or("")));
-  };
-  HttpAddress address{.url = wrapping.url.empty() ? value_of(wrapping.url_variable) : wrapping.url,
-                      .prefers_sse = wrapping.prefers_sse,
-                      .headers = wrapping.written_headers()};
-  for (const auto& [name, variable] : wrapping.variables_by_header()) {
-    address.headers.emplace_back(name, value_of(variable));
-  }
-  if (!wrapping.bearer_variable.empty()) {
-    address.headers.emplace_back("Authorization", "Bearer " + value_of(wrapping.bearer_variable));
-  }
+  });
 
-  const auto unusable = [](SafeText clause) {
-    return Error{Reason::unavailable, std::move(clause)};
-  };
   if (missing) return unusable(concat("the variable ", quoted_name(*missing), " is not set"));
   for (const auto& [name, value] : address.headers) {
     if (value.find_first_of("\r\n") == value.npos) continue;
@@ -59,18 +46,18 @@ Entry WrappedServer::entry(const Host& host) const {
       json::object_of({{"command", json::quoted_list_of(wrapping.command)},
                        {"url", json::quote(wrapping.url)},
                        {"headers", json::quoted_list_of(wrapping.headers)}});
-  return {
+  const std::string variables = concat(wrapping.url_variable, ' ', wrapping.bearer_variable, ' ',
+                                       join(wrapping.header_variables, " "));
+  Entry entry{
       .name = name,
       .scope = Entry::Scope::built_in,
       // A sign-in is stored under the file, so an entry there of this name and URL shares it.
       .file = host.config_folder() / "mcp.json",
       .folder = host.working_directory(),
-      .definition = json::object_of(
-          {{"server", server},
-           {"variables", json::quote(concat(wrapping.url_variable, ' ', wrapping.bearer_variable,
-                                            ' ', join(wrapping.header_variables, " ")))}}),
-      .is_remote = wrapping.is_remote(),
+      .definition = json::object_of({{"server", server}, {"variables", json::quote(variables)}}),
       .summary = safe_text(name)};
+  entry.is_remote = wrapping.is_remote();
+  return entry;
 }
 
 Result<ServerAddress> WrappedServer::address(const Host& host,

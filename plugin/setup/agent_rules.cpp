@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "config/edit/tool_files.h"
-#include "config/parse/document.h"
+#include "config/format/document.h"
 #include "core/text/strings.h"
 
 namespace interlude::setup {

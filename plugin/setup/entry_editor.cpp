@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "config/parse/syntax.h"
+#include "config/format/json_with_comments.h"
 #include "core/text/strings.h"
 
 namespace interlude::setup {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "config/parse/document.h"
+#include "config/format/document.h"
 
 namespace interlude::setup {
 

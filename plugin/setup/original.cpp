@@ -1,6 +1,6 @@
 #include "setup/original.h"
 
-#include "config/parse/document.h"
+#include "config/format/document.h"
 #include "core/json/json_text.h"
 #include "core/text/text.h"
 

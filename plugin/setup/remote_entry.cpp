@@ -4,7 +4,7 @@
 #include <array>
 
 #include "config/edit/tool_files.h"
-#include "config/resolve/credentials.h"
+#include "config/resolve/plain_http.h"
 #include "core/text/encoding.h"
 #include "core/text/text.h"
 #include "link/url.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "config/edit/tool_files.h"
-#include "config/parse/command_line.h"
+#include "config/format/shell_words.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 #include "setup/remote_entry.h"

@@ -1,7 +1,7 @@
 // The input is a config file, an env file, a command line and a value with variables in it.
-#include "config/parse/command_line.h"
+#include "config/format/env_file.h"
+#include "config/format/shell_words.h"
 #include "config/parse/contents.h"
-#include "config/parse/env_file.h"
 #include "config/resolve/variables.h"
 #include "fuzz/fuzz.h"
 #include "support/fake_host.h"

@@ -4,10 +4,10 @@
 #include <optional>
 #include <span>
 
-#include "config/parse/command_line.h"
+#include "config/format/shell_words.h"
 #include "core/text/encoding.h"
+#include "core/text/scanning.h"
 #include "core/text/strings.h"
-#include "core/text/text.h"
 #include "link/address.h"
 #include "link/url.h"
 
@@ -40,37 +40,24 @@ std::optional<std::string> url_in(std::string_view target) {
   return concat(is_loopback ? "http://" : "https://", target);
 }
 
-Result<CommandLine> command_line_of(const TypedServer& server) {
+Result<json::OwnedText> entry_for_command(const TypedServer& server, const Host& host) {
+  if (!server.headers.empty()) return mistyped("Headers are for a URL. A program takes variables.");
   Result<CommandLine> line = server.target.size() == 1 ? split_command_line(trim(server.target[0]))
                                                        : CommandLine{.words = server.target};
   if (!line) return mistyped(concat("The command ", line.error().message, '.'));
   for (const std::string& setting : server.environment) {
-    const size_t equals = setting.find('=');
-    if (equals == setting.npos || !is_variable_name(setting.substr(0, equals))) {
+    const auto [name, value] = split_once(setting, '=');
+    if (name == setting || !is_variable_name(name))
       return mistyped("A variable is written as NAME=value.");
-    }
-    line->environment[setting.substr(0, equals)] = setting.substr(equals + 1);
+    line->environment[std::string(name)] = value;
   }
-  return line;
-}
-
-Result<json::OwnedText> entry_for_command(const TypedServer& server, const Host& host) {
-  if (!server.headers.empty()) return mistyped("Headers are for a URL. A program takes variables.");
-  const Result<CommandLine> line = command_line_of(server);
-  if (!line) return line.error();
   if (runs_gateway(line->words, host.executable())) {
     return mistyped("`interlude mcp` belongs in an agent's configuration, not in Interlude's.");
   }
   const auto arguments = std::span(line->words).subspan(1);
-  json::OwnedText environment;
-  for (const auto& [name, value] : line->environment) {
-    environment = json::edited(environment, {{name, json::quote(value)}});
-  }
-  return json::object_of({
-      {"command", json::quote(line->words.front())},
-      {"args", arguments.empty() ? "" : json::quoted_list_of(arguments)},
-      {"env", environment},
-  });
+  return json::object_of({{"command", json::quote(line->words.front())},
+                          {"args", arguments.empty() ? "" : json::quoted_list_of(arguments)},
+                          {"env", object_of_strings(line->environment)}});
 }
 
 Result<json::OwnedText> entry_for_url(const TypedServer& server, const std::string& url) {
@@ -83,12 +70,11 @@ Result<json::OwnedText> entry_for_url(const TypedServer& server, const std::stri
   }
   json::OwnedText headers;
   for (const std::string_view header : server.headers) {
-    const size_t colon = header.find(':');
-    if (colon == header.npos || !is_header_name(trim(header.substr(0, colon)))) {
+    const auto [name, value] = split_once(header, ':');
+    if (name == header || !is_header_name(trim(name))) {
       return mistyped("A header is written as 'Name: value'.");
     }
-    headers = json::edited(
-        headers, {{trim(header.substr(0, colon)), json::quote(trim(header.substr(colon + 1)))}});
+    headers = json::edited(headers, {{trim(name), json::quote(trim(value))}});
   }
   return json::object_of({{"type", R"("http")"}, {"url", json::quote(url)}, {"headers", headers}});
 }

@@ -1,21 +1,19 @@
 #include "config/edit/user_file.h"
 
-#include <algorithm>
 #include <memory>
 #include <span>
 
 #include "config/parse/contents.h"
-#include "config/parse/document.h"
 #include "config/parse/foreign_servers.h"
 #include "config/resolve/variables.h"
-#include "core/path.h"
+#include "core/text/scanning.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 
 namespace interlude::config {
 namespace {
 
-Error bad_addition(SafeText sentence) {
+Error cannot_edit(SafeText sentence) {
   return {Reason::invalid, std::move(sentence)};
 }
 
@@ -31,19 +29,11 @@ Result<json::Text> container_in(Document& document, std::span<const Path> path,
     const json::Text found = json::member(*parent, name);
     if (found.empty()) continue;
     if (found.starts_with(empty.str().front())) return found;
-    return bad_addition(concat(document.place_of(found), ": expected ", safe_text(empty),
-                               " here. Nothing was added; correct the file first."));
+    return cannot_edit(concat(document.place_of(found), ": expected ", safe_text(empty),
+                              " here. Nothing was added; correct the file first."));
   }
   document.append(*parent, concat(json::quote(*names.begin()), ": ", empty));
   return container_in(document, path, names, empty);
-}
-
-/// For parts of strings, which leaves it JSON.
-json::OwnedText with_all_replaced(std::string text, std::string_view from, std::string_view to) {
-  for (size_t at = text.find(from); at != text.npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-  return json::OwnedText::unchecked(std::move(text));
 }
 
 /// An id that the file uses for something else gets a number, or one server would be given
@@ -61,8 +51,8 @@ Result<> add_inputs(Document& document, Addition& addition) {
       return new_id != old_id && addition.inputs.contains(new_id);
     };
     for (int number = 2; is_taken(); ++number) new_id = concat(id, '-', number);
-    addition.entry = with_all_replaced(addition.entry, concat("${input:", id, '}'),
-                                       concat("${input:", new_id, '}'));
+    addition.entry = json::OwnedText::unchecked(with_all_replaced(
+        addition.entry, concat("${input:", id, '}'), concat("${input:", new_id, '}')));
     if (declared.contains(new_id)) continue;
 
     const Result<json::Text> inputs = container_in(document, {}, {"inputs"}, "[]");
@@ -84,10 +74,7 @@ void declare_missing_inputs(const Document& document, Addition& addition) {
 json::Text existing_entry(const Document& document, const Path& project, const std::string& name) {
   json::Text section = server_section(document.root());
   if (!project.empty()) section = json::member(json::member(section, "projects"), project);
-  for (const auto& existing : server_entries(section)) {
-    if (existing.first == name) return existing.second;
-  }
-  return {};
+  return value_named(server_entries(section), name);
 }
 
 Result<> append_entry(Document& document, const Path& project, const std::string& name,
@@ -103,8 +90,8 @@ Result<> append_entry(Document& document, const Path& project, const std::string
 Result<> add_to_document(Document& document, Addition addition) {
   const std::string& name = addition.name;
   if (const json::Text taken = existing_entry(document, addition.project, name); !taken.empty()) {
-    return bad_addition(concat(document.place_of(taken), ": there is a server named ",
-                               quoted_name(name), " already. Choose another name."));
+    return cannot_edit(concat(document.place_of(taken), ": there is a server named ",
+                              quoted_name(name), " already. Choose another name."));
   }
   if (addition.declares_inputs) declare_missing_inputs(document, addition);
   if (Result<> added = add_inputs(document, addition); !added) return added;
@@ -118,15 +105,14 @@ Result<> add_to_document(Document& document, Addition addition) {
 
 /// The member that gives the server of that name, under whichever key. Nothing once none is left.
 std::optional<json::Member> member_for(json::Text section, const std::string& name) {
-  const NamedValues entries = server_entries(section);
-  const auto entry = std::ranges::find(entries, name, &NamedValues::value_type::first);
-  if (entry == entries.end()) return std::nullopt;
-  std::vector<json::Member> members = json::members(section);
+  const json::Text entry = value_named(server_entries(section), name);
   for (const json::Member& outer : json::members(section)) {
-    std::ranges::copy(json::members(outer.value), std::back_inserter(members));
+    if (outer.value.str().data() == entry.str().data()) return outer;
+    for (const json::Member& inner : json::members(outer.value)) {
+      if (inner.value.str().data() == entry.str().data()) return inner;
+    }
   }
-  return *std::ranges::find(members, entry->second.str().data(),
-                            [](const json::Member& member) { return member.value.str().data(); });
+  return std::nullopt;
 }
 
 json::Text section_of(const Document& document, const Path& project, const Host& host) {
@@ -144,27 +130,15 @@ Result<> rewrite_with(Files& files, const Path& path, const Edit& edit) {
   if (!bytes) return bytes.error();
   Result<Document> document = Document::parse(path, bytes->value_or(""));
   if (!document) {
-    return bad_addition(document.error().message + " Nothing was changed; correct the file first.");
+    return cannot_edit(document.error().message + " Nothing was changed; correct the file first.");
   }
   if (has_foreign_servers(*document)) {
-    return bad_addition(concat(safe_text(path), " is another tool's file. Change it there."));
+    return cannot_edit(concat(safe_text(path), " is another tool's file. Change it there."));
   }
   if (Result<> edited = edit(*document); !edited) return edited;
   if (Result<> closed = files.make_private(path); !closed) return closed;
   return files.write(path, document->bytes());
 }
-
-struct TurnToWrite {
-  void finish(Result<> result) {
-    lock.reset();
-    timer.reset();
-    done(std::move(result));
-  }
-
-  Callback<void(Result<>)> done;
-  Handle lock;
-  Handle timer;
-};
 
 }  // namespace
 
@@ -188,21 +162,21 @@ Edit removing(std::string name, Path project, const Host& host) {
 }
 
 Handle edit_file(Ports ports, const Path& path, Edit edit, Callback<void(Result<>)> done) {
-  auto owned = std::make_unique<TurnToWrite>();
-  TurnToWrite* const turn = owned.get();
-  turn->done = std::move(done);
-  turn->timer = ports.clock.after(std::chrono::seconds(10), [turn, path] {
-    turn->finish(
-        Error{Reason::timeout, concat("Another Interlude is still writing ", safe_text(path),
-                                      ". Nothing was changed; try again.")});
+  auto waits = std::make_unique<std::pair<Handle, Handle>>();
+  const auto finish = [&waits = *waits, done = std::move(done)](const Result<>& result) {
+    waits = {};
+    done(result);
+  };
+  waits->first = ports.clock.after(std::chrono::seconds(10), [finish, path] {
+    finish(Error{Reason::timeout, concat("Another Interlude is still writing ", safe_text(path),
+                                         ". Nothing was changed; try again.")});
   });
   // Not in the state folder, which may be full or read-only while the file is not.
-  turn->lock = ports.files.lock(
-      ports.host.config_folder() / ".lock",
-      [&files = ports.files, turn, path, edit = std::move(edit)](const Result<>& locked) {
-        turn->finish(locked ? rewrite_with(files, path, edit) : locked);
+  waits->second = ports.files.lock(
+      ports.host.config_folder() / ".lock", [=, edit = std::move(edit)](const Result<>& locked) {
+        finish(locked ? rewrite_with(ports.files, path, edit) : locked);
       });
-  return Handle::owning(std::move(owned));
+  return Handle::owning(std::move(waits));
 }
 
 }  // namespace interlude::config

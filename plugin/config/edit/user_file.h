@@ -1,13 +1,11 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "config/parse/document.h"
+#include "config/format/document.h"
 #include "config/resolve/inputs.h"
 #include "core/json/json_text.h"
-#include "core/path.h"
 #include "core/ports.h"
 
 /// Changing the user's file in place: its comments, layout and encoding stay as they are.
@@ -26,6 +24,14 @@ struct Addition {
   /// An input that it names and the file lacks is declared, as a password.
   bool declares_inputs = false;
 };
+
+/// For `env` and `headers`. It is absent if there are no pairs.
+json::OwnedText object_of_strings(const auto& pairs) {
+  json::OwnedText object;
+  for (const auto& [name, value] : pairs)
+    object = json::edited(object, {{name, json::quote(value)}});
+  return object;
+}
 
 using Edit = Callback<Result<>(Document&)>;
 

@@ -78,11 +78,10 @@ std::optional<interaction::Opener> entry_opener(json::Text object, Entry::Scope 
   return std::nullopt;
 }
 
-std::vector<SafeText> sentences_of(const Document& document, std::vector<Flaw> flaws) {
-  flaws.resize(std::min(flaws.size(), sentences_per_file));
+std::vector<SafeText> sentences_of(const Document& document, const std::vector<Flaw>& flaws) {
   std::vector<SafeText> sentences;
-  sentences.reserve(flaws.size());
   for (const Flaw& flaw : flaws) {
+    if (sentences.size() == sentences_per_file) break;
     sentences.push_back(concat(document.place_of(flaw.where), ": ", flaw.what, '.'));
   }
   return sentences;
@@ -112,48 +111,32 @@ struct ContentsReader {
       contents.skipped.push_back(name);
       return true;
     }
-    if (entry_template.flaw && written.str().data() != object.str().data()) {
-      entry_template.flaw->where = written;
-    }
     rules.apply(name, entry_template);
-    into.push_back(entry_of(name, written, object, std::move(entry_template)));
-    into.back().folder = folder;
-    return true;
-  }
+    Entry entry{.name = name,
+                .scope = scope,
+                .file = document.path(),
+                .folder = folder,
+                .definition = definition_of(object, inputs),
+                .summary = summary_of(entry_template),
+                .disabled = !entry_template.disabled_by.empty(),
+                .opener = entry_opener(written, scope, host, remarks),
+                .has_headers_helper = !entry_template.headers_helper.empty()};
+    static_cast<EntryOptions&>(entry) = entry_template;
 
-  Entry entry_of(const std::string& name, json::Text written, json::Text object,
-                 EntryTemplate entry_template) {
-    Entry entry{
-        .name = name,
-        .scope = scope,
-        .file = document.path(),
-        .definition = definition_of(object, inputs),
-        .is_remote = entry_template.is_remote,
-        .summary = summary_of(entry_template),
-        .disabled = !entry_template.disabled_by.empty(),
-        .opener = entry_opener(written, scope, host, remarks),
-        .request_time = entry_template.request_time,
-        .has_headers_helper = !entry_template.headers_helper.empty(),
-        .tools = std::move(entry_template.tools),
-        .prompts = std::move(entry_template.prompts),
-        .resources = std::move(entry_template.resources),
-        .catches_links = entry_template.catches_links,
-        .is_shared = entry_template.is_shared,
-        .signs_in = entry_template.signs_in,
-        .disabled_by = entry_template.disabled_by,
-    };
-    if (name.empty()) entry_template.flaw = Flaw{written, "it needs a name"};
+    std::optional<Flaw>& flaw = entry_template.flaw;
+    if (flaw && written.str().data() != object.str().data()) flaw->where = written;
+    if (name.empty()) flaw = Flaw{written, "it needs a name"};
     if (scope == Entry::Scope::workspace && entry.definition.size() > longest_workspace_entry) {
-      entry_template.flaw = Flaw{written, "it is over 16 KiB, too long to review; shorten it"};
+      flaw = Flaw{written, "it is over 16 KiB, too long to review; shorten it"};
       entry.definition = {};
     }
-    if (entry_template.flaw) {
-      entry.problem =
-          Error{Reason::unavailable,
-                concat(document.place_of(entry_template.flaw->where), ": the server ",
-                       quoted_name(name), " cannot be used: ", entry_template.flaw->what, '.')};
+    if (flaw) {
+      entry.problem = Error{Reason::unavailable,
+                            concat(document.place_of(flaw->where), ": the server ",
+                                   quoted_name(name), " cannot be used: ", flaw->what, '.')};
     }
-    return entry;
+    into.push_back(std::move(entry));
+    return true;
   }
 
   void read_projects(json::Text projects, const ServerRules& common_rules) {
@@ -216,8 +199,8 @@ Contents read_contents(const Document& document, Entry::Scope scope, const Path&
     if (!reader.read_entry(name, written, entry, folder, rules, contents.entries)) break;
   }
 
-  contents.problems = sentences_of(document, std::move(reader.problems));
-  contents.remarks = sentences_of(document, std::move(reader.remarks));
+  contents.problems = sentences_of(document, reader.problems);
+  contents.remarks = sentences_of(document, reader.remarks);
   return std::move(contents);
 }
 

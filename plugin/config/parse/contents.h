@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "config/entry.h"
-#include "config/parse/document.h"
+#include "config/format/document.h"
 #include "core/path.h"
 #include "core/ports/host.h"
 

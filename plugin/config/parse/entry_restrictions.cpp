@@ -1,7 +1,6 @@
-#include "config/parse/entry_restrictions.h"
-
 #include <algorithm>
 
+#include "config/parse/entry_reader.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 
@@ -13,7 +12,7 @@ const std::vector<std::string> keys_of_allowed_tools = {"includeTools", "enabled
 const std::vector<std::string> keys_of_hidden_tools = {"excludeTools", "disabled_tools",
                                                        "disabledTools"};
 
-void hide_listed(MemberReader& entry, std::string_view key, ToolFilter& filter) {
+void hide_listed(MemberReader& entry, std::string_view key, NameFilter& filter) {
   for (std::string& name : entry.list({key})) filter.hidden.push_back(std::move(name));
 }
 
@@ -28,7 +27,7 @@ bool asks_before_calls(json::Text object, std::string_view key) {
 }
 
 /// A list of the allowed ones to Copilot, and a switch or settings for each to opencode and Codex.
-void read_tools_key(MemberReader& entry, ToolFilter& filter) {
+void read_tools_key(MemberReader& entry, NameFilter& filter) {
   const json::Text tools = entry.value({"tools"});
   if (tools.empty()) return;
   if (!json::is_object(tools)) return filter.allowed.push_back(entry.one_or_list({"tools"}));
@@ -41,21 +40,21 @@ void read_tools_key(MemberReader& entry, ToolFilter& filter) {
   }
 }
 
-void read_filters(MemberReader& entry, EntryTemplate& entry_template) {
+void read_filters(MemberReader& entry, EntryOptions& options) {
   for (const std::string& key : keys_of_allowed_tools) {
-    if (!entry.value({key}).empty()) entry_template.tools.allowed.push_back(entry.list({key}));
+    if (!entry.value({key}).empty()) options.tools.allowed.push_back(entry.list({key}));
   }
-  for (const std::string& key : keys_of_hidden_tools) hide_listed(entry, key, entry_template.tools);
-  read_tools_key(entry, entry_template.tools);
-  hide_listed(entry, "disabled_prompts", entry_template.prompts);
-  hide_listed(entry, "disabled_resources", entry_template.resources);
+  for (const std::string& key : keys_of_hidden_tools) hide_listed(entry, key, options.tools);
+  read_tools_key(entry, options.tools);
+  hide_listed(entry, "disabled_prompts", options.prompts);
+  hide_listed(entry, "disabled_resources", options.resources);
 
   // With its variables as wildcards, a template also hides the URIs that are made from it.
   for (std::string& pattern : entry.list({"disabled_resourceTemplates"})) {
     for (size_t open = pattern.find('{'); open != pattern.npos; open = pattern.find('{', open)) {
       pattern.replace(open, std::min(pattern.find('}', open), pattern.size()) - open + 1, "*");
     }
-    entry_template.resources.hidden.push_back(std::move(pattern));
+    options.resources.hidden.push_back(std::move(pattern));
   }
 }
 
@@ -78,13 +77,10 @@ void refuse_what_cannot_be_given(MemberReader& entry) {
 
 /// A slip in one of these keys would offer what was meant to be hidden.
 void refuse_misspelt_keys(MemberReader& entry) {
-  static const std::vector<std::string> known = [] {
-    std::vector<std::string> keys = {"disabled_prompts", "disabled_resources",
-                                     "disabled_resourceTemplates", "sandboxEnabled"};
-    keys.insert(keys.end(), keys_of_allowed_tools.begin(), keys_of_allowed_tools.end());
-    keys.insert(keys.end(), keys_of_hidden_tools.begin(), keys_of_hidden_tools.end());
-    return keys;
-  }();
+  std::vector<std::string> known = {"disabled_prompts", "disabled_resources",
+                                    "disabled_resourceTemplates", "sandboxEnabled"};
+  known.insert(known.end(), keys_of_allowed_tools.begin(), keys_of_allowed_tools.end());
+  known.insert(known.end(), keys_of_hidden_tools.begin(), keys_of_hidden_tools.end());
   for (const auto& [name, value] : named_values(entry.object())) {
     // Other tools' "allowedTools" spares a question; it hides nothing.
     if (name == "allowedTools" || (value != "true" && json::elements(value).empty())) continue;
@@ -101,14 +97,12 @@ void refuse_misspelt_keys(MemberReader& entry) {
 
 }  // namespace
 
-void read_restrictions(MemberReader& entry, EntryTemplate& entry_template) {
-  if (entry.flag({"disabled"}).value_or(false)) entry_template.disabled_by = "disabled";
-  if (!entry.flag({"enabled"}).value_or(true)) entry_template.disabled_by = "enabled";
+void read_restrictions(MemberReader& entry, EntryOptions& options) {
+  if (entry.flag({"disabled"}).value_or(false)) options.disabled_by = "disabled";
+  if (!entry.flag({"enabled"}).value_or(true)) options.disabled_by = "enabled";
   const json::Text oauth = entry.value({"oauth"});
-  entry_template.signs_in = oauth != "false" && json::member(oauth, "enabled") != "false";
-  if (!entry.value({"env_vars"}).empty())
-    entry_template.inherited_variables = entry.list({"env_vars"});
-  read_filters(entry, entry_template);
+  options.signs_in = oauth != "false" && json::member(oauth, "enabled") != "false";
+  read_filters(entry, options);
   refuse_what_cannot_be_given(entry);
   refuse_misspelt_keys(entry);
 }

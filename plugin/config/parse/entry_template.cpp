@@ -2,11 +2,9 @@
 
 #include <algorithm>
 
-#include "config/parse/command_line.h"
-#include "config/parse/document.h"
-#include "config/parse/entry_restrictions.h"
-#include "config/parse/member_reader.h"
-#include "config/parse/oauth_settings.h"
+#include "config/format/document.h"
+#include "config/format/shell_words.h"
+#include "config/parse/entry_reader.h"
 #include "config/parse/wrapping.h"
 #include "core/path.h"
 #include "core/text/encoding.h"
@@ -36,40 +34,39 @@ Transport read_transport(MemberReader& entry) {
   return Transport::unstated;
 }
 
+bool has_valid_names(const Headers& headers) {
+  return std::ranges::all_of(headers, is_header_name, &Headers::value_type::first);
+}
+
 void read_remote(MemberReader& entry, EntryTemplate& entry_template) {
-  entry_template.http.headers = entry.pairs({"headers", "http_headers"});
+  HttpAddress& http = entry_template.http;
+  http.headers = entry.pairs({"headers", "http_headers"});
   for (const auto& [name, variable] : entry.pairs({"env_http_headers"})) {
-    entry_template.http.headers.emplace_back(name, concat("${env:", variable, '}'));
+    http.headers.emplace_back(name, concat("${env:", variable, '}'));
   }
   if (const std::string variable = entry.text({"bearer_token_env_var"}); !variable.empty()) {
-    entry_template.http.headers.emplace_back("Authorization",
-                                             concat("Bearer ${env:", variable, '}'));
+    http.headers.emplace_back("Authorization", concat("Bearer ${env:", variable, '}'));
   }
-  for (const auto& header : entry_template.http.headers) {
-    // The name is not quoted: a slip such as "Authorization: Bearer ..." has the secret in it.
-    if (!is_header_name(header.first)) {
-      entry.reject({"headers", "http_headers", "env_http_headers"},
-                   "has a name with a space, a colon or the like in it");
-    }
+  // The name is not quoted: a slip such as "Authorization: Bearer ..." has the secret in it.
+  if (!has_valid_names(http.headers)) {
+    entry.reject({"headers", "http_headers", "env_http_headers"},
+                 "has a name with a space, a colon or the like in it");
   }
   entry_template.headers_helper = trim(entry.text({"headersHelper", "http_headers_helper"}));
-  entry_template.http.ca_file = Path(entry.text({"caFile"}));
-  entry_template.http.oauth =
-      read_oauth_settings(entry.value({"oauth", "auth"}), entry_template.flaw);
-  if (entry_template.http.oauth.scopes.empty())
-    entry_template.http.oauth.scopes = entry.one_or_list({"scopes"});
+  http.ca_file = Path(entry.text({"caFile"}));
+  http.oauth = read_oauth_settings({entry.value({"oauth", "auth"}), entry_template.flaw});
+  if (http.oauth.scopes.empty()) http.oauth.scopes = entry.one_or_list({"scopes"});
+}
+
+void set_words(EntryTemplate& entry_template, const std::vector<std::string>& words) {
+  entry_template.command = words.front();
+  entry_template.arguments.assign(words.begin() + 1, words.end());
 }
 
 void read_local(MemberReader& entry, std::vector<std::string> words,
                 EntryTemplate& entry_template) {
-  if (!words.empty()) {
-    entry_template.command = trim(words.front());
-    words.erase(words.begin());
-  }
-  entry_template.arguments = std::move(words);
-  for (std::string& argument : entry.list({"args"})) {
-    entry_template.arguments.push_back(std::move(argument));
-  }
+  std::ranges::move(entry.list({"args"}), std::back_inserter(words));
+  set_words(entry_template, words);
   entry_template.directory = entry.text({"cwd"});
 }
 
@@ -105,17 +102,15 @@ void read_environment(MemberReader& entry, EntryTemplate& entry_template) {
   }
   entry_template.env_files = entry.one_or_list({"envFile"});
   std::erase(entry_template.env_files, "");
+  if (entry.value({"env_vars"}).empty()) return;
+  entry_template.inherited_variables = entry.list({"env_vars"});
 }
 
 /// Puts the server that an entry wraps in the place of `interlude mcp`.
 void see_through_wrapper(EntryTemplate& entry_template) {
-  const auto wrapping_with = [&](std::vector<std::string> words) {
-    words.insert(words.end(), entry_template.arguments.begin(), entry_template.arguments.end());
-    return read_wrapping(words);
-  };
-  std::optional<Wrapping> wrapping = wrapping_with({entry_template.command});
+  auto wrapping = read_wrapping(entry_template.with_arguments({entry_template.command}));
   if (Result<CommandLine> line = split_command_line(entry_template.command); line && !wrapping) {
-    wrapping = wrapping_with(line->words);
+    wrapping = read_wrapping(entry_template.with_arguments(line->words));
     if (!wrapping) return;
     line->environment.merge(entry_template.environment);
     entry_template.environment = std::move(line->environment);
@@ -123,29 +118,13 @@ void see_through_wrapper(EntryTemplate& entry_template) {
   if (!wrapping) return;
 
   entry_template.was_wrapped = true;
-  if (!wrapping->is_remote()) {
-    entry_template.command = wrapping->command.front();
-    entry_template.arguments.assign(wrapping->command.begin() + 1, wrapping->command.end());
-    return;
-  }
-  const auto take_variable = [&](const std::string& name) {
-    const auto own = entry_template.environment.extract(name);
-    return own ? own.mapped() : concat("${", name, '}');
-  };
+  if (!wrapping->is_remote()) return set_words(entry_template, wrapping->command);
   entry_template.is_remote = true;
-  entry_template.command.clear();
-  entry_template.arguments.clear();
-  HttpAddress& http = entry_template.http;
-  http = {.url = wrapping->url.empty() ? take_variable(wrapping->url_variable) : wrapping->url,
-          .prefers_sse = wrapping->prefers_sse,
-          .headers = wrapping->written_headers()};
-  for (const auto& [name, variable] : wrapping->variables_by_header()) {
-    http.headers.emplace_back(name, take_variable(variable));
-  }
-  if (!wrapping->bearer_variable.empty()) {
-    http.headers.emplace_back("Authorization",
-                              "Bearer " + take_variable(wrapping->bearer_variable));
-  }
+  set_words(entry_template, {""});
+  entry_template.http = wrapping->address([&](const std::string& variable) {
+    const auto own = entry_template.environment.extract(variable);
+    return own ? own.mapped() : concat("${", variable, '}');
+  });
 }
 
 }  // namespace
@@ -165,7 +144,9 @@ EntryTemplate read_entry_template(json::Text object) {
                                                               : transport != Transport::stdio;
 
   std::vector<std::string> words = entry.one_or_list({"command"});
-  const bool has_command = !words.empty() && !trim(words.front()).empty();
+  if (words.empty()) words.emplace_back();
+  words.front() = std::string(trim(words.front()));
+  const bool has_command = !words.front().empty();
   if (entry_template.is_remote) {
     if (entry_template.http.url.empty()) reject(R"(its type needs a "url")");
     if (transport == Transport::unstated && has_command) {
@@ -183,8 +164,7 @@ EntryTemplate read_entry_template(json::Text object) {
   }
   read_environment(entry, entry_template);
   see_through_wrapper(entry_template);
-  if (!std::ranges::all_of(entry_template.http.headers, is_header_name,
-                           &Headers::value_type::first)) {
+  if (!has_valid_names(entry_template.http.headers)) {
     reject("a header's name has a space or the like in it");
   }
   read_restrictions(entry, entry_template);
@@ -197,12 +177,9 @@ EntryTemplate read_entry_template(json::Text object) {
 }
 
 bool runs_gateway(const EntryTemplate& entry_template, std::string_view executable) {
-  const auto starts_with = [&](std::vector<std::string> words) {
-    words.insert(words.end(), entry_template.arguments.begin(), entry_template.arguments.end());
-    return runs_gateway(words, executable);
-  };
   const Result<CommandLine> line = split_command_line(entry_template.command);
-  return starts_with({entry_template.command}) || (line && starts_with(line->words));
+  return runs_gateway(entry_template.with_arguments({entry_template.command}), executable) ||
+         (line && runs_gateway(entry_template.with_arguments(line->words), executable));
 }
 
 SafeText summary_of(const EntryTemplate& entry_template) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "config/entry.h"
-#include "config/parse/env_file.h"
+#include "config/format/env_file.h"
 #include "core/json/json_text.h"
 #include "core/server_address.h"
 
@@ -21,8 +21,7 @@ struct Flaw {
 };
 
 /// One entry, in whichever tool's spelling it was written, with its variables still to fill in.
-struct EntryTemplate {
-  bool is_remote = false;
+struct EntryTemplate : EntryOptions {
   /// A program, or a whole command line.
   std::string command;
   std::vector<std::string> arguments;
@@ -35,19 +34,16 @@ struct EntryTemplate {
   HttpAddress http;
   /// A command line that prints more headers.
   std::string headers_helper;
-  std::optional<Duration> request_time;
-  bool signs_in = true;
-  /// The key that switches it off, or empty.
-  SafeText disabled_by;
-  ToolFilter tools;
-  ToolFilter prompts;
-  ToolFilter resources;
-  bool catches_links = true;
-  bool is_shared = false;
   /// The entry runs `interlude mcp` around the server that this describes.
   bool was_wrapped = false;
   /// The first thing that makes it unusable.
   std::optional<Flaw> flaw;
+
+  /// `program`, which is the command or its words, and then the arguments.
+  std::vector<std::string> with_arguments(std::vector<std::string> program) const {
+    program.insert(program.end(), arguments.begin(), arguments.end());
+    return program;
+  }
 };
 
 /// Keys that it does not know are passed over, as they belong to other tools.

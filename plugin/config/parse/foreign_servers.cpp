@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "config/parse/wildcard.h"
+#include "config/name_filter.h"
+#include "core/text/scanning.h"
 #include "core/text/strings.h"
 
 namespace interlude::config {
@@ -18,13 +19,13 @@ json::Text value_at(json::Text object, std::initializer_list<std::string_view> p
   return object;
 }
 
+json::OwnedText with_list(json::Text entry, const char* key, const std::vector<std::string>& list) {
+  return json::edited(entry, {{key, json::quoted_list_of(list)}});
+}
+
 /// To these tools `${NAME}` is text like any other.
-std::string with_dollars_kept(json::Text entry) {
-  std::string text(entry);
-  for (size_t at = text.find("${"); at != text.npos; at = text.find("${", at + 3)) {
-    text.insert(at, "$");
-  }
-  return text;
+json::OwnedText with_dollars_kept(json::Text entry) {
+  return json::OwnedText::unchecked(with_all_replaced(std::string(entry), "${", "$${"));
 }
 
 /// Which of one server's tools a series of rules leaves. A later rule wins.
@@ -48,11 +49,8 @@ class ToolRules {
     std::vector<std::string> hidden = json::as_strings(json::member(entry, "excludeTools"));
     hidden.insert(hidden.end(), hidden_.begin(), hidden_.end());
     json::OwnedText result(entry);
-    if (!hidden_.empty())
-      result = json::edited(result, {{"excludeTools", json::quoted_list_of(hidden)}});
-    if (allowed_)
-      result = json::edited(result, {{"allowed_tools", json::quoted_list_of(*allowed_)}});
-    return result;
+    if (!hidden_.empty()) result = with_list(result, "excludeTools", hidden);
+    return allowed_ ? with_list(result, "allowed_tools", *allowed_) : result;
   }
 
  private:
@@ -61,7 +59,7 @@ class ToolRules {
 };
 
 json::OwnedText from_codex(json::Text written) {
-  auto entry = json::OwnedText::unchecked(with_dollars_kept(written));
+  json::OwnedText entry = with_dollars_kept(written);
   // Codex passes on only the basic variables, unless the entry names more.
   if (!json::member(entry, "command").empty() && json::member(entry, "env_vars").empty()) {
     entry = json::edited(entry, {{"env_vars", "[]"}});
@@ -74,8 +72,7 @@ json::OwnedText with_opencode_variables(json::Text written) {
   std::string text;
   std::string_view rest = written;
   for (size_t at = rest.find('{'); at != rest.npos; at = rest.find('{')) {
-    text += rest.substr(0, at);
-    rest.remove_prefix(at);
+    text += take_start(rest, at);
     const bool is_variable = rest.starts_with("{env:");
     const size_t end = is_variable || rest.starts_with("{file:") ? rest.find_first_of("}\"") : 0;
     if (end != 0 && end != rest.npos && rest[end] == '}') {
@@ -168,12 +165,8 @@ struct ZedRules {
   json::OwnedText added_to(const std::string& name, json::Text entry) const {
     ToolRules rules;
     rules.set_all(profile_has_all && permissions.size() <= most_foreign_rules);
-    const auto own = std::ranges::find(profile_servers, name, &NamedValues::value_type::first);
-    if (own != profile_servers.end()) {
-      for (const auto& [tool, is_on] : named_values(json::member(own->second, "tools"))) {
-        rules.set(tool, is_on == "true");
-      }
-    }
+    const json::Text switches = json::member(value_named(profile_servers, name), "tools");
+    for (const auto& [tool, is_on] : named_values(switches)) rules.set(tool, is_on == "true");
     const std::string prefix = concat("mcp:", name, ':');
     std::vector<std::string> permitted;
     for (const auto& [tool, permission] : permissions) {
@@ -187,8 +180,7 @@ struct ZedRules {
       }
     }
     json::OwnedText result = rules.added_to(entry);
-    if (denies_by_default)
-      result = json::edited(result, {{"includeTools", json::quoted_list_of(permitted)}});
+    if (denies_by_default) result = with_list(result, "includeTools", permitted);
     return is_disabled ? json::edited(result, {{"enabled", "false"}}) : result;
   }
 
@@ -200,7 +192,7 @@ struct ZedRules {
 };
 
 json::OwnedText from_zed(json::Text written) {
-  auto entry = json::OwnedText::unchecked(with_dollars_kept(written));
+  json::OwnedText entry = with_dollars_kept(written);
   const json::Text older = json::member(entry, "command");
   if (!json::is_object(older)) return entry;
   return json::edited(entry, {{"command", json::member(older, "path")},

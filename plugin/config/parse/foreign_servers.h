@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "config/parse/document.h"
+#include "config/format/document.h"
 #include "core/json/json_text.h"
 
 /// Codex, opencode and Zed keep their servers under keys of their own, with their own variables

@@ -1,9 +1,6 @@
-#include "config/parse/oauth_settings.h"
-
 #include <algorithm>
-#include <limits>
 
-#include "config/parse/member_reader.h"
+#include "config/parse/entry_reader.h"
 #include "core/text/text.h"
 
 namespace interlude::config {
@@ -12,7 +9,7 @@ namespace {
 void read_redirect(MemberReader& oauth, OAuthSettings& settings) {
   const Spellings port_key = {"redirectPort", "callbackPort"};
   const auto port = parse_unsigned(scalar_text(oauth.value(port_key)).value_or(""));
-  if (port && *port <= std::numeric_limits<uint16_t>::max()) {
+  if (port && *port <= UINT16_MAX) {
     settings.redirect_port = static_cast<uint16_t>(*port);
   } else {
     oauth.reject(port_key, "must be a port number, up to 65535");
@@ -54,8 +51,7 @@ OAuthSettings::Grant read_grant(MemberReader& oauth) {
 
 }  // namespace
 
-OAuthSettings read_oauth_settings(json::Text object, std::optional<Flaw>& flaw) {
-  MemberReader oauth(object, flaw);
+OAuthSettings read_oauth_settings(MemberReader oauth) {
   OAuthSettings settings{
       .client_id = oauth.text({"clientId", "client_id", "CLIENT_ID"}),
       .client_secret = oauth.text({"clientSecret", "client_secret", "CLIENT_SECRET"}),

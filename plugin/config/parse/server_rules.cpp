@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "config/parse/document.h"
-#include "config/parse/wildcard.h"
+#include "config/format/document.h"
+#include "config/name_filter.h"
 #include "core/text/strings.h"
 
 namespace interlude::config {
@@ -20,7 +20,7 @@ json::Text setting_at(json::Text settings, std::string_view key) {
 }
 
 /// Hides what `rule` says of the tools whose names in the other tool start with `prefix`.
-void hide_by_rule(std::string_view rule, std::string_view prefix, ToolFilter& tools) {
+void hide_by_rule(std::string_view rule, std::string_view prefix, NameFilter& tools) {
   const size_t star = rule.find('*');
   if (rule.starts_with(prefix)) {
     tools.hidden.emplace_back(rule.substr(prefix.size()));
@@ -34,25 +34,24 @@ void hide_by_rule(std::string_view rule, std::string_view prefix, ToolFilter& to
 
 }  // namespace
 
-bool ServerRules::Matcher::matches(const std::string& name, const std::string& target,
-                                   Kind of_target) const {
-  if (kind == Kind::name) return equal_ignoring_case(trim(text), trim(name));
-  return kind == of_target && (kind == Kind::url ? matches_wildcard(text, target) : text == target);
-}
-
 bool ServerRules::ServerList::excludes(const std::string& name,
                                        const EntryTemplate& entry_template) const {
-  std::vector<std::string> words = entry_template.arguments;
-  words.insert(words.begin(), entry_template.command);
+  const std::vector<std::string> words = entry_template.with_arguments({entry_template.command});
   const std::string target =
       entry_template.is_remote ? entry_template.http.url : json::quoted_list_of(words);
   const auto kind = entry_template.is_remote ? Matcher::Kind::url : Matcher::Kind::command;
 
   // Once a list allows by command or URL, a name alone no longer lets such a server in.
   const bool needs_target = allows && std::ranges::count(matchers, kind, &Matcher::kind) > 0;
-  return allows != std::ranges::any_of(matchers, [&](const Matcher& matcher) {
-           return (!needs_target || matcher.kind == kind) && matcher.matches(name, target, kind);
-         });
+  const auto matches = [&](const Matcher& matcher) {
+    if (matcher.kind != kind) {
+      return matcher.kind == Matcher::Kind::name && !needs_target &&
+             equal_ignoring_case(trim(matcher.text), trim(name));
+    }
+    return entry_template.is_remote ? matches_wildcard(matcher.text, target)
+                                    : matcher.text == target;
+  };
+  return allows != std::ranges::any_of(matchers, matches);
 }
 
 void ServerRules::read(json::Text settings) {

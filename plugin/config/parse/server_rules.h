@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "config/parse/entry_template.h"
@@ -26,8 +25,6 @@ class ServerRules {
     Kind kind = Kind::name;
     /// A command is a JSON list of its words.
     std::string text;
-
-    bool matches(const std::string& name, const std::string& target, Kind of_target) const;
   };
   struct ServerList {
     const char* key;

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "config/parse/document.h"
+#include "config/format/document.h"
 #include "config/resolve/variables.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
@@ -94,9 +94,8 @@ Result<interaction::Opener> read_opener(json::Text value, const Host& host) {
   const Error error = must_be(R"("auto", "system", "editor" or a command such as ["firefox"])");
   interaction::Opener opener{Kind::command};
   for (const json::Text element : json::elements(value)) {
-    const std::optional<std::string> text = json::as_string(element);
-    if (!text) return error;
-    Result<std::string> expanded = Variables{host}.expand_path(*text);
+    if (!json::is_string(element)) return error;
+    Result<std::string> expanded = Variables{host}.expand_path(*json::as_string(element));
     if (!expanded) return expanded.error();
     opener.command.push_back(std::move(*expanded));
   }

@@ -28,28 +28,29 @@ bool runs_other_programs(std::string_view program) {
 
 /// False if there is no such option.
 bool take_option(Wrapping& wrapping, std::string_view option, std::string value) {
-  if (option == "--name") {
-    wrapping.name = std::move(value);
-  } else if (option == "--url") {
-    wrapping.url = std::move(value);
-  } else if (option == "--url-env") {
-    wrapping.url_variable = std::move(value);
-  } else if (option == "--header") {
-    wrapping.headers.push_back(std::move(value));
-  } else if (option == "--header-env") {
-    wrapping.header_variables.push_back(std::move(value));
-  } else if (option == "--bearer-env") {
-    wrapping.bearer_variable = std::move(value);
-  } else {
-    return option == "--answer-within" || option == "--config" || option == "--own-env";
-  }
-  return true;
+  std::string* target = nullptr;
+  if (option == "--name") target = &wrapping.name;
+  if (option == "--url") target = &wrapping.url;
+  if (option == "--url-env") target = &wrapping.url_variable;
+  if (option == "--header") target = &wrapping.headers.emplace_back();
+  if (option == "--header-env") target = &wrapping.header_variables.emplace_back();
+  if (option == "--bearer-env") target = &wrapping.bearer_variable;
+  if (target) *target = std::move(value);
+  return target || option == "--answer-within" || option == "--config" || option == "--own-env";
 }
 
 }  // namespace
 
-Headers Wrapping::written_headers() const {
-  return split_each(headers, ':');
+HttpAddress Wrapping::address(const Callback<std::string(const std::string&)>& value_of) const {
+  HttpAddress http{url.empty() ? value_of(url_variable) : url, prefers_sse,
+                   split_each(headers, ':')};
+  for (const auto& [header, variable] : variables_by_header()) {
+    http.headers.emplace_back(header, value_of(variable));
+  }
+  if (!bearer_variable.empty()) {
+    http.headers.emplace_back("Authorization", "Bearer " + value_of(bearer_variable));
+  }
+  return http;
 }
 
 Headers Wrapping::variables_by_header() const {
@@ -86,14 +87,14 @@ Result<> Wrapping::check() const {
   if (!url.empty() && !link::parse_url(url)) {
     return mistake("--url takes an http or https address with no user name or password");
   }
-  const auto is_named = [](const auto& header) { return is_header_name(header.first); };
-  const auto has_value = [](const std::string& line) { return line.find(':') != line.npos; };
-  if (!std::ranges::all_of(headers, has_value) ||
-      !std::ranges::all_of(written_headers(), is_named)) {
-    return mistake("--header takes 'Name: value'");
+  for (const std::string& header : headers) {
+    const size_t colon = header.find(':');
+    if (colon == header.npos || !is_header_name(header.substr(0, colon))) {
+      return mistake("--header takes 'Name: value'");
+    }
   }
-  if (!std::ranges::all_of(variables_by_header(), is_named)) {
-    return mistake("--header-env takes Name=VARIABLE");
+  for (const auto& [header, variable] : variables_by_header()) {
+    if (!is_header_name(header)) return mistake("--header-env takes Name=VARIABLE");
   }
   return {};
 }

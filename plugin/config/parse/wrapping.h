@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/ports/http.h"
 #include "core/result.h"
+#include "core/server_address.h"
 
 namespace interlude::config {
 
@@ -27,8 +27,8 @@ struct Wrapping {
   std::string bearer_variable;
 
   bool is_remote() const { return !url.empty() || !url_variable.empty(); }
-  /// The headers of `headers`, and those of `header_variables` with the variable as their value.
-  Headers written_headers() const;
+  /// `value_of` gives what stands for a variable.
+  HttpAddress address(const Callback<std::string(const std::string&)>& value_of) const;
   Headers variables_by_header() const;
   /// `name`, or else the server's host or program.
   std::string name_or_default() const;

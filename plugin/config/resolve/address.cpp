@@ -1,12 +1,11 @@
 #include "config/resolve/address.h"
 
-#include <algorithm>
 #include <set>
 
-#include "config/parse/command_line.h"
-#include "config/parse/document.h"
+#include "config/format/document.h"
+#include "config/format/shell_words.h"
 #include "config/parse/entry_template.h"
-#include "config/resolve/credentials.h"
+#include "config/resolve/plain_http.h"
 #include "core/path.h"
 #include "core/text/encoding.h"
 #include "core/text/strings.h"
@@ -44,69 +43,55 @@ bool can_listen_at(const link::Url& redirect) {
 }
 
 /// Fills in one template. After the first failure it reads nothing more, and gives empty text.
-class Resolver {
- public:
-  Resolver(const Entry& entry, Variables variables, Files& files,
-           const std::vector<std::string>& allow_hosts)
-      : entry_(entry),
-        entry_template_(read_entry_template(json::member(entry.definition, "server"))),
-        variables_(std::move(variables)),
-        files_(files),
-        allow_hosts_(allow_hosts) {}
-
+struct Resolver {
   Result<ServerAddress> resolve() {
     load_environment();
-    ServerAddress address =
-        entry_template_.is_remote ? ServerAddress(remote()) : ServerAddress(local());
-    if (error_) return *error_;
+    ServerAddress address = server.is_remote ? ServerAddress(remote()) : ServerAddress(local());
+    if (error) return *error;
     return address;
   }
 
- private:
   void fail(const SafeText& key, const SafeText& clause, Reason reason = Reason::unavailable) {
-    if (error_) return;
-    error_ = Error{
-        reason, concat("The server ", quoted_name(entry_.name), " cannot start: its ", key, " in ",
-                       safe_text(entry_.file), ' ', clause, clause.ends_with('.') ? "" : ".")};
+    if (error) return;
+    error = Error{reason,
+                  concat("The server ", quoted_name(entry.name), " cannot start: its ", key, " in ",
+                         safe_text(entry.file), ' ', clause, clause.ends_with('.') ? "" : ".")};
   }
 
   std::string checked(const SafeText& key, Result<std::string> value) {
-    if (!value) {
-      fail(key, value.error().message, value.error().reason);
-      return {};
-    }
-    if (value->find('\0') != value->npos) fail(key, "has a NUL character in it; remove it");
-    return std::move(*value);
+    if (!value) fail(key, value.error().message, value.error().reason);
+    if (value && value->find('\0') != value->npos)
+      fail(key, "has a NUL character in it; remove it");
+    return value ? std::move(*value) : "";
   }
 
   std::string text(const SafeText& key, std::string_view written) {
-    return error_ ? "" : checked(key, variables_.expand(written));
+    return error ? "" : checked(key, variables.expand(written));
   }
 
   std::string word(const SafeText& key, std::string_view written) {
-    return error_ ? "" : checked(key, variables_.expand_path(written));
+    return error ? "" : checked(key, variables.expand_path(written));
   }
 
   Path path(const SafeText& key, std::string_view written) {
     const std::string filled = word(key, written);
     if (filled.empty()) return {};
-    return (entry_.folder.empty() ? entry_.file.parent() : entry_.folder) / filled;
+    return (entry.folder.empty() ? entry.file.parent() : entry.folder) / filled;
   }
 
   void load_env_file(std::string_view written) {
-    const Path file = path("\"envFile\"", written);
-    if (error_ || file.empty()) return;
-    const auto bytes = files_.read(file);
-    if (!bytes) return fail("\"envFile\"", concat("cannot be read: ", bytes.error().message));
+    const SafeText key = "\"envFile\"";
+    const Path file = path(key, written);
+    if (error || file.empty()) return;
+    const auto bytes = files.read(file);
+    if (!bytes) return fail(key, concat("cannot be read: ", bytes.error().message));
     if (!*bytes) {
-      return fail("\"envFile\"", concat("names ", safe_text(written),
-                                        ", which does not exist; make it, or remove the key"));
+      return fail(key, concat("names ", safe_text(written),
+                              ", which does not exist; make it, or remove the key"));
     }
     Result<Environment> loaded = parse_env_file(file, **bytes);
-    if (!loaded) return fail("\"envFile\"", concat("is malformed: ", loaded.error().message));
-    for (auto& [name, value] : *loaded) {
-      variables_.set(name, checked("\"envFile\"", std::move(value)));
-    }
+    if (!loaded) return fail(key, concat("is malformed: ", loaded.error().message));
+    for (const auto& [name, value] : *loaded) variables.set(name, checked(key, value));
   }
 
   void set_variables(const Environment& written) {
@@ -114,90 +99,71 @@ class Resolver {
     for (const auto& [name, value] : written) {
       filled[name] = word(concat("variable ", quoted_name(name)), value);
     }
-    for (auto& [name, value] : filled) variables_.set(name, std::move(value));
+    for (auto& [name, value] : filled) variables.set(name, std::move(value));
   }
 
   void load_environment() {
-    variables_.unset = variables_withheld(entry_template_, variables_.host);
-    for (const std::string& file : entry_template_.env_files) load_env_file(file);
-    for (const std::string& name : entry_template_.unset_variables)
-      variables_.set(name, std::nullopt);
-    set_variables(entry_template_.environment);
-  }
-
-  bool exists(const Path& directory, const std::string& program) {
-    const Path file = directory / program;
-    const std::vector<std::string> names = files_.list(file.parent());
-    return std::ranges::find(names, file.name()) != names.end();
+    variables.unset = variables_withheld(server, variables.host);
+    for (const std::string& file : server.env_files) load_env_file(file);
+    for (const std::string& name : server.unset_variables) variables.set(name, std::nullopt);
+    set_variables(server.environment);
   }
 
   /// Some tools take a whole command line as `command`, and others a path with spaces in it.
   std::vector<std::string> command_words(const Path& directory) {
     const SafeText key = "\"command\"";
-    const std::string whole = word(key, entry_template_.command);
-    const Result<CommandLine> line = split_command_line(entry_template_.command);
-    if (line && line->words == std::vector{entry_template_.command}) return {whole};
-    if (!Path(whole).is_bare_name() && exists(directory, whole)) return {whole};
-    if (!line) {
-      fail(key, line.error().message);
-      return {whole};
-    }
+    const std::string whole = word(key, server.command);
+    const Result<CommandLine> line = split_command_line(server.command);
+    if (line && line->words == std::vector{server.command}) return {whole};
+    if (!Path(whole).is_bare_name() && files.status(directory / whole)) return {whole};
+    if (!line) return {checked(key, unusable(line.error().message))};
 
     std::vector<std::string> words;
     for (const std::string& written : line->words) words.push_back(word(key, written));
     const bool starts_as_path = !Path(words[0]).is_bare_name() && whole.starts_with(words[0]);
-    if (starts_as_path && !exists(directory, words[0])) return {whole};
+    if (starts_as_path && !files.status(directory / words[0])) return {whole};
     set_variables(line->environment);
     return words;
   }
 
   Command local() {
-    Command command{.directory = path("\"cwd\"", entry_template_.directory)};
-    if (command.directory.empty()) command.directory = entry_.folder;
+    Command command{.directory = path("\"cwd\"", server.directory)};
+    if (command.directory.empty()) command.directory = entry.folder;
 
     std::vector<std::string> words = command_words(command.directory);
-    for (const std::string& argument : entry_template_.arguments) {
+    for (const std::string& argument : server.arguments) {
       words.push_back(word("\"args\"", argument));
     }
     if (words[0].empty()) fail("\"command\"", "is empty once its variables are filled in");
-    if (runs_gateway(words, variables_.host.executable())) {
+    if (runs_gateway(words, variables.host.executable())) {
       fail("\"command\"", "runs `interlude mcp`, which would start itself without end");
     }
     const bool is_path = !Path(words[0]).is_bare_name();
     command.program = is_path ? command.directory / words[0] : words[0];
     command.arguments.assign(words.begin() + 1, words.end());
-    command.environment = variables_.own;
-    command.unset_variables = variables_.unset;
-    //  Ours names the workspace, and some programs believe it.
-    if (entry_.is_restricted) command.environment["PWD"] = command.directory;
+    command.environment = variables.own;
+    command.unset_variables = variables.unset;
+    // Ours names the workspace, and some programs believe it.
+    if (entry.is_restricted) command.environment["PWD"] = command.directory;
     return command;
-  }
-
-  void keep_credentials_off_plain_http(const link::Url& url) {
-    if (!entry_template_.headers_helper.empty() && is_open_to_others(url, allow_hosts_)) {
-      fail("\"headersHelper\"", plain_http_remedy(url), Reason::blocked);
-    }
-    if (const auto key = key_exposed_by_plain_http(entry_template_.http, url, allow_hosts_)) {
-      fail(*key, plain_http_remedy(url), Reason::blocked);
-    }
   }
 
   /// Whichever project happens to be open has no say in whom a user's entry trusts.
   Path certificates_path() {
     const SafeText key = "\"caFile\"";
-    if (entry_.scope != Entry::Scope::user) return path(key, entry_template_.http.ca_file);
-    const std::string filled = word(key, entry_template_.http.ca_file);
-    return filled.empty() ? "" : entry_.file.parent() / filled;
+    if (entry.scope != Entry::Scope::user) return path(key, server.http.ca_file);
+    const std::string filled = word(key, server.http.ca_file);
+    return filled.empty() ? "" : entry.file.parent() / filled;
   }
 
   void add_helpers_headers(HttpAddress& address) {
     const SafeText key = "\"headersHelper\"";
-    if (error_ || entry_template_.headers_helper.empty() || !variables_.slow) return;
+    if (error || server.headers_helper.empty() || !variables.slow) return;
     // One helper may serve several entries, and Claude Code tells it which in this way.
-    Variables variables = variables_;
-    variables.own["CLAUDE_CODE_MCP_SERVER_NAME"] = entry_.name;
-    variables.own["CLAUDE_CODE_MCP_SERVER_URL"] = address.url;
-    const std::string output = checked(key, variables.output_of(entry_template_.headers_helper));
+    Variables helpers = variables;
+    helpers.own["CLAUDE_CODE_MCP_SERVER_NAME"] = entry.name;
+    helpers.own["CLAUDE_CODE_MCP_SERVER_URL"] = address.url;
+    const std::string output = checked(key, helpers.output_of(server.headers_helper));
     const Result<json::Text> printed = json::validate(output);
     if (!printed || !json::is_object(*printed)) {
       return fail(
@@ -219,13 +185,15 @@ class Resolver {
   }
 
   HttpAddress remote() {
-    HttpAddress address = entry_template_.http;
+    HttpAddress address = server.http;
     address.url = trim(text("\"url\"", address.url));
-    if (const Result<link::Url> url = link::parse_url(address.url)) {
-      keep_credentials_off_plain_http(*url);
-    } else {
+    if (const Result<link::Url> url = link::parse_url(address.url); !url) {
       fail("\"url\"",
            "must be an http or https address, with any user name or password in \"headers\"");
+    } else if (!server.headers_helper.empty() && is_open_to_others(*url, allow_hosts)) {
+      fail("\"headersHelper\"", plain_http_remedy(*url), Reason::blocked);
+    } else if (const auto key = key_exposed_by_plain_http(server.http, *url, allow_hosts)) {
+      fail(*key, plain_http_remedy(*url), Reason::blocked);
     }
     for (auto& [name, value] : address.headers) {
       const SafeText key = concat("header ", quoted_name(name));
@@ -264,19 +232,19 @@ class Resolver {
     oauth.redirect_port = redirect->port.value_or(oauth.redirect_port);
   }
 
-  const Entry& entry_;
-  const EntryTemplate entry_template_;
-  Variables variables_;
-  Files& files_;
-  const std::vector<std::string>& allow_hosts_;
-  std::optional<Error> error_;
+  const Entry& entry;
+  Variables variables;
+  Files& files;
+  const std::vector<std::string>& allow_hosts;
+  const EntryTemplate server = read_entry_template(json::member(entry.definition, "server"));
+  std::optional<Error> error;
 };
 
 }  // namespace
 
 Result<ServerAddress> resolve_address(const Entry& entry, Variables variables, Files& files,
                                       const std::vector<std::string>& allow_hosts) {
-  return Resolver(entry, std::move(variables), files, allow_hosts).resolve();
+  return Resolver{entry, std::move(variables), files, allow_hosts}.resolve();
 }
 
 }  // namespace interlude::config

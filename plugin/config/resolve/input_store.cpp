@@ -5,7 +5,6 @@
 
 #include "core/text/encoding.h"
 #include "core/text/text.h"
-#include "secrets/secret_file.h"
 
 namespace interlude::config {
 namespace {
@@ -28,20 +27,6 @@ SecretFile::Options file_of_input(const Host& host, const InputName& name) {
 }
 
 }  // namespace
-
-struct InputStore::Record {
-  SecretFile file;
-  /// Until it is stored.
-  std::optional<std::string> unsaved;
-  std::optional<std::pair<std::string, Refusal>> refusal;
-  bool was_refused = false;
-  Handle saving;
-  Listeners<const Result<>&> saved;
-};
-
-InputStore::InputStore(Ports ports) : ports_(ports) {}
-
-InputStore::~InputStore() = default;
 
 // Only the folder is resolved: a link to the file may lead elsewhere after each dotfiles update.
 InputName InputStore::name_of(const Path& file, const std::string& id) const {
@@ -112,15 +97,9 @@ void InputStore::refuse(const InputName& name, const std::string& answer, Refusa
   record_of(name).refusal.emplace(answer, refusal);
 }
 
-bool InputStore::was_refused(const InputName& name) {
-  return record_of(name).was_refused;
-}
-
 InputStore::Record& InputStore::record_of(const InputName& name) {
-  SecretFile::Options options = file_of_input(ports_.host, name);
-  std::unique_ptr<Record>& record = records_[options.path];
-  if (!record) record = std::make_unique<Record>(Record{SecretFile(ports_, std::move(options))});
-  return *record;
+  const SecretFile file(ports_, file_of_input(ports_.host, name));
+  return records_.try_emplace(file.path(), Record{file}).first->second;
 }
 
 }  // namespace interlude::config

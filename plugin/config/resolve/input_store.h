@@ -1,14 +1,13 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/listeners.h"
-#include "core/path.h"
 #include "core/ports.h"
+#include "secrets/secret_file.h"
 
 namespace interlude::config {
 
@@ -37,8 +36,7 @@ class InputStore {
     doubtful  ///< It is asked for at the next start, and stays stored until there is another.
   };
 
-  explicit InputStore(Ports ports);
-  ~InputStore();
+  explicit InputStore(Ports ports) : ports_(ports) {}
 
   /// The same for every way to write the path of the file's folder.
   InputName name_of(const Path& file, const std::string& id) const;
@@ -56,14 +54,23 @@ class InputStore {
   /// Takes effect at the next `load`, and only if `answer` is still the stored one by then.
   void refuse(const InputName& name, const std::string& answer, Refusal refusal);
   /// Since the last answer that was given here.
-  bool was_refused(const InputName& name);
+  bool was_refused(const InputName& name) { return record_of(name).was_refused; }
 
  private:
-  struct Record;
+  struct Record {
+    secrets::SecretFile file;
+    /// Until it is stored.
+    std::optional<std::string> unsaved;
+    std::optional<std::pair<std::string, Refusal>> refusal;
+    bool was_refused = false;
+    Handle saving;
+    Listeners<const Result<>&> saved;
+  };
+
   Record& record_of(const InputName& name);
 
   Ports ports_;
-  std::map<Path, std::unique_ptr<Record>> records_;
+  std::map<Path, Record> records_;
 };
 
 }  // namespace interlude::config

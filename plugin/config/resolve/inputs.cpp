@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "config/parse/document.h"
+#include "config/format/document.h"
 #include "config/parse/entry_template.h"
+#include "config/resolve/variables.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 
@@ -45,9 +46,7 @@ DeclaredInputs inputs_named_by(json::Text entry, const DeclaredInputs& declared)
 
 json::OwnedText definition_of(json::Text entry, const DeclaredInputs& declared) {
   std::vector<json::OwnedText> inputs;
-  for (const auto& input : inputs_named_by(entry, declared)) {
-    inputs.emplace_back(input.second);
-  }
+  for (const auto& [id, input] : inputs_named_by(entry, declared)) inputs.emplace_back(input);
   return json::object_of({{"inputs", json::list_of(inputs)}, {"server", canonical(entry)}});
 }
 
@@ -67,9 +66,8 @@ Result<interaction::Field> field_for_input(const std::string& id, json::Text dec
   const std::string type = text_at(declaration, "type").value_or("promptString");
   if (type == "promptString") return field;
   if (type != "pickString") {
-    return Error{Reason::unavailable,
-                 concat("whose type ", quoted_name(type),
-                        R"( only VS Code can run; make it a "promptString" or a "pickString")")};
+    return unusable(concat("whose type ", quoted_name(type),
+                           R"( only VS Code can run; make it a "promptString" or a "pickString")"));
   }
 
   field.kind = interaction::Field::Kind::choice;
@@ -79,9 +77,7 @@ Result<interaction::Field> field_for_input(const std::string& id, json::Text dec
     if (value)
       field.options.push_back({*value, safe_text(text_at(option, "label").value_or(*value))});
   }
-  if (field.options.empty()) {
-    return Error{Reason::unavailable, R"(which has nothing to pick; give it "options")"};
-  }
+  if (field.options.empty()) return unusable(R"(which has nothing to pick; give it "options")");
   return field;
 }
 

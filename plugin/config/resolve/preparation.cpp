@@ -1,10 +1,11 @@
 #include "config/resolve/preparation.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "config/resolve/address.h"
-#include "config/resolve/command_output.h"
 #include "config/resolve/inputs.h"
+#include "core/limits.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 
@@ -12,11 +13,53 @@ namespace interlude::config {
 namespace {
 
 constexpr size_t commands_per_entry = 32;
+/// Long enough to unlock a password manager.
+constexpr Duration command_timeout = std::chrono::minutes(2);
+constexpr size_t longest_output = 64 * limits::kibibyte;
 
 /// Stops the resolving; nobody sees it, since by then the preparation is waiting.
 Error not_yet() {
   return {};
 }
+
+/// Runs the command of a `${cmd: ...}`, and gives what it printed without the blanks around. An
+/// error is a clause that follows the name of the key, and holds nothing that the command wrote.
+class CommandRun {
+ public:
+  CommandRun(Ports ports, const Command& command, Callback<void(Result<std::string>)> done)
+      : done_(std::move(done)),
+        timer_(ports.clock.after(command_timeout, [this] { fail("ran for two minutes"); })),
+        starting_(ports.processes.spawn(command,
+                                        {.started = std::bind_front(&CommandRun::read_from, this),
+                                         .complained = [](std::string_view) {},
+                                         .exited = std::bind_front(&CommandRun::end, this)})) {}
+
+ private:
+  void read_from(Result<std::unique_ptr<Process>> started) {
+    if (!started) return fail("could not start");
+    process_ = std::move(*started);
+    const auto received = [this](std::string_view bytes) {
+      output_ += bytes;
+      if (output_.size() > longest_output) fail("printed more than 64 KiB");
+    };
+    process_->stdio().start({.received = received, .ended = [] {}});
+  }
+
+  void end(const SafeText& how) {
+    how == "exited with status 0" ? done_(std::string(trim(output_))) : fail(how);
+  }
+
+  void fail(const SafeText& what) {
+    done_(unusable(concat("has a command that ", what, "; run it in a terminal to see why")));
+  }
+
+  /// It must destroy this.
+  Callback<void(Result<std::string>)> done_;
+  std::string output_;
+  Handle timer_;
+  Handle starting_;
+  std::unique_ptr<Process> process_;
+};
 
 }  // namespace
 
@@ -55,14 +98,13 @@ void Preparation::advance() {
 void Preparation::add_keys(HttpAddress& address) const {
   if (answers_.empty()) return;
   for (const std::string& id : inputs_that_are_keys(entry_.definition)) {
-    const auto found = answers_.find(id);
-    if (found != answers_.end() && found->second) address.keys[id] = *found->second;
+    if (answers_.contains(id) && answers_.at(id)) address.keys[id] = *answers_.at(id);
   }
 }
 
 void Preparation::ask_for_trust() {
-  waiting_ = Handle::owning(std::make_unique<TrustRequest>(
-      context_.trust_request, entry_, caller_, [this](const Result<>& trusted) {
+  waiting_ = Handle::owning(
+      std::make_unique<TrustRequest>(context_, entry_, caller_, [this](const Result<>& trusted) {
         if (!trusted) return finish(trusted.error());
         if (const Result<> stored = context_.trust.check_stored(entry_); !stored) {
           context_.ports.host.log(stored.error().message);
@@ -73,7 +115,7 @@ void Preparation::ask_for_trust() {
 
 Result<std::string> Preparation::input(const std::string& id) {
   const auto unusable_input = [&](const SafeText& why) {
-    return Error{Reason::unavailable, concat("needs the input ", quoted_name(id), ", ", why)};
+    return unusable(concat("needs the input ", quoted_name(id), ", ", why));
   };
   const std::optional<std::string> given = context_.ports.host.variable(variable_for_input(id));
   if (given && !trim(*given).empty()) return *given;
@@ -92,9 +134,8 @@ Result<std::string> Preparation::input(const std::string& id) {
   if (known == answers_.end()) {
     waiting_ = context_.inputs.load(name, [this, id](Result<std::optional<std::string>> stored) {
       if (!stored) {
-        return finish(
-            Error{Reason::unavailable, concat("The server ", quoted_name(entry_.name),
-                                              " cannot start: ", stored.error().message, '.')});
+        return finish(unusable(concat("The server ", quoted_name(entry_.name),
+                                      " cannot start: ", stored.error().message, '.')));
       }
       answers_[id] = std::move(*stored);
       advance_soon();
@@ -173,11 +214,11 @@ Result<std::string> Preparation::output_of(const Command& command) {
     return Error{Reason::limit,
                  concat("is past the limit of ", commands_per_entry, " commands an entry")};
   }
-  waiting_ =
-      read_command_output(context_.ports, command, [this, command](Result<std::string> output) {
-        outputs_.emplace_back(command, std::move(output));
-        advance_soon();
-      });
+  const auto ended = [this, command](Result<std::string> output) {
+    outputs_.emplace_back(command, std::move(output));
+    advance_soon();
+  };
+  waiting_ = Handle::owning(std::make_unique<CommandRun>(context_.ports, command, ended));
   return not_yet();
 }
 

@@ -13,7 +13,6 @@
 #include "config/resolve/variables.h"
 #include "config/trust/trust_request.h"
 #include "config/trust/trust_store.h"
-#include "core/path.h"
 #include "core/ports.h"
 #include "core/server_address.h"
 
@@ -23,16 +22,11 @@ namespace interlude::config {
 /// every wait it starts over with what it has learnt, so trust is checked again before each step.
 class Preparation final : private SlowValues {
  public:
-  struct Context {
-    Ports ports;
-    TrustStore& trust;
-    SharedQuestions& questions;
+  struct Context : TrustRequest::Context {
     InputStore& inputs;
     std::set<std::string>& filled_values;
     std::vector<Path> folders;
-    Duration wait_time;
     std::vector<std::string> allow_hosts;
-    TrustRequest::Context trust_request;
   };
 
   Preparation(Context context, Entry entry, SafeText caller,

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/limits.h"
-#include "core/path.h"
+#include "core/text/scanning.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 
@@ -13,15 +13,6 @@ namespace {
 constexpr size_t deepest_reference = 8;
 constexpr size_t longest_reference = 4 * limits::kibibyte;
 constexpr size_t longest_expansion = limits::mebibyte;
-
-Error unusable(SafeText clause) {
-  return {Reason::unavailable, std::move(clause)};
-}
-
-std::optional<std::string_view> after_prefix(std::string_view text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return std::nullopt;
-  return text.substr(prefix.size());
-}
 
 Error needs_trusted_workspace(std::string_view form) {
   return unusable(concat("needs ${", safe_text(form),
@@ -74,20 +65,90 @@ Result<std::string> environment_value(const Variables& variables, std::string_vi
                          shown, ":-default}"));
 }
 
-/// Values reach the shell as variables of its own, so that it never reads them as code.
-Result<std::string> command_value(const Variables& variables, std::string_view script) {
-  const bool is_cmd = variables.host.conventions().shell == Conventions::Shell::cmd;
-  Command command{.program = is_cmd ? "cmd.exe" : "/bin/sh",
-                  .environment = variables.own,
-                  .directory = variables.folder};
-  command.unset_variables = variables.unset;
+Result<std::string> noted(const Variables& variables, Result<std::string> value) {
+  if (value && variables.filled_values) variables.filled_values->insert(*value);
+  return value;
+}
+
+Result<std::string> reference_value(const Variables& variables, std::string_view reference) {
+  const std::string_view body = reference.substr(2, reference.size() - 3);
+  const auto [form, argument] = split_once(body, ':');
+  const bool has_default = argument.starts_with('-');
+
+  const Conventions& system = variables.host.conventions();
+  if (body == "userHome") return system.spelling_of(variables.host.home());
+  if (body == "pathSeparator" || body == "/") return system.spelling_of("/");
+  if (body == "cwd" && variables.folder.empty())
+    return system.spelling_of(variables.host.working_directory());
+  if (form == "workspaceFolder" || form == "workspaceFolderBasename" || form == "workspaceRoot" ||
+      form == "cwd") {
+    if (has_default && (variables.folder.empty() || variables.is_restricted)) {
+      return variables.expand(argument.substr(1));
+    }
+    return folder_value(variables, form, has_default ? "" : argument);
+  }
+  if (form != body) {
+    if (form == "env") return noted(variables, environment_value(variables, argument, true));
+    if (form == "input" && variables.slow) {
+      return noted(variables, variables.slow->input(std::string(argument)));
+    }
+    if (form == "cmd" && variables.slow)
+      return noted(variables, variables.output_of(trim(argument)));
+    if (form == "input" || form == "cmd" || form == "config" || form == "command" ||
+        form == "file") {
+      return unusable(concat("uses ${", safe_text(form),
+                             ":...}, which Interlude cannot fill in here; ",
+                             "write the value itself, or use ${env:NAME}"));
+    }
+  }
+  if (is_variable_name(form) && (form == body || has_default)) {
+    return noted(variables, environment_value(variables, body, false));
+  }
+  // Such as ${1} or ${name%.*}: meant for a shell that the entry runs.
+  return std::string(reference);
+}
+
+}  // namespace
+
+void Variables::set(const std::string& name, std::optional<std::string> value) {
+  const Conventions& system = host.conventions();
+  std::erase_if(own, [&](const auto& old) {
+    return system.variable_key(old.first) == system.variable_key(name);
+  });
+  if (value) own[name] = std::move(*value);
+}
+
+Result<std::string> Variables::expand(std::string_view text) const {
+  std::string out;
+  for (size_t at = text.find('$'); at != text.npos; at = text.find('$')) {
+    out += take_start(text, at);
+    if (text.starts_with("$${")) {
+      out += take_start(text, 3).substr(1);
+    } else if (const size_t length = reference_length(text)) {
+      const Result<std::string> value = reference_value(*this, take_start(text, length));
+      if (!value) return value.error();
+      out += *value;
+    } else {
+      out += take_start(text, 1);
+    }
+    if (out.size() > longest_expansion) return Error{Reason::limit, "is longer than 1 MiB"};
+  }
+  return out += text;
+}
+
+// Values reach the shell as variables of its own, so that it never reads them as code.
+Result<std::string> Variables::output_of(std::string_view script) const {
+  const bool is_cmd = host.conventions().shell == Conventions::Shell::cmd;
+  Command command{
+      .program = is_cmd ? "cmd.exe" : "/bin/sh", .environment = own, .directory = folder};
+  command.unset_variables = unset;
   std::string text = is_cmd ? "" : "exec </dev/null; ";
   char quote = '\0';
   for (size_t at = 0; at < script.size(); ++at) {
     const char next = script[at];
     if (const size_t length = reference_length(script.substr(at))) {
       const std::string_view reference = script.substr(at, length);
-      Result<std::string> value = variables.expand(reference);
+      Result<std::string> value = expand(reference);
       if (!value) return value;
       if (is_cmd && value->find_first_of("\"\r\n") != value->npos) {
         return unusable(
@@ -113,89 +174,7 @@ Result<std::string> command_value(const Variables& variables, std::string_view s
   command.arguments =
       is_cmd ? std::vector<std::string>{"/d", "/v:off", "/s", "/c", concat("<NUL ", text)}
              : std::vector<std::string>{"-c", text};
-  return variables.slow->output_of(command);
-}
-
-Result<std::string> noted(const Variables& variables, Result<std::string> value) {
-  if (value && variables.filled_values) variables.filled_values->insert(*value);
-  return value;
-}
-
-Result<std::string> reference_value(const Variables& variables, std::string_view reference) {
-  const std::string_view body = reference.substr(2, reference.size() - 3);
-  const std::string_view form = body.substr(0, body.find(':'));
-  const std::optional<std::string_view> argument = after_prefix(body.substr(form.size()), ":");
-
-  const Conventions& system = variables.host.conventions();
-  if (body == "userHome") return system.spelling_of(variables.host.home());
-  if (body == "pathSeparator" || body == "/") return system.spelling_of("/");
-  if (body == "cwd" && variables.folder.empty())
-    return system.spelling_of(variables.host.working_directory());
-  if (form == "workspaceFolder" || form == "workspaceFolderBasename" || form == "workspaceRoot" ||
-      form == "cwd") {
-    if (!argument || !argument->starts_with('-')) {
-      return folder_value(variables, form, argument.value_or(""));
-    }
-    if (variables.folder.empty() || variables.is_restricted)
-      return variables.expand(argument->substr(1));
-    return folder_value(variables, form, "");
-  }
-  if (argument) {
-    if (form == "env") return noted(variables, environment_value(variables, *argument, true));
-    if (form == "input" && variables.slow) {
-      return noted(variables, variables.slow->input(std::string(*argument)));
-    }
-    if (form == "cmd" && variables.slow) {
-      return noted(variables, command_value(variables, trim(*argument)));
-    }
-    if (form == "input" || form == "cmd" || form == "config" || form == "command" ||
-        form == "file") {
-      return unusable(concat("uses ${", safe_text(form),
-                             ":...}, which Interlude cannot fill in here; ",
-                             "write the value itself, or use ${env:NAME}"));
-    }
-  }
-  if (is_variable_name(form) && (!argument || argument->starts_with('-'))) {
-    return noted(variables, environment_value(variables, body, false));
-  }
-  // Such as ${1} or ${name%.*}: meant for a shell that the entry runs.
-  return std::string(reference);
-}
-
-}  // namespace
-
-void Variables::set(const std::string& name, std::optional<std::string> value) {
-  const Conventions& system = host.conventions();
-  std::erase_if(own, [&](const auto& old) {
-    return system.variable_key(old.first) == system.variable_key(name);
-  });
-  if (value) own[name] = std::move(*value);
-}
-
-Result<std::string> Variables::expand(std::string_view text) const {
-  std::string out;
-  for (size_t at = text.find('$'); at != text.npos; at = text.find('$')) {
-    out += text.substr(0, at);
-    text.remove_prefix(at);
-    if (text.starts_with("$${")) {
-      out += "${";
-      text.remove_prefix(3);
-    } else if (const size_t length = reference_length(text)) {
-      const Result<std::string> value = reference_value(*this, text.substr(0, length));
-      if (!value) return value.error();
-      out += *value;
-      text.remove_prefix(length);
-    } else {
-      out += '$';
-      text.remove_prefix(1);
-    }
-    if (out.size() > longest_expansion) return Error{Reason::limit, "is longer than 1 MiB"};
-  }
-  return out += text;
-}
-
-Result<std::string> Variables::output_of(std::string_view script) const {
-  return command_value(*this, script);
+  return slow->output_of(command);
 }
 
 Result<std::string> Variables::expand_path(std::string_view text) const {

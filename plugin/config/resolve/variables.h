@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "config/parse/env_file.h"
+#include "config/format/env_file.h"
 #include "core/path.h"
 #include "core/ports/host.h"
 #include "core/ports/processes.h"
@@ -48,6 +48,10 @@ struct Variables {
   /// As expand, and a leading `~` is the home folder.
   Result<std::string> expand_path(std::string_view text) const;
 };
+
+inline Error unusable(SafeText clause) {
+  return {Reason::unavailable, std::move(clause)};
+}
 
 /// The length of the `${...}` that `text` starts with; zero if there is none.
 size_t reference_length(std::string_view text);

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
-#include <string_view>
 
 #include "config/entry.h"
 #include "config/resolve/shared_questions.h"
@@ -15,13 +13,14 @@ namespace interlude::config {
 class TrustRequest {
  public:
   struct Context {
-    Clock& clock;
+    Ports ports;
     TrustStore& trust;
+    /// Where a Decline in favour of `replaced` is kept.
+    TrustStore& declined;
     SharedQuestions& questions;
     Duration wait_time;
-    /// The user's entry of the same name, and where a Decline in its favour is kept.
+    /// The user's entry of the same name.
     std::optional<Entry> replaced;
-    TrustStore& declined;
   };
 
   /// `done` runs once, on a later turn of the loop, and may destroy the request.

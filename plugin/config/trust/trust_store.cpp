@@ -14,18 +14,11 @@ namespace {
 
 constexpr int approval_version = 1;
 
-Approval approval_of(const Entry& entry) {
-  return {entry.file, entry.name};
-}
-
 std::string digest_of(const Entry& entry) {
   return hex(sha256(entry.definition));
 }
 
 }  // namespace
-
-TrustStore::TrustStore(Ports ports, std::string_view name)
-    : ports_(ports), folder_(ports.host.state_folder() / name) {}
 
 void TrustStore::follow(const std::vector<Entry>& entries) {
   std::map<Path, Followed> before = std::exchange(followed_, {});
@@ -49,10 +42,8 @@ bool TrustStore::trusts(const Entry& entry) const {
   if (entry.scope != Entry::Scope::workspace) return true;
   const std::string digest = digest_of(entry);
   return std::ranges::any_of(paths_that_count_for(entry), [&](const Path& path) {
-    const auto followed = followed_.find(path);
-    const auto unstored = unstored_.find(path);
-    return (followed != followed_.end() && followed->second.digest == digest) ||
-           (unstored != unstored_.end() && unstored->second.record.digest == digest);
+    return (followed_.contains(path) && followed_.at(path).digest == digest) ||
+           (unstored_.contains(path) && unstored_.at(path).record.digest == digest);
   });
 }
 
@@ -63,7 +54,7 @@ void TrustStore::reread(const Entry& entry) {
 }
 
 void TrustStore::approve(const Entry& entry) {
-  const Record record{approval_of(entry), digest_of(entry)};
+  const Record record{{entry.file, entry.name}, digest_of(entry)};
   const Path path = path_of(record.approval);
   unstored_.erase(path);
   if (const Result<> written = write(path, record); !written) {
@@ -75,7 +66,7 @@ void TrustStore::approve(const Entry& entry) {
 }
 
 Result<> TrustStore::check_stored(const Entry& entry) const {
-  const auto unstored = unstored_.find(path_of(approval_of(entry)));
+  const auto unstored = unstored_.find(path_of({entry.file, entry.name}));
   if (unstored == unstored_.end()) return {};
   return Error{Reason::unavailable, unstored->second.problem};
 }
@@ -100,10 +91,9 @@ std::vector<Approval> TrustStore::approvals() const {
   found.reserve(unstored_.size());
   for (const auto& unstored : unstored_) found.push_back(unstored.second.record.approval);
   for (const std::string& name : ports_.files.list(folder_)) {
-    const Path path = folder_ / name;
-    if (unstored_.contains(path)) continue;
-    const auto record = read(path);
-    if (record && *record) found.push_back((*record)->approval);
+    if (unstored_.contains(folder_ / name)) continue;
+    const Result<Record> record = read(folder_ / name);
+    if (record && !record->digest.empty()) found.push_back(record->approval);
   }
   std::ranges::sort(found, {}, [](const Approval& one) { return std::tie(one.file, one.server); });
   return found;
@@ -123,17 +113,17 @@ Path TrustStore::path_of(const Approval& approval) const {
 }
 
 std::vector<Path> TrustStore::paths_that_count_for(const Entry& entry) const {
-  std::vector<Path> paths = {path_of(approval_of(entry))};
+  std::vector<Path> paths = {path_of({entry.file, entry.name})};
   if (const auto found = repository_files_.find(entry.file); found != repository_files_.end()) {
     for (const Path& file : found->second) paths.push_back(path_of({file, entry.name}));
   }
   return paths;
 }
 
-Result<std::optional<TrustStore::Record>> TrustStore::read(const Path& path) const {
+Result<TrustStore::Record> TrustStore::read(const Path& path) const {
   const auto bytes = ports_.files.read(path);
   if (!bytes) return bytes.error();
-  if (!*bytes) return std::optional<Record>();
+  if (!*bytes) return Record();
 
   const Result<json::Text> valid = json::validate(**bytes);
   const json::Text object = valid ? *valid : json::Text();
@@ -149,7 +139,7 @@ Result<std::optional<TrustStore::Record>> TrustStore::read(const Path& path) con
   if (version != approval_version || path_of(record.approval) != path) {
     return Error{Reason::unavailable, concat(safe_text(path), " is damaged; delete it.")};
   }
-  return std::optional(std::move(record));
+  return record;
 }
 
 Result<> TrustStore::write(const Path& path, const Record& record) {
@@ -168,7 +158,7 @@ bool TrustStore::load(const Path& path) {
   const auto followed = followed_.find(path);
   if (followed == followed_.end()) return false;
   const auto record = read(path);
-  const std::string digest = record && *record ? (*record)->digest : "";
+  const std::string digest = record ? record->digest : "";
   return std::exchange(followed->second.digest, digest) != digest;
 }
 

@@ -1,13 +1,11 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "config/entry.h"
 #include "core/listeners.h"
-#include "core/path.h"
 #include "core/ports.h"
 
 namespace interlude::config {
@@ -19,7 +17,8 @@ namespace interlude::config {
 class TrustStore {
  public:
   /// `name` is that of its folder. Declined entries are kept in a second store.
-  TrustStore(Ports ports, std::string_view name);
+  TrustStore(Ports ports, std::string_view name)
+      : ports_(ports), folder_(ports.host.state_folder() / name) {}
 
   /// Keeps the approvals of these entries current, whichever process changes them.
   void follow(const std::vector<Entry>& entries);
@@ -57,7 +56,8 @@ class TrustStore {
 
   Path path_of(const Approval& approval) const;
   std::vector<Path> paths_that_count_for(const Entry& entry) const;
-  Result<std::optional<Record>> read(const Path& path) const;
+  /// An empty record if there is no such file.
+  Result<Record> read(const Path& path) const;
   Result<> write(const Path& path, const Record& record);
   bool load(const Path& path);
 

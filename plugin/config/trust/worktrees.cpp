@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "core/path.h"
 #include "core/text/strings.h"
 
 namespace interlude::config {

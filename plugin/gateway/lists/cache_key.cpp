@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "config/parse/command_line.h"
+#include "config/format/shell_words.h"
 #include "config/resolve/variables.h"
 #include "core/json/json_text.h"
 #include "core/path.h"

@@ -1,4 +1,4 @@
-#include "config/parse/document.h"
+#include "config/format/document.h"
 
 #include "unit/config/backend.h"
 

@@ -1,6 +1,6 @@
-#include "config/parse/env_file.h"
+#include "config/format/env_file.h"
 
-#include "config/parse/text_file.h"
+#include "config/format/text_file.h"
 #include "unit/config/backend.h"
 
 namespace interlude::config {

@@ -5,7 +5,7 @@
 #include <gmock/gmock-matchers.h>
 #include <gtest/gtest.h>
 
-#include "config/parse/document.h"
+#include "config/format/document.h"
 #include "setup/plan.h"
 #include "support/fake_ports.h"
 

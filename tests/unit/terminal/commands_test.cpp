@@ -1,7 +1,7 @@
 #include <gmock/gmock-matchers.h>
 #include <gtest/gtest.h>
 
-#include "config/parse/text_file.h"
+#include "config/format/text_file.h"
 #include "demo/demo_server.h"
 #include "support/fake_person.h"
 #include "support/fake_ports.h"

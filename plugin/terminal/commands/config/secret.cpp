@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "config/parse/text_file.h"
+#include "config/format/text_file.h"
 #include "config/resolve/inputs.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "broker/listing.h"
-#include "config/parse/text_file.h"
+#include "config/format/text_file.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 #include "mcp/dialect/user_interaction_tracker.h"

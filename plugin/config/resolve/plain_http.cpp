@@ -1,4 +1,4 @@
-#include "config/resolve/credentials.h"
+#include "config/resolve/plain_http.h"
 
 #include <algorithm>
 #include <array>
@@ -6,8 +6,7 @@
 #include "config/resolve/variables.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
-#include "link/address.h"
-#include "link/policy.h"
+#include "link/guarded_http.h"
 
 namespace interlude::config {
 namespace {
@@ -28,7 +27,15 @@ bool has_variable_after_host(std::string_view url) {
   return url.find("${", at) != url.npos;
 }
 
-std::optional<SafeText> key_with_credential(const HttpAddress& written, const link::Url& url) {
+}  // namespace
+
+bool is_open_to_others(const link::Url& url, const std::vector<std::string>& allow_hosts) {
+  return !link::check_for_credentials(url, {.allow_hosts = allow_hosts});
+}
+
+std::optional<SafeText> key_exposed_by_plain_http(const HttpAddress& written, const link::Url& url,
+                                                  const std::vector<std::string>& allow_hosts) {
+  if (!is_open_to_others(url, allow_hosts)) return std::nullopt;
   for (const auto& [name, value] : written.headers) {
     if (suggests_secret(name) || value.find("${") != value.npos ||
         ascii_lower(value).starts_with("bearer ")) {
@@ -41,18 +48,6 @@ std::optional<SafeText> key_with_credential(const HttpAddress& written, const li
     return "\"url\"";
   }
   return std::nullopt;
-}
-
-}  // namespace
-
-bool is_open_to_others(const link::Url& url, const std::vector<std::string>& allow_hosts) {
-  return url.scheme == "http" && link::network_of_host(url.host) != link::Network::loopback &&
-         !link::user_allows({.allow_hosts = allow_hosts}, url.host);
-}
-
-std::optional<SafeText> key_exposed_by_plain_http(const HttpAddress& written, const link::Url& url,
-                                                  const std::vector<std::string>& allow_hosts) {
-  return is_open_to_others(url, allow_hosts) ? key_with_credential(written, url) : std::nullopt;
 }
 
 SafeText plain_http_remedy(const link::Url& url) {

@@ -1,9 +1,10 @@
-#include "config/parse/env_file.h"
+#include "config/format/env_file.h"
 
 #include <algorithm>
 #include <optional>
 
-#include "config/parse/text_file.h"
+#include "config/format/text_file.h"
+#include "core/text/scanning.h"
 #include "core/text/strings.h"
 
 namespace interlude::config {
@@ -12,19 +13,8 @@ namespace {
 constexpr std::string_view name_characters =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789";
 
-std::string_view take(std::string_view& rest, size_t count) {
-  const std::string_view taken = rest.substr(0, count);
-  rest.remove_prefix(taken.size());
-  return taken;
-}
-
-std::string_view take_line(std::string_view& rest) {
-  return take(rest, rest.find_first_of("\r\n"));
-}
-
-void skip_spaces(std::string_view& rest) {
-  take(rest, rest.find_first_not_of(" \t"));
-}
+constexpr std::string_view spaces = " \t";
+constexpr std::string_view line_breaks = "\r\n";
 
 /// A hash starts a comment only after a blank, since passwords and URLs hold them too.
 std::string_view before_comment(std::string_view line) {
@@ -67,36 +57,37 @@ Result<Environment> parse_env_file(const Path& path, std::string_view bytes) {
     return error_at(rest.substr(zero), "this is not UTF-8; save the file as UTF-8");
   }
   Environment variables;
-  while (take(rest, rest.find_first_not_of(" \t\r\n")), !rest.empty()) {
+  while (take_while_any(rest, " \t\r\n"), !rest.empty()) {
     if (rest.starts_with('#')) {
-      take_line(rest);
+      take_until_any(rest, line_breaks);
       continue;
     }
     if (rest.starts_with("export ") || rest.starts_with("export\t")) {
-      take(rest, rest.find_first_of(" \t"));
-      skip_spaces(rest);
+      take_until_any(rest, spaces);
+      take_while_any(rest, spaces);
     }
     const std::string_view start = rest;
-    const std::string name(take(rest, rest.find_first_not_of(concat(name_characters, ".-"))));
-    skip_spaces(rest);
+    const std::string name(take_while_any(rest, concat(name_characters, ".-")));
+    take_while_any(rest, spaces);
     if (name.empty() || !(rest.starts_with('=') || rest.starts_with(": "))) {
       // A name alone passes our own variable on, as happens anyway.
-      if (is_variable_name(name) && take_line(rest).empty()) continue;
+      if (is_variable_name(name) && take_until_any(rest, line_breaks).empty()) continue;
       return error_at(start, "expected NAME=value, or # before a comment");
     }
-    take(rest, 1);
+    rest.remove_prefix(1);
 
     const std::string_view unquoted = rest;
-    skip_spaces(rest);
+    take_while_any(rest, spaces);
     if (rest.find_first_of("\"'`") != 0) {
       rest = unquoted;
-      variables[name] = before_comment(take_line(rest));
+      variables[name] = before_comment(take_until_any(rest, line_breaks));
       continue;
     }
     std::optional<std::string> value = take_quoted(rest);
     if (!value) return error_at(rest, "this quote is not closed");
     const std::string_view after = rest;
-    if (const std::string_view tail = trim(take_line(rest)); !tail.empty() && tail[0] != '#') {
+    const std::string_view tail = trim(take_until_any(rest, line_breaks));
+    if (!tail.empty() && tail[0] != '#') {
       return error_at(after, "there is more text after the closing quote");
     }
     variables[name] = std::move(*value);

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "config/parse/env_file.h"
+#include "config/format/env_file.h"
 #include "core/result.h"
 
 namespace interlude::config {

@@ -1,4 +1,4 @@
-#include "config/parse/syntax.h"
+#include "config/format/json_with_comments.h"
 
 #include <algorithm>
 
@@ -11,6 +11,8 @@
 
 namespace interlude::config {
 namespace {
+
+constexpr const char* expected_object = R"(expected an object, such as { "servers": {} })";
 
 /// The offset of the quote that ends the string opened at `open`, or of the line's end if none
 /// does.
@@ -73,8 +75,7 @@ SafeText explain_syntax(std::string_view text, size_t offset) {
   if (rest.starts_with("/*")) return "this comment is not closed with */";
   if (rest.starts_with('#')) return "a comment starts with //";
   if (around.open.empty()) {
-    if (around.previous == '}') return "there is more text after the last '}'";
-    return R"(expected an object, such as { "servers": {} })";
+    return around.previous == '}' ? "there is more text after the last '}'" : expected_object;
   }
   if (rest.empty()) return concat("the file ends too soon; expected ", closer);
   for (const std::string_view quote : {"'", "“", "”", "‘", "’"}) {
@@ -125,13 +126,17 @@ std::string plain_json(std::string_view text) {
 }
 
 std::optional<SyntaxError> find_syntax_error(std::string_view plain) {
+  if (trim(plain).empty()) return std::nullopt;
   if (const std::string repaired = valid_utf8(plain.substr(0, plain.find('\0')));
       repaired != plain) {
     const auto offset = std::ranges::mismatch(plain, repaired).in1 - plain.begin();
     return SyntaxError{static_cast<size_t>(offset), "this is not UTF-8; save the file as UTF-8"};
   }
   // Boost.JSON also refuses half a surrogate pair, which other tools leave in their files.
-  if (json::validate(plain)) return std::nullopt;
+  if (const Result<json::Text> value = json::validate(plain)) {
+    if (json::is_object(*value)) return std::nullopt;
+    return SyntaxError{plain.find_first_not_of(json_blanks), expected_object};
+  }
 
   boost::json::parse_options options;
   options.max_depth = limits::message_depth;

@@ -1,4 +1,4 @@
-#include "config/parse/toml.h"
+#include "config/format/toml.h"
 
 #include <algorithm>
 #include <cmath>

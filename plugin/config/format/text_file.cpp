@@ -1,4 +1,4 @@
-#include "config/parse/text_file.h"
+#include "config/format/text_file.h"
 
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>

@@ -1,10 +1,9 @@
-#include "config/parse/document.h"
+#include "config/format/document.h"
 
 #include <algorithm>
-#include <map>
 
-#include "config/parse/syntax.h"
-#include "config/parse/toml.h"
+#include "config/format/json_with_comments.h"
+#include "config/format/toml.h"
 #include "core/text/strings.h"
 
 namespace interlude::config {
@@ -13,8 +12,15 @@ Result<Document> Document::parse(Path path, std::string_view bytes) {
   return of_text(std::move(path), decode_text(bytes));
 }
 
+Result<Document> Document::read(Files& files, const Path& path) {
+  const auto bytes = files.read(path);
+  return bytes ? parse(path, bytes->value_or("")) : bytes.error();
+}
+
 Result<Document> Document::of_text(Path path, TextFile file) {
-  Document document(std::move(path), std::move(file));
+  Document document;
+  document.path_ = std::move(path);
+  document.file_ = std::move(file);
   if (document.is_toml()) {
     Result<TomlAsJson> values = read_toml(document.path_, document.text());
     if (!values) return values.error();
@@ -23,8 +29,10 @@ Result<Document> Document::of_text(Path path, TextFile file) {
     return document;
   }
   document.plain_ = plain_json(document.text());
-  if (const Result<> checked = document.check(); !checked) return checked.error();
-  return document;
+  const std::optional<SyntaxError> error = find_syntax_error(document.plain_);
+  if (!error) return document;
+  const SafeText place = place_in(document.path_, document.text(), error->offset);
+  return Error{Reason::invalid, concat(place, ": ", error->what, '.')};
 }
 
 json::Text Document::root() const {
@@ -123,21 +131,6 @@ std::string_view Document::indentation_at(size_t offset) const {
   return line.substr(0, line.find_first_not_of(" \t"));
 }
 
-Result<> Document::check() const {
-  if (root().empty()) return {};
-  if (const std::optional<SyntaxError> error = find_syntax_error(plain_)) {
-    return error_at(error->offset, error->what);
-  }
-  if (!json::is_object(root())) {
-    return error_at(offset_of(root()), R"(expected an object, such as { "servers": {} })");
-  }
-  return {};
-}
-
-Error Document::error_at(size_t offset, const SafeText& what) const {
-  return {Reason::invalid, concat(place_in(path_, file_.text, offset), ": ", what, '.')};
-}
-
 NamedValues named_values(json::Text object) {
   NamedValues values;
   std::map<std::string, size_t> positions;
@@ -148,6 +141,11 @@ NamedValues named_values(json::Text object) {
     values[position->second].second = member.value;
   }
   return values;
+}
+
+json::Text value_named(const NamedValues& values, std::string_view name) {
+  const auto found = std::ranges::find(values, name, &NamedValues::value_type::first);
+  return found == values.end() ? json::Text() : found->second;
 }
 
 json::Text first_member(json::Text object, std::initializer_list<std::string_view> names) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "config/parse/text_file.h"
+#include "config/format/text_file.h"
 #include "core/path.h"
 #include "core/result.h"
 

@@ -23,6 +23,7 @@ struct SyntaxError {
   SafeText what;
 };
 
+/// Nothing for one object, or for blanks alone.
 std::optional<SyntaxError> find_syntax_error(std::string_view plain);
 
 }  // namespace interlude::config

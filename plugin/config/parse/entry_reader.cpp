@@ -1,4 +1,4 @@
-#include "config/parse/member_reader.h"
+#include "config/parse/entry_reader.h"
 
 #include "core/text/strings.h"
 #include "core/text/text.h"

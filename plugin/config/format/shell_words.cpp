@@ -1,11 +1,11 @@
-#include "config/parse/command_line.h"
+#include "config/format/shell_words.h"
 
 #include <algorithm>
 #include <array>
-#include <optional>
 
 #include "config/resolve/variables.h"
 #include "core/path.h"
+#include "core/text/scanning.h"
 
 namespace interlude::config {
 namespace {
@@ -50,11 +50,6 @@ Words words_of(std::string_view line) {
   return words;
 }
 
-bool is_assignment(std::string_view word) {
-  const size_t equals = word.find('=');
-  return equals != word.npos && is_variable_name(word.substr(0, equals));
-}
-
 bool is_wrapper(std::string_view program) {
   constexpr std::array<std::string_view, 10> wrappers = {"cmd", "cmd.exe", "env",  "exec", "nohup",
                                                          "sh",  "bash",    "dash", "zsh",  "fish"};
@@ -80,9 +75,9 @@ Result<CommandLine> split_command_line(std::string_view line) {
   }
   CommandLine command;
   for (std::string& word : words.list) {
-    if (command.words.empty() && is_assignment(word)) {
-      const size_t equals = word.find('=');
-      command.environment[word.substr(0, equals)] = word.substr(equals + 1);
+    const auto [name, value] = split_once(word, '=');
+    if (command.words.empty() && name != word && is_variable_name(name)) {
+      command.environment[std::string(name)] = value;
     } else {
       command.words.push_back(std::move(word));
     }

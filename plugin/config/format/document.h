@@ -6,9 +6,10 @@
 #include <utility>
 #include <vector>
 
-#include "config/parse/text_file.h"
+#include "config/format/text_file.h"
 #include "core/json/json_text.h"
 #include "core/path.h"
+#include "core/ports/files.h"
 #include "core/result.h"
 
 namespace interlude::config {
@@ -22,6 +23,8 @@ class Document {
  public:
   /// A file with no value in it counts as `{}`. An error starts FILE:LINE:COLUMN.
   static Result<Document> parse(Path path, std::string_view bytes);
+  /// A missing file is an empty one.
+  static Result<Document> read(Files& files, const Path& path);
 
   const Path& path() const { return path_; }
   /// Empty if the file has no value.
@@ -48,12 +51,9 @@ class Document {
 
  private:
   static Result<Document> of_text(Path path, TextFile file);
-  Document(Path path, TextFile file) : path_(std::move(path)), file_(std::move(file)) {}
 
   size_t offset_of(json::Text part) const;
   std::string_view indentation_at(size_t offset) const;
-  Result<> check() const;
-  Error error_at(size_t offset, const SafeText& what) const;
 
   Path path_;
   TextFile file_;
@@ -65,6 +65,9 @@ using NamedValues = std::vector<std::pair<std::string, json::Text>>;
 
 /// An object's members in order. Of two with one name the last counts, as in JavaScript.
 NamedValues named_values(json::Text object);
+
+/// Empty if there is none of that name.
+json::Text value_named(const NamedValues& values, std::string_view name);
 
 /// The first of these members that is there and is not null.
 json::Text first_member(json::Text object, std::initializer_list<std::string_view> names);

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "config/parse/document.h"
+#include "config/format/document.h"
 #include "config/parse/entry_template.h"
 
 namespace interlude::config {
@@ -34,5 +34,11 @@ class MemberReader {
   json::Text object_;
   std::optional<Flaw>& flaw_;
 };
+
+/// Reads the keys with which an entry holds its server back, in any tool's spelling. Each is put
+/// into `options`, or else becomes the entry's flaw: none is passed over.
+void read_restrictions(MemberReader& entry, EntryOptions& options);
+/// An entry's `oauth` object, with its variables still to fill in.
+OAuthSettings read_oauth_settings(MemberReader oauth);
 
 }  // namespace interlude::config

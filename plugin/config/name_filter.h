@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace interlude::config {
 
@@ -19,5 +22,20 @@ inline bool matches_wildcard(std::string_view pattern, std::string_view text) {
     text.remove_prefix(found + star);
   }
 }
+
+/// Which of a server's tools, prompts or resources agents are offered. `*` is a wildcard.
+struct NameFilter {
+  /// A name must be on each of these lists.
+  std::vector<std::vector<std::string>> allowed;
+  std::vector<std::string> hidden;
+
+  bool offers(std::string_view name) const {
+    const auto is_on = [name](const std::vector<std::string>& list) {
+      return std::ranges::any_of(list, [name](auto& one) { return matches_wildcard(one, name); });
+    };
+    return std::ranges::all_of(allowed, is_on) && !is_on(hidden);
+  }
+  bool operator==(const NameFilter&) const = default;
+};
 
 }  // namespace interlude::config
