@@ -35,11 +35,14 @@ struct Multiplex {
   Path socket;
 };
 
+using Task = std::variant<Notice, ServeEditor, ServeAgent, ServeDemo, Multiplex, terminal::Command>;
+
 struct Invocation {
-  std::variant<Notice, ServeEditor, ServeAgent, ServeDemo, Multiplex, terminal::Command> task;
+  Task task;
   terminal::Flags flags;
 };
 
-Invocation parse_command_line(int count, const char* const* arguments);
+/// The first word is the program.
+Invocation parse_command_line(std::vector<std::string> words);
 
 }  // namespace interlude::native

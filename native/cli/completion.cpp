@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/text/strings.h"
+#include "core/errors.h"
 
 namespace interlude::native {
 namespace {
 
 // The bash of macOS is 3.2, which has no mapfile or compopt.
-constexpr std::string_view bash_script = R"sh(# bash completion for interlude
+constexpr const char* bash_script = R"sh(# bash completion for interlude
 _interlude() {
   local line current=${COMP_WORDS[COMP_CWORD]}
   COMPREPLY=()
@@ -24,7 +24,7 @@ _interlude() {
 complete -F _interlude interlude
 )sh";
 
-constexpr std::string_view zsh_script = R"sh(#compdef interlude
+constexpr const char* zsh_script = R"sh(#compdef interlude
 _interlude() {
   local -a lines
   lines=(${(f)"$(command interlude __complete "${(@Q)words[2,CURRENT]}" 2>/dev/null)"})
@@ -43,7 +43,7 @@ else
 fi
 )sh";
 
-constexpr std::string_view fish_script = R"sh(# fish completion for interlude
+constexpr const char* fish_script = R"sh(# fish completion for interlude
 function __interlude_complete
     set -l current (commandline --cut-at-cursor --current-token)
     set -l words (commandline --cut-at-cursor --current-process --tokenize)
@@ -58,18 +58,9 @@ end
 complete --command interlude --no-files --arguments '(__interlude_complete)'
 )sh";
 
-using Parameter = CommandTree::Parameter;
-
-const Parameter* option_named(const CommandTree& command, const std::string& flag) {
-  const auto found = std::ranges::find_if(command.options, [&](const Parameter& option) {
-    return std::ranges::count(option.flags, flag) != 0;
-  });
-  return found == command.options.end() ? nullptr : &*found;
-}
-
 /// Where the words before the last one have led.
 struct Position {
-  const CommandTree* command;
+  const CommandDefinition* command;
   /// The option whose value comes next.
   const Parameter* open_option = nullptr;
   size_t arguments = 0;
@@ -80,14 +71,15 @@ struct Position {
     // Bash makes three words of `--config=FILE`.
     if (open_option && word == "=") return;
     if (const Parameter* const option = std::exchange(open_option, nullptr)) {
-      if (option->flags.back() == "--config") flags.config_file = Path(word);
+      if (option->name() == "--config") flags.config_file = Path(word);
     } else if (word == "--") {
       has_passed_options = true;
     } else if (word.starts_with('-') && !has_passed_options) {
-      const Parameter* const named = option_named(*command, word);
-      if (named && !named->value.empty()) open_option = named;
+      for (const Parameter& named : command->parameters) {
+        if (std::ranges::count(named.flags, word) > 0 && !named.value.empty()) open_option = &named;
+      }
     } else {
-      const auto inner = std::ranges::find(command->commands, word, &CommandTree::name);
+      const auto inner = std::ranges::find(command->commands, word, &CommandDefinition::name);
       if (inner == command->commands.end() || arguments > 0) {
         ++arguments;
       } else {
@@ -98,30 +90,33 @@ struct Position {
 
   std::string_view expected_value() const {
     if (open_option) return open_option->value;
-    const std::vector<Parameter>& all = command->arguments;
-    if (arguments < all.size()) return all[arguments].value;
-    return !all.empty() && all.back().repeats ? std::string_view(all.back().value) : "";
+    size_t index = 0;
+    for (const Parameter& one : command->parameters) {
+      if (one.flags.empty() && (index++ == arguments || one.repeats)) return one.value;
+    }
+    return "";
   }
 };
 
 }  // namespace
 
-std::optional<std::string_view> completion_script(std::string_view shell) {
-  if (shell == "bash") return bash_script;
-  if (shell == "zsh") return zsh_script;
-  if (shell == "fish") return fish_script;
-  return std::nullopt;
+Result<Task> completion_script(std::string_view shell) {
+  if (shell == "bash") return Notice{0, bash_script};
+  if (shell == "zsh") return Notice{0, zsh_script};
+  if (shell == "fish") return Notice{0, fish_script};
+  return invalid("SHELL is bash, zsh or fish");
 }
 
-Invocation complete(const CommandTree& program, std::span<const std::string> words) {
+Invocation complete(const CommandDefinition& program, std::span<const std::string> words) {
   if (words.empty()) return {Notice{}};
   Position position{&program};
   for (const std::string& word : words.first(words.size() - 1)) position.take(word);
 
   std::string lines;
   if (words.back().starts_with('-') && !position.open_option && !position.has_passed_options) {
-    for (const Parameter& option : position.command->options) {
-      lines += concat(option.flags.back(), '\t', option.summary, '\n');
+    for (const Parameter& option : position.command->parameters) {
+      if (option.flags.empty() || option.summary.empty()) continue;
+      lines += concat(option.name(), '\t', option.summary, '\n');
     }
     return {Notice{0, lines}};
   }
@@ -130,8 +125,8 @@ Invocation complete(const CommandTree& program, std::span<const std::string> wor
   if (value == "SHELL") return {Notice{0, "bash\nzsh\nfish\n"}};
 
   if (!position.open_option && position.arguments == 0) {
-    for (const CommandTree& inner : position.command->commands) {
-      lines += concat(inner.name, '\t', inner.summary, '\n');
+    for (const CommandDefinition& inner : position.command->commands) {
+      if (!inner.summary.empty()) lines += concat(inner.name, '\t', inner.summary, '\n');
     }
   }
   if (value != "SERVER" && value != "ID") return {Notice{0, lines}};

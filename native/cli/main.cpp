@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -92,9 +91,9 @@ int run(const Multiplex& task, const terminal::Flags& /*flags*/) {
 
 int run(const terminal::Command& command, const terminal::Flags& flags) {
   Runtime runtime;
-  SystemTerminal terminal(runtime);
+  const auto terminal = open_terminal(runtime);
   const terminal::TerminalFront front(
-      runtime.ports(), runtime.browser(), terminal,
+      runtime.ports(), runtime.browser(), *terminal,
       {.command = command, .flags = flags, .exit = stopper(runtime)});
   return runtime.run();
 }
@@ -103,15 +102,11 @@ int run(const terminal::Command& command, const terminal::Flags& flags) {
 }  // namespace interlude::native
 
 int main(int count, char** arguments) try {
-  const std::vector<std::string> words = interlude::native::own_arguments(count, arguments);
-  if (const auto status = interlude::native::run_as_stand_in(words)) return *status;
-  std::vector<const char*> pointers(words.size());
-  std::ranges::transform(words, pointers.begin(), &std::string::c_str);
-  const auto invocation =
-      interlude::native::parse_command_line(static_cast<int>(words.size()), pointers.data());
-  return std::visit(
-      [&](const auto& task) { return interlude::native::run(task, invocation.flags); },
-      invocation.task);
+  using namespace interlude::native;
+  const std::vector<std::string> words = own_arguments(count, arguments);
+  if (const auto status = run_as_stand_in(words)) return *status;
+  const Invocation invocation = parse_command_line(words);
+  return std::visit([&](const auto& task) { return run(task, invocation.flags); }, invocation.task);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "interlude: %s\n", error.what());
   return EXIT_FAILURE;

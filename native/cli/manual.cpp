@@ -1,10 +1,9 @@
-#include "native/cli/manual.h"
-
 #include <algorithm>
 #include <utility>
 
 #include "core/text/strings.h"
 #include "core/version.h"
+#include "native/cli/commands.h"
 
 namespace interlude::native {
 namespace {
@@ -41,7 +40,7 @@ std::string footer_roff(std::string_view footer) {
   return is_in_example ? out + ".fi\n.RE\n" : out;
 }
 
-std::string parameter_roff(const CommandTree::Parameter& parameter) {
+std::string parameter_roff(const Parameter& parameter) {
   const std::string flags = roff(join(parameter.flags, ", "));
   return concat(".TP\n", flags.empty() ? "" : "\\fB" + flags + "\\fR",
                 flags.empty() || parameter.value.empty() ? "" : " ",
@@ -49,22 +48,21 @@ std::string parameter_roff(const CommandTree::Parameter& parameter) {
                 roff(parameter.summary), ".\n");
 }
 
-std::string command_roff(const CommandTree& command, const std::string& path,
-                         const CommandTree& program) {
+std::string command_roff(const CommandDefinition& command, const std::string& path,
+                         const CommandDefinition& program) {
+  if (command.summary.empty()) return "";
   std::string usage = path;
   std::string parameters;
-  for (const CommandTree::Parameter& argument : command.arguments) {
-    const std::string name = concat(argument.value, argument.repeats ? "..." : "");
-    usage += argument.is_required ? ' ' + name : concat(" [", name, ']');
-    parameters += parameter_roff(argument);
-  }
-  for (const CommandTree::Parameter& option : command.options) {
-    const auto is_same = [&](const auto& shared) { return shared.flags == option.flags; };
-    if (std::ranges::none_of(program.options, is_same)) parameters += parameter_roff(option);
+  for (const Parameter& one : command.parameters) {
+    const bool is_shared = std::ranges::count(program.parameters, one.name(), &Parameter::name) > 0;
+    if (!is_shared && !one.summary.empty()) parameters += parameter_roff(one);
+    if (!one.flags.empty()) continue;
+    const std::string name = concat(one.value, one.repeats ? "..." : "");
+    usage += one.is_required ? ' ' + name : concat(" [", name, ']');
   }
   std::string out = concat(".SS \"", roff(usage), "\"\n", roff(command.summary), ".\n", parameters,
                            footer_roff(command.footer));
-  for (const CommandTree& inner : command.commands) {
+  for (const CommandDefinition& inner : command.commands) {
     out += command_roff(inner, concat(path, ' ', inner.name), program);
   }
   return out;
@@ -72,15 +70,15 @@ std::string command_roff(const CommandTree& command, const std::string& path,
 
 }  // namespace
 
-std::string manual_page(const CommandTree& program) {
+std::string manual_page(const CommandDefinition& program) {
   std::string out = concat(".TH INTERLUDE 1 \"\" \"interlude ", version(), "\"\n.nh\n.ad l\n",
                            ".SH NAME\ninterlude \\- finish MCP calls that need you in a browser\n",
                            ".SH SYNOPSIS\n\\fBinterlude\\fR [\\fIOPTIONS\\fR] \\fICOMMAND\\fR\n",
                            ".SH DESCRIPTION\n", roff(trim(program.summary)), '\n',
                            footer_roff(program.footer), ".SH OPTIONS\n");
-  for (const CommandTree::Parameter& option : program.options) out += parameter_roff(option);
+  for (const Parameter& option : program.parameters) out += parameter_roff(option);
   out += ".SH COMMANDS\n";
-  for (const CommandTree& command : program.commands) {
+  for (const CommandDefinition& command : program.commands) {
     out += command_roff(command, concat(program.name, ' ', command.name), program);
   }
   return out;

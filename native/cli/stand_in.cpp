@@ -68,13 +68,6 @@ Result<Command> real_command(const std::string& name, std::vector<std::string> a
   return std::move(browser);
 }
 
-int hand_over(Result<Command> command) {
-  constexpr int not_found = 127;
-  const Error failure = command ? become(std::move(*command)) : command.error();
-  std::fprintf(stderr, "interlude: %s\n", failure.message.c_str());
-  return not_found;
-}
-
 }  // namespace
 
 std::optional<int> run_as_stand_in(std::span<const std::string> arguments) {
@@ -86,9 +79,15 @@ std::optional<int> run_as_stand_in(std::span<const std::string> arguments) {
   std::vector<std::string> words(arguments.begin() + 1, arguments.end());
   const mcp::OpenerCommand command = mcp::read_opener_command(name, words);
   if (command.asks_for_default_browser) return EXIT_SUCCESS;
-  if (command.links.empty()) return hand_over(real_command(name, std::move(words)));
   // No variable names the folder, as a server may pass on little more than PATH.
-  return submit_links(program.is_bare_name() ? folder_on_path : program.parent(), command.links);
+  const Path folder = program.is_bare_name() ? folder_on_path : program.parent();
+  if (!command.links.empty()) return submit_links(folder, command.links);
+
+  constexpr int not_found = 127;
+  Result<Command> real = real_command(name, std::move(words));
+  const Error failure = real ? become(std::move(*real)) : real.error();
+  std::fprintf(stderr, "interlude: %s\n", failure.message.c_str());
+  return not_found;
 }
 
 }  // namespace interlude::native

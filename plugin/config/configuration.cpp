@@ -6,6 +6,7 @@
 #include "config/precedence.h"
 #include "config/resolve/address.h"
 #include "config/resolve/inputs.h"
+#include "core/errors.h"
 #include "core/text/text.h"
 
 namespace interlude::config {
@@ -96,11 +97,10 @@ Result<Edit> Configuration::removal_of(const std::string& name) const {
   const auto entry = std::ranges::find(entries(), name, &Entry::name);
   if (entry == entries().end()) return unknown_server(name, false);
   if (entry->scope != Entry::Scope::user || entry->file != user_file()) {
-    return Error{
-        Reason::invalid,
-        concat("The server ", quoted_name(name), " is not in your own file",
-               entry->file.empty() ? ", so it cannot be removed."
-                                   : concat(". To remove it, edit ", safe_text(entry->file), '.'))};
+    return invalid("The server ", quoted_name(name), " is not in your own file",
+                   entry->file.empty()
+                       ? ", so it cannot be removed."
+                       : concat(". To remove it, edit ", safe_text(entry->file), '.'));
   }
   for (const auto& project : user_contents().projects) {
     const auto in_use = project_entries({.projects = {project}}, sources().folders, ports_.files);

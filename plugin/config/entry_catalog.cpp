@@ -5,6 +5,7 @@
 
 #include "config/precedence.h"
 #include "config/workspace.h"
+#include "core/errors.h"
 #include "core/text/text.h"
 
 namespace interlude::config {
@@ -38,9 +39,8 @@ Result<const Entry*> EntryCatalog::find(std::string_view name) const {
   const auto entry = std::ranges::find(entries_, name, &Entry::name);
   if (entry == entries_.end()) return unknown_server(name, true);
   if (entry->disabled) {
-    return Error{Reason::unavailable, concat("The server ", quoted_name(name), " is disabled in ",
-                                             safe_text(entry->file), ", by \"", entry->disabled_by,
-                                             "\". Enable it there to use it.")};
+    return unavailable("The server ", quoted_name(name), " is disabled in ", safe_text(entry->file),
+                       ", by \"", entry->disabled_by, "\". Enable it there to use it.");
   }
   if (entry->problem) return *entry->problem;
   return &*entry;
@@ -94,7 +94,7 @@ Error EntryCatalog::unknown_server(std::string_view name, bool suggests_adding) 
     }
   }
   SafeText message = concat("There is no server named ", quoted_name(name), '.', causes);
-  if (!causes.empty()) return {Reason::unavailable, message};
+  if (!causes.empty()) return unavailable(message);
 
   if (!names.empty() && names.size() <= most_listed) {
     message +=
@@ -104,7 +104,7 @@ Error EntryCatalog::unknown_server(std::string_view name, bool suggests_adding) 
     message += " The workspace's files are not read in restricted mode.";
   }
   if (suggests_adding) message += concat(" Add it to ", safe_text(user_file()), '.');
-  return {Reason::unavailable, message};
+  return unavailable(message);
 }
 
 /// The user's file comes first.
@@ -145,9 +145,8 @@ std::vector<Entry> EntryCatalog::candidates() const {
     for (const auto& file : watched_) {
       if (entry.scope != Entry::Scope::user || entry.problem || !file->may_hide(entry.name))
         continue;
-      entry.problem =
-          Error{Reason::unavailable, concat(*file->failure(), " That file may replace your own ",
-                                            quoted_name(entry.name), ", so correct it first.")};
+      entry.problem = unavailable(*file->failure(), " That file may replace your own ",
+                                  quoted_name(entry.name), ", so correct it first.");
     }
   }
   return all;

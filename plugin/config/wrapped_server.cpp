@@ -1,8 +1,7 @@
 #include "config/wrapped_server.h"
 
 #include "config/resolve/plain_http.h"
-#include "config/resolve/variables.h"
-#include "core/text/strings.h"
+#include "core/errors.h"
 #include "core/text/text.h"
 #include "link/url.h"
 
@@ -19,13 +18,13 @@ Result<HttpAddress> wrapped_address(const Wrapping& wrapping, const Host& host,
     return std::string(trim(value.value_or("")));
   });
 
-  if (missing) return unusable(concat("the variable ", quoted_name(*missing), " is not set"));
+  if (missing) return unavailable("the variable ", quoted_name(*missing), " is not set");
   for (const auto& [name, value] : address.headers) {
     if (value.find_first_of("\r\n") == value.npos) continue;
-    return unusable(concat("its header ", quoted_name(name), " has a line break in it"));
+    return unavailable("its header ", quoted_name(name), " has a line break in it");
   }
   const Result<link::Url> url = link::parse_url(address.url);
-  if (!url) return unusable("its address is no http or https URL, or has a password in it");
+  if (!url) return unavailable("its address is no http or https URL, or has a password in it");
 
   // A value from a variable counts as a credential here, as it does in a file.
   HttpAddress written = address;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "core/json/json_text.h"
 #include "core/ports/clock.h"
 

@@ -39,9 +39,6 @@ Journal Journal::of_server(Ports ports, const std::string& name) {
   return {ports, concat(log_prefix, hex(sha256(name)).substr(0, 16)), log_file_bytes};
 }
 
-Journal::Journal(Ports ports, std::string name, size_t file_bytes)
-    : ports_(ports), name_(std::move(name)), file_bytes_(file_bytes) {}
-
 Result<> Journal::clear_all(Ports ports) {
   const Path folder = history_folder(ports.host);
   for (const std::string& name : ports.files.list(folder)) {

@@ -25,7 +25,8 @@ class Journal {
   Result<std::vector<json::OwnedText>> read() const;
 
  private:
-  Journal(Ports ports, std::string name, size_t file_bytes);
+  Journal(Ports ports, std::string name, size_t file_bytes)
+      : ports_(ports), name_(std::move(name)), file_bytes_(file_bytes) {}
 
   /// Ascending.
   std::vector<uint64_t> file_numbers() const;

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
-#include "core/path.h"
 #include "core/ports.h"
 #include "history/event.h"
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/limits.h"
+#include "core/text/scanning.h"
 
 namespace interlude::link {
 namespace {
@@ -12,8 +13,8 @@ constexpr size_t most_cookies = 50;
 constexpr size_t longest_cookie = 4 * limits::kibibyte;
 
 std::pair<std::string_view, std::string_view> name_and_value(std::string_view text) {
-  const size_t equals = std::min(text.find('='), text.size());
-  return {trim(text.substr(0, equals)), trim(text.substr(std::min(equals + 1, text.size())))};
+  const auto [name, value] = split_once(text, '=');
+  return {trim(name), trim(value)};
 }
 
 /// "Thu, 01 Jan 1970 00:00:00 GMT", also with dashes in the date.

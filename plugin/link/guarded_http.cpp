@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/errors.h"
 #include "core/text/text.h"
 #include "link/address.h"
 
@@ -12,7 +13,7 @@ namespace {
 constexpr size_t most_redirects = 5;
 
 /// Reading a redirect's body to its end keeps the connection for reuse, but is not worth a wait.
-constexpr Duration redirect_patience{500};
+constexpr Duration longest_redirect_wait{500};
 
 bool is_redirect(int status) {
   return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
@@ -59,19 +60,11 @@ Result<> check_for_credentials(const Url& url, const Context& context) {
                       "\" to allowHosts in your Interlude settings")};
 }
 
-/// One request, over as many hops as it takes. It copies what it needs, so it may outlive the
-/// guard.
+/// One request, over as many hops as it takes. It copies the guard, which it may outlive.
 class GuardedHttp::Exchange final : public HttpExchange {
  public:
   Exchange(const GuardedHttp& guard, HttpRequest request, Events events)
-      : http_(guard.http_),
-        clock_(guard.clock_),
-        server_(guard.server_),
-        cookies_(guard.cookies_),
-        context_(guard.context_),
-        request_(std::move(request)),
-        events_(std::move(events)),
-        started_(clock_.now()) {
+      : guard_(guard), request_(std::move(request)), events_(std::move(events)) {
     if (request_.ca_file.empty()) request_.ca_file = guard.ca_file_;
     auto read = read_url(request_.url);
     if (const auto* const flaw = std::get_if<Flaw>(&read)) {
@@ -92,63 +85,64 @@ class GuardedHttp::Exchange final : public HttpExchange {
     HttpRequest request = request_;
     request.url = url_.text;
     if (request.timeout != Duration::zero()) {
-      request.timeout = std::max(Duration(1), request.timeout - (clock_.now() - started_));
+      request.timeout = std::max(Duration(1), request.timeout - (guard_.clock_.now() - started_));
     }
     // The user chose the server's own origin; the server chose any other.
-    if (is_same_server(server_, url_)) {
-      cookies_->add_to(request.headers, url_.path, clock_.wall_time());
+    if (is_same_server(guard_.server_, url_)) {
+      guard_.cookies_->add_to(request.headers, url_.path, guard_.clock_.wall_time());
     } else {
-      if (const auto flaw = fetch_flaw(url_, context_)) return fail_soon(blocked_request(*flaw));
+      const auto flaw = request_flaw(url_, network_of_host(url_.host), guard_.context_);
+      if (flaw) return fail_soon(blocked_request(*flaw));
       request.may_connect = connection_check();
     }
     if (request.has_credentials || find_header(request.headers, "Authorization")) {
-      if (auto safe = check_for_credentials(url_, context_); !safe) return fail_soon(safe.error());
+      if (auto safe = check_for_credentials(url_, guard_.context_); !safe)
+        return fail_soon(safe.error());
     }
-    hop_ = http_.send(std::move(request),
-                      {.head = [this](const HttpHead& head) { on_head(head); },
-                       .body = [this](std::string_view bytes) { on_body(bytes); },
-                       .ended = [this](Result<> ending) { on_ended(std::move(ending)); }});
+    hop_ = guard_.http_.send(std::move(request),
+                             {.head = [this](const HttpHead& head) { on_head(head); },
+                              .body = [this](std::string_view bytes) { on_body(bytes); },
+                              .ended = [this](const Result<>& ending) { on_ended(ending); }});
     if (paused_) hop_->set_paused(true);
   }
 
   /// It stands alone, because a request may outlive its exchange.
   Callback<bool(std::string_view)> connection_check() const {
-    return [url = url_, context = context_, refused = refused_connection_,
+    return [url = url_, context = guard_.context_, check = address_check_,
             callers = request_.may_connect](std::string_view address) {
-      auto flaw = connection_flaw(url, address, context);
+      auto flaw = request_flaw(url, network_of_address(address), context);
       if (!flaw) return !callers || callers(address);
-      *refused = std::move(flaw);
+      *check = blocked_request(*flaw);
       return false;
     };
   }
 
   void on_head(const HttpHead& head) {
-    if (is_same_server(server_, url_)) cookies_->take(head.headers, url_.path, clock_.wall_time());
+    if (is_same_server(guard_.server_, url_))
+      guard_.cookies_->take(head.headers, url_.path, guard_.clock_.wall_time());
     const auto location = find_header(head.headers, "Location");
     if (!is_redirect(head.status) || !location) {
       if (events_.head) events_.head(head);
       return;
     }
     next_ = redirect_target(head.status, *location);
-    timer_ = clock_.after(redirect_patience, [this] { follow(); });
+    timer_ = guard_.clock_.after(longest_redirect_wait, [this] { follow(); });
   }
 
   void on_body(std::string_view bytes) {
     if (!next_ && events_.body) events_.body(bytes);
   }
 
-  void on_ended(Result<> ending) {
+  void on_ended(const Result<>& ending) {
     if (next_) return follow();
-    if (!ending && ending.error().reason == Reason::blocked && *refused_connection_) {
-      return end(blocked_request(**refused_connection_));
-    }
-    end(std::move(ending));
+    const bool is_blocked = !ending && ending.error().reason == Reason::blocked;
+    end(is_blocked && !*address_check_ ? *address_check_ : ending);
   }
 
   Result<Url> redirect_target(int status, std::string_view location) {
     if (++redirects_ > most_redirects) {
-      return Error{Reason::unavailable, concat(url_.shown_host(), " redirected more than ",
-                                               most_redirects, " times; check the server's URL")};
+      return unavailable(url_.shown_host(), " redirected more than ", most_redirects,
+                         " times; check the server's URL");
     }
     auto target = resolve_url(url_, location);
     if (target) target = kept_on_https(url_, *target);
@@ -187,39 +181,28 @@ class GuardedHttp::Exchange final : public HttpExchange {
 
   /// The caller has to hold the exchange before it hears of it.
   void fail_soon(Error error) {
-    timer_ = clock_.after(Duration::zero(), [this, error = std::move(error)] { end(error); });
+    timer_ =
+        guard_.clock_.after(Duration::zero(), [this, error = std::move(error)] { end(error); });
   }
 
   void end(Result<> ending) {
     if (events_.ended) events_.ended(std::move(ending));
   }
 
-  Http& http_;
-  Clock& clock_;
-  Url server_;
-  std::shared_ptr<CookieJar> cookies_;
-  Context context_;
+  GuardedHttp guard_;
   HttpRequest request_;
   Events events_;
-  Duration started_;
+  Duration started_ = guard_.clock_.now();
 
   Url url_;
   size_t redirects_ = 0;
   bool paused_ = false;
-  std::shared_ptr<std::optional<Flaw>> refused_connection_ =
-      std::make_shared<std::optional<Flaw>>();
+  std::shared_ptr<Result<>> address_check_ = std::make_shared<Result<>>();
   /// Set while a redirect's own body is passed over.
   std::optional<Result<Url>> next_;
   Handle timer_;
   std::unique_ptr<HttpExchange> hop_;
 };
-
-GuardedHttp::GuardedHttp(Http& http, Clock& clock, Url server, Context context, Path ca_file)
-    : http_(http),
-      clock_(clock),
-      server_(std::move(server)),
-      context_(std::move(context)),
-      ca_file_(std::move(ca_file)) {}
 
 std::unique_ptr<HttpExchange> GuardedHttp::send(HttpRequest request, Events events) {
   return std::make_unique<Exchange>(*this, std::move(request), std::move(events));

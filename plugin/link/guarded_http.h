@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <string>
 #include <utility>
 
 #include "core/path.h"
@@ -25,7 +24,12 @@ Result<> check_for_credentials(const Url& url, const Context& context);
 /// origin alone has its cookies kept.
 class GuardedHttp final : public Http {
  public:
-  GuardedHttp(Http& http, Clock& clock, Url server, Context context, Path ca_file);
+  GuardedHttp(Http& http, Clock& clock, Url server, Context context, Path ca_file)
+      : http_(http),
+        clock_(clock),
+        server_(std::move(server)),
+        context_(std::move(context)),
+        ca_file_(std::move(ca_file)) {}
 
   std::unique_ptr<HttpExchange> send(HttpRequest request, Events events) override;
   Result<SafeText> describe() override { return http_.describe(); }

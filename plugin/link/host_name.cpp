@@ -7,7 +7,7 @@
 
 #include "core/text/strings.h"
 #include "link/address.h"
-#include "link/percent.h"
+#include "link/url.h"
 
 namespace interlude::link {
 namespace {

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/text/safe_text.h"
+
 namespace interlude::link {
 
 /// The host that a browser goes to for what stands in a URL (WHATWG host parsing). Stricter in one
@@ -15,5 +17,9 @@ bool is_international(std::string_view host);
 
 /// A parsed host in its own script: "münchen.de" for "xn--mnchen-3ya.de".
 std::string unicode_host(std::string_view host);
+
+/// How an international host could pass for another, as a clause: "mixes scripts". Nothing for an
+/// ordinary name in any language. If ICU cannot tell, the host counts as a look-alike.
+std::optional<SafeText> disguise_of(std::string_view host);
 
 }  // namespace interlude::link

@@ -4,36 +4,34 @@
 
 #include "core/text/strings.h"
 #include "core/text/text.h"
-#include "link/address.h"
 #include "link/host_name.h"
-#include "link/look_alike.h"
 
 namespace interlude::link {
 namespace {
 
 constexpr const char* tell_the_author = "ask the server's author to correct it";
 
-struct Breach {
+struct Violation {
   Verdict verdict;
   Flaw flaw;
   bool strong = false;
 };
 
 /// The rules on where a URL leads. If any of them blocks, the first does.
-std::vector<Breach> address_breaches(const Url& url, Network network, const Context& context) {
+std::vector<Violation> address_violations(const Url& url, Network network, const Context& context) {
   const SafeText the_host = concat("the host ", url.shown_host());
   const auto never = [&the_host](const char* rule, const SafeText& what) {
-    return Breach{Verdict::block, {rule, concat(the_host, what), tell_the_author}};
+    return Violation{Verdict::block, {rule, concat(the_host, what), tell_the_author}};
   };
   const auto unless_allowed = [&](const char* rule, SafeText cause) {
-    if (user_allows(context, url.host)) return Breach{Verdict::warn, {rule, std::move(cause)}};
+    if (user_allows(context, url.host)) return Violation{Verdict::warn, {rule, std::move(cause)}};
     const SafeText remedy =
         concat("if you trust it, add \"", safe_text(without_final_dot(url.host)),
                "\" to allowHosts in your Interlude settings");
-    return Breach{Verdict::block, {rule, std::move(cause), remedy}};
+    return Violation{Verdict::block, {rule, std::move(cause), remedy}};
   };
 
-  std::vector<Breach> breaches;
+  std::vector<Violation> violations;
   switch (network) {
     case Network::link_local: return {never("link_local", " has a link-local address")};
     case Network::unspecified: return {never("unspecified", " has an unspecified address")};
@@ -44,22 +42,22 @@ std::vector<Breach> address_breaches(const Url& url, Network network, const Cont
       return {never("loopback", " is this machine, which a public server may not point at")};
     case Network::intranet: {
       const SafeText cause = concat(the_host, " is on a private network");
-      breaches.push_back(context.from_public_server
-                             ? unless_allowed("private", cause + ", and the server is not")
-                             : Breach{Verdict::warn, {"private", cause}});
+      violations.push_back(context.from_public_server
+                               ? unless_allowed("private", cause + ", and the server is not")
+                               : Violation{Verdict::warn, {"private", cause}});
       break;
     }
     case Network::internet: break;
   }
   if (url.scheme == "http") {
-    breaches.insert(breaches.begin(),
-                    unless_allowed("http", concat("the connection to ", url.shown_host(),
-                                                  " is plain http, which others can read")));
+    violations.insert(violations.begin(),
+                      unless_allowed("http", concat("the connection to ", url.shown_host(),
+                                                    " is plain http, which others can read")));
   }
-  return breaches;
+  return violations;
 }
 
-Breach international_breach(const SafeText& host) {
+Violation international_violation(const SafeText& host) {
   if (const auto disguise = disguise_of(host)) {
     // Its own spelling is the disguise, so that is left out.
     return {.verdict = Verdict::warn,
@@ -79,12 +77,6 @@ std::string domain_of(const Url& url, Host& host) {
   return host.registrable_domain(name).value_or(name);
 }
 
-std::optional<Flaw> first_block(const std::vector<Breach>& breaches) {
-  const auto block = std::ranges::find(breaches, Verdict::block, &Breach::verdict);
-  if (block == breaches.end()) return std::nullopt;
-  return block->flaw;
-}
-
 }  // namespace
 
 bool user_allows(const Context& context, std::string_view host) {
@@ -100,12 +92,8 @@ bool is_public(const Url& server) {
 }
 
 const char* name_of(Verdict verdict) {
-  switch (verdict) {
-    case Verdict::allow: return "allow";
-    case Verdict::warn: return "warn";
-    case Verdict::block: break;
-  }
-  return "block";
+  if (verdict == Verdict::allow) return "allow";
+  return verdict == Verdict::warn ? "warn" : "block";
 }
 
 Error Judgement::refusal(std::string_view server) const {
@@ -126,22 +114,20 @@ Judgement judge(std::string_view link, const Context& context, Host& host) {
   const Url& url = judgement.url;
   judgement.domain = safe_text(domain_of(url, host));
   judgement.from_public_server = context.from_public_server;
-  auto breaches = address_breaches(url, network_of_host(url.host), context);
-  if (is_international(url.host)) breaches.push_back(international_breach(url.shown_host()));
-  for (const auto& [verdict, flaw, strong] : breaches) {
+  auto violations = address_violations(url, network_of_host(url.host), context);
+  if (is_international(url.host)) violations.push_back(international_violation(url.shown_host()));
+  for (const auto& [verdict, flaw, strong] : violations) {
     judgement.verdict = std::max(judgement.verdict, verdict);
     judgement.findings.push_back({flaw.rule, flaw.sentence(), strong});
   }
   return judgement;
 }
 
-std::optional<Flaw> fetch_flaw(const Url& url, const Context& context) {
-  return first_block(address_breaches(url, network_of_host(url.host), context));
-}
-
-std::optional<Flaw> connection_flaw(const Url& url, std::string_view address,
-                                    const Context& context) {
-  return first_block(address_breaches(url, network_of_address(address), context));
+std::optional<Flaw> request_flaw(const Url& url, Network network, const Context& context) {
+  for (const Violation& violation : address_violations(url, network, context)) {
+    if (violation.verdict == Verdict::block) return violation.flaw;
+  }
+  return std::nullopt;
 }
 
 }  // namespace interlude::link

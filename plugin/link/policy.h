@@ -7,6 +7,7 @@
 
 #include "core/ports/host.h"
 #include "core/result.h"
+#include "link/address.h"
 #include "link/url.h"
 
 /// Whether a link from a server may be offered to the user. docs/links.md gives the rules.
@@ -52,11 +53,7 @@ struct Judgement {
 Judgement judge(std::string_view link, const Context& context, Host& host);
 
 /// What blocks a request that a server tells us to make, if anything. The rules are those for
-/// links, but there is nobody to warn.
-std::optional<Flaw> fetch_flaw(const Url& url, const Context& context);
-
-/// The same, once the host has turned out to be at this numeric address.
-std::optional<Flaw> connection_flaw(const Url& url, std::string_view address,
-                                    const Context& context);
+/// links, but there is nobody to warn. `network` is that of the host, or of its resolved address.
+std::optional<Flaw> request_flaw(const Url& url, Network network, const Context& context);
 
 }  // namespace interlude::link

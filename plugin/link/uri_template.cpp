@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/text/character.h"
+#include "core/text/scanning.h"
 #include "core/text/strings.h"
-#include "link/percent.h"
+#include "link/url.h"
 
 namespace interlude::link {
 namespace {
@@ -54,15 +56,11 @@ std::string_view name_of_variable(std::string_view variable) {
   return variable.substr(0, variable.find_first_of("*:"));
 }
 
-std::string cut_to_length(std::string value, std::string_view variable) {
-  const size_t colon = variable.find(':');
-  if (colon == variable.npos) return value;
-  uint64_t left = parse_unsigned(variable.substr(colon + 1)).value_or(value.size());
-  const auto is_past = [&left](unsigned char byte) {
-    return (byte & 0xC0U) != 0x80 && left-- == 0;
-  };
-  value.erase(std::ranges::find_if(value, is_past), value.end());
-  return value;
+std::string cut_to_length(std::string_view value, std::string_view variable) {
+  std::string kept;
+  uint64_t left = parse_unsigned(split_once(variable, ':').second).value_or(value.size());
+  for (; left > 0 && !value.empty(); --left) kept += take_character(value).bytes;
+  return kept;
 }
 
 }  // namespace

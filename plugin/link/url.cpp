@@ -1,12 +1,12 @@
 #include "link/url.h"
 
 #include <algorithm>
+#include <charconv>
 
 #include "core/limits.h"
-#include "core/text/strings.h"
+#include "core/text/scanning.h"
 #include "core/text/text.h"
 #include "link/host_name.h"
-#include "link/percent.h"
 
 namespace interlude::link {
 namespace {
@@ -18,14 +18,9 @@ struct Tail {
   std::string_view fragment;
 
   explicit Tail(std::string_view text) {
-    const auto take_from = [&text](char mark) {
-      const std::string_view part = text.substr(std::min(text.find(mark), text.size()));
-      text.remove_suffix(part.size());
-      return part;
-    };
-    fragment = take_from('#');
-    query = take_from('?');
-    path = text;
+    path = take_until_any(text, "?#");
+    query = take_until_any(text, "#");
+    fragment = text;
   }
 };
 
@@ -93,12 +88,8 @@ std::optional<Flaw> read_authority(std::string_view authority, Url& url) {
 }
 
 std::string encoded_part(std::string_view part, std::string_view also) {
-  std::string out = percent_encode(valid_utf8(part), also);
   // Editors find a Markdown link at "](", whatever stands around it.
-  for (size_t at = out.find("]("); at != out.npos; at = out.find("](", at)) {
-    out.replace(at + 1, 1, "%28");
-  }
-  return out;
+  return with_all_replaced(percent_encode(valid_utf8(part), also), "](", "]%28");
 }
 
 std::string without_dot_segments(std::string_view path) {
@@ -123,10 +114,6 @@ std::string Url::origin() const {
   return concat(scheme, "://", host, port ? concat(':', *port) : "");
 }
 
-SafeText Flaw::clause() const {
-  return remedy.empty() ? cause : concat(cause, "; ", remedy);
-}
-
 SafeText Flaw::sentence() const {
   return SafeText::unchecked(concat('T', clause().str().substr(1), '.'));
 }
@@ -137,13 +124,11 @@ std::variant<Url, Flaw> read_url(std::string_view text) {
 
   Url url;
   url.scheme = ascii_lower(scheme_of(text));
-  url.text = text.substr(0, url.scheme.size() + 3);
-  text.remove_prefix(url.text.size());
-  const std::string_view authority = text.substr(0, text.find_first_of("/?#"));
-  if (auto flaw = read_authority(authority, url)) return *flaw;
+  url.text = take_start(text, url.scheme.size() + 3);
+  if (auto flaw = read_authority(take_until_any(text, "/?#"), url)) return *flaw;
 
   // A browser's sets, less the apostrophe: that is well-formed in a query, so it stays.
-  const Tail tail(text.substr(authority.size()));
+  const Tail tail(text);
   const std::string path = encoded_part(tail.path, "\"<>`{}");
   const std::string query = encoded_part(tail.query, "\"<>");
   url.text += concat(path, query, encoded_part(tail.fragment, "\"<>`"));
@@ -179,13 +164,39 @@ Result<Url> resolve_url(const Url& base, std::string_view reference) {
                           tail.fragment));
 }
 
+std::string percent_encode(std::string_view bytes, std::string_view also) {
+  constexpr std::string_view digits = "0123456789ABCDEF";
+  std::string out;
+  for (const char character : bytes) {
+    const auto byte = static_cast<uint8_t>(character);
+    if (byte > ' ' && byte <= '~' && also.find(character) == also.npos) {
+      out += character;
+    } else {
+      out += {'%', digits[byte >> 4], digits[byte & 0xF]};
+    }
+  }
+  return out;
+}
+
+std::string percent_decode(std::string_view text) {
+  std::string out;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char* const here = &text[i];
+    uint8_t byte = 0;
+    if (*here == '%' && i + 2 < text.size() &&
+        std::from_chars(here + 1, here + 3, byte, 16).ptr == here + 3) {
+      out += static_cast<char>(byte);
+      i += 2;
+    } else {
+      out += *here;
+    }
+  }
+  return out;
+}
+
 std::string encode_query(const QueryPairs& pairs) {
   const auto encode = [](std::string_view text) {
-    std::vector<std::string> words;
-    for (const std::string_view word : split(text, ' ')) {
-      words.push_back(percent_encode(word, "!\"#$%&'()+,/:;<=>?@[\\]^`{|}~"));
-    }
-    return join(words, "+");
+    return with_all_replaced(percent_encode(text, "!\"#$%&'()+,/:;<=>?@[\\]^`{|}~"), "%20", "+");
   };
   std::vector<std::string> parts;
   for (const auto& [name, value] : pairs) parts.push_back(concat(encode(name), '=', encode(value)));
@@ -194,16 +205,12 @@ std::string encode_query(const QueryPairs& pairs) {
 
 QueryPairs decode_query(std::string_view query) {
   const auto decode = [](std::string_view text) {
-    std::string spaced(text);
-    std::ranges::replace(spaced, '+', ' ');
-    return percent_decode(spaced);
+    return percent_decode(with_all_replaced(std::string(text), "+", " "));
   };
   QueryPairs pairs;
   for (const std::string_view part : split(query, '&')) {
-    if (part.empty()) continue;
-    const size_t equals = part.find('=');
-    pairs.emplace_back(decode(part.substr(0, equals)),
-                       equals == part.npos ? "" : decode(part.substr(equals + 1)));
+    const auto [name, value] = split_once(part, '=');
+    if (!part.empty()) pairs.emplace_back(decode(name), decode(value));
   }
   return pairs;
 }

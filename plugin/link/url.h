@@ -10,6 +10,7 @@
 
 #include "core/path.h"
 #include "core/result.h"
+#include "core/text/strings.h"
 
 namespace interlude::link {
 
@@ -47,7 +48,7 @@ struct Flaw {
   /// A clause, where the user can do something.
   SafeText remedy;
 
-  SafeText clause() const;
+  SafeText clause() const { return remedy.empty() ? cause : concat(cause, "; ", remedy); }
   SafeText sentence() const;
 };
 
@@ -56,6 +57,11 @@ std::variant<Url, Flaw> read_url(std::string_view text);
 
 /// A reference, as in a Location header, against the URL that it came from.
 Result<Url> resolve_url(const Url& base, std::string_view reference);
+
+/// Encodes controls, spaces, all that is not ASCII, and the characters in `also`.
+std::string percent_encode(std::string_view bytes, std::string_view also);
+/// A percent sign without two hexadecimal digits stays as it is.
+std::string percent_decode(std::string_view text);
 
 using QueryPairs = std::vector<std::pair<std::string, std::string>>;
 

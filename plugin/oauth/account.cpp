@@ -1,206 +1,172 @@
 #include "oauth/account.h"
 
-#include "core/text/text.h"
-#include "oauth/recovery.h"
-#include "oauth/sign_in/sign_out.h"
+#include "core/errors.h"
 
 namespace interlude::oauth {
-namespace {
-
-/// A server may ask for one scope after another, but not for ever.
-constexpr unsigned most_answers_before_step_up = 3;
-
-}  // namespace
-
-struct Account::State {
-  State(Ports ports, interaction::Interactions& interactions, Options options,
-        Callback<Preferences()> preferences, Callback<void()> changed)
-      : context{ports, interactions, std::move(options), std::move(preferences),
-                CredentialCache(ports, context.options, [this] { look_again(); })},
-        recovery(context, refresher, [this] { look_again(); }),
-        changed(std::move(changed)) {}
-
-  const std::string& held_token() const { return context.credential_cache.held().tokens.access; }
-
-  Status status() const {
-    if (recovery.is_asking()) return Status::signing_in;
-    const Credentials& held = context.credential_cache.held();
-    const bool is_spent = held.tokens.refresh.empty() && held_token() == refused_token;
-    if (!held_token().empty() && !is_spent) return Status::signed_in;
-    return is_guarded || held != Credentials{} ? Status::signed_out : Status::unknown;
-  }
-
-  /// On a later turn, so that those who hear of it are free to do anything.
-  void look_again() {
-    next_look = context.ports.clock.after({}, [this] {
-      const auto witness = lifetime.witness();
-      is_guarded = is_guarded || status() != Status::unknown;
-      if (context.credential_cache.take_emptied()) sign_outs_elsewhere.notify();
-      if (!witness.ended()) recovery.notice_new_credentials();
-      if (!witness.ended() && std::exchange(told, status()) != status()) changed();
-    });
-  }
-
-  Handle soon(Callback<void()> fire) const {
-    return context.ports.clock.after({}, std::move(fire));
-  }
-
-  /// Work in steps, each of which puts the next in the handle that it is given. It ends early if
-  /// the caller's handle, or the account, is dropped.
-  Handle chain(const Callback<void(Handle& step)>& start) {
-    const uint64_t key = next_chain++;
-    start(chains[key]);
-    return Handle([this, key, witness = lifetime.witness()] {
-      if (!witness.ended()) chains.extract(key);
-    });
-  }
-
-  /// Loads if that has not been tried, and refreshes if that is due. Failures were logged, and will
-  /// come up again if the server refuses what we have.
-  void prepare_token(Handle& step, const Callback<void()>& then) {
-    const auto refresh_if_due = [this, &step, then] {
-      if (!refresher.is_due()) return then();
-      step = refresher.refresh([then](const Result<>&) { then(); });
-    };
-    if (context.credential_cache.is_loaded()) {
-      step = soon(refresh_if_due);
-    } else {
-      step =
-          context.credential_cache.reload([refresh_if_due](const Result<>&) { refresh_if_due(); });
-    }
-  }
-
-  /// Some servers refuse only tool calls, so what is held is judged without their word.
-  std::optional<TokenDemand> need_of_sign_in() const {
-    const Credentials& held = context.credential_cache.held();
-    TokenDemand demand{.refused_token = held_token()};
-    if (status() != Status::signed_in || held.tokens.are_stale(context.ports.clock.wall_time()))
-      return demand;
-    demand.challenge.scopes = context.settings().scopes;
-    demand.lacks_scope = !covers(held.scopes, demand.challenge.scopes);
-    return demand.lacks_scope ? std::optional(demand) : std::nullopt;
-  }
-
-  /// Whoever signs in on purpose means it to last.
-  Result<> check_saved() const {
-    const Result<>& saved = context.credential_cache.saved();
-    if (saved) return {};
-    return Error{Reason::unavailable,
-                 concat("The sign-in to ", quoted_name(context.options.server),
-                        " is not saved, so it ends with this process: ", saved.error().message)};
-  }
-
-  Context context;
-  Refresher refresher{context};
-  Recovery recovery;
-  Callback<void()> changed;
-  Listeners<> sign_outs_elsewhere;
-  /// The server is known to want a sign-in.
-  bool is_guarded = false;
-  /// The last token that met a 401.
-  std::string refused_token;
-  Status told = Status::unknown;
-  Handle next_look;
-  std::map<uint64_t, Handle> chains;
-  uint64_t next_chain = 0;
-  Lifetime lifetime;
-};
 
 Account::Account(Ports ports, interaction::Interactions& interactions, Options options,
                  Callback<Preferences()> preferences, Callback<void()> changed)
-    : state_(std::make_unique<State>(ports, interactions, std::move(options),
-                                     std::move(preferences), std::move(changed))) {}
-
-Account::~Account() = default;
+    : context_{ports, interactions, std::move(options), std::move(preferences),
+               CredentialCache(ports, context_.options, [this] { check_status_soon(); })},
+      changed_(std::move(changed)) {}
 
 Account::Status Account::status() const {
-  return state_->status();
-}
-
-bool Account::has_provider() const {
-  return state_->recovery.has_provider();
+  if (recovery_.is_asking()) return Status::signing_in;
+  const Credentials& held = context_.held();
+  const bool is_spent = held.tokens.refresh.empty() && held_token() == refused_token_;
+  if (!held_token().empty() && !is_spent) return Status::signed_in;
+  return server_wants_sign_in_ || held != Credentials{} ? Status::signed_out : Status::unknown;
 }
 
 Handle Account::on_sign_out_elsewhere(Callback<void()> listener) {
-  return state_->sign_outs_elsewhere.add(std::move(listener));
+  return sign_outs_elsewhere_.add(std::move(listener));
 }
 
 std::optional<std::string> Account::token() const {
-  if (!state_->context.credential_cache.is_loaded() || state_->refresher.is_due())
-    return std::nullopt;
-  return state_->held_token();
+  if (!context_.cache.is_loaded() || refresher_.is_due()) return std::nullopt;
+  return held_token();
 }
 
 Handle Account::await_token(Callback<void(std::string)> done) {
-  State& state = *state_;
-  return state.chain([&](Handle& step) {
-    state.prepare_token(step, [&state, done = std::move(done)] { done(state.held_token()); });
-  });
+  return chain([&](Handle& step) { prepare_token(step, [this, done] { done(held_token()); }); });
 }
 
 Handle Account::answer(Challenge challenge, const SafeText& caller, Callback<void(Result<>)> done,
                        unsigned earlier_answers) {
-  State& state = *state_;
+  // A server may ask for one scope after another, but not for ever.
+  constexpr unsigned most_answers_before_step_up = 3;
   const auto reply = [&](const Result<>& result) {
-    return state.soon([result, done = std::move(done)] { done(result); });
+    return context_.ports.clock.after({}, [result, done] { done(result); });
   };
   // The request set out before the last sign-in or refresh ended.
-  if (!state.held_token().empty() && state.held_token() != challenge.refused_token)
-    return reply({});
+  if (!held_token().empty() && held_token() != challenge.refused_token) return reply({});
 
   const bool lacks_scope = challenge.status == 403;
   if (lacks_scope && earlier_answers >= most_answers_before_step_up) {
-    return reply(state.context.failure(
+    return reply(context_.failure(
         {Reason::too_many_rounds,
          "it asks for more access after every sign-in; list all that it needs in `oauth.scopes`"}));
   }
 
-  state.is_guarded = true;
-  if (!lacks_scope) state.refused_token = challenge.refused_token;
+  server_wants_sign_in_ = true;
+  if (!lacks_scope) refused_token_ = challenge.refused_token;
   TokenDemand demand{.challenge = parse_bearer_challenge(challenge.www_authenticate),
                      .refused_token = std::move(challenge.refused_token),
                      .lacks_scope = lacks_scope,
                      .is_repeat = earlier_answers > 0};
   if (!caller.empty()) demand.callers.insert(caller);
-  return state.recovery.recover(std::move(demand), std::move(done));
-}
-
-Handle Account::sign_out(Callback<void(Result<>)> done) {
-  State& state = *state_;
-  // Only a stored sign-in is left unloaded, and it shows that the server takes one.
-  state.is_guarded |= !state.context.credential_cache.is_loaded();
-  state.recovery.abandon(
-      {Reason::declined,
-       concat("You signed out of ", quoted_name(state.context.options.server), '.')});
-  return state.chain([&](Handle& step) { step = oauth::sign_out(state.context, std::move(done)); });
-}
-
-Handle Account::ask_here() {
-  return state_->recovery.ask_here();
-}
-
-Handle Account::retire(Callback<void(bool)> done) {
-  State& state = *state_;
-  CredentialCache& credential_cache = state.context.credential_cache;
-  if (!credential_cache.is_unsettled()) return {};
-  state.changed = [] {};
-  state.recovery.abandon({Reason::unavailable, "Interlude is shutting down."});
-  return credential_cache.flush([&credential_cache, done = std::move(done)](const Result<>&) {
-    done(static_cast<bool>(credential_cache.saved()));
-  });
+  return recovery_.recover(std::move(demand), std::move(done));
 }
 
 Handle Account::sign_in(Callback<void(Result<>)> done) {
-  State& state = *state_;
-  return state.chain([&](Handle& step) {
-    state.prepare_token(step, [&state, &step, done = std::move(done)] {
-      const std::optional<TokenDemand> demand = state.need_of_sign_in();
-      if (!demand) return done(state.check_saved());
-      step = state.recovery.recover(*demand, [&state, done](const Result<>& result) {
-        done(result ? state.check_saved() : result);
+  const auto finish = [this, done = std::move(done)](const Result<>& result) {
+    done(result ? check_saved() : result);
+  };
+  return chain([&](Handle& step) {
+    prepare_token(step, [this, &step, finish] {
+      const std::optional<TokenDemand> demand = need_of_sign_in();
+      if (!demand) return finish({});
+      step = recovery_.recover(*demand, finish);
+    });
+  });
+}
+
+// Dropping the handle gives up the revocation, but not the forgetting.
+Handle Account::sign_out(Callback<void(Result<>)> done) {
+  // Only a stored sign-in is left unloaded, and it shows that the server takes one.
+  server_wants_sign_in_ |= !context_.cache.is_loaded();
+  recovery_.abandon({Reason::declined, concat("You signed out of ", context_.shown_name(), '.')});
+
+  // If the store was not read, there may be tokens that we never saw.
+  const auto taken = std::make_shared<std::pair<Credentials, Result<>>>();
+  const auto forget = [this, taken](const Result<>& current,
+                                    const CredentialCache::Commit& commit) {
+    *taken = {context_.held(), current};
+    commit(Credentials{});
+    return Handle();
+  };
+  return chain([&](Handle& step) {
+    step = context_.cache.change(forget, [this, &step, taken, done](const Result<>& erased) {
+      const TokenEndpoint endpoint = context_.token_endpoint(taken->first);
+      // A sign-in that 0.1.0 stored is the only record of where its secret was used.
+      if (!taken->first.client.issuer.empty()) (void)endpoint.bind_secret();
+      endpoint.revoke(step, [this, taken, done, erased](const Result<>& revoked) {
+        done(sign_out_result(erased, revoked ? taken->second : revoked));
       });
     });
   });
+}
+
+Handle Account::retire(Callback<void(bool)> done) {
+  if (!context_.cache.is_unsettled()) return {};
+  changed_ = [] {};
+  recovery_.abandon(unavailable("Interlude is shutting down."));
+  return context_.cache.flush([this, done = std::move(done)](const Result<>&) {
+    done(static_cast<bool>(context_.cache.saved()));
+  });
+}
+
+/// On a later turn, so that those who hear of it are free to do anything.
+void Account::check_status_soon() {
+  status_check_ = context_.ports.clock.after({}, [this] {
+    const auto witness = lifetime_.witness();
+    server_wants_sign_in_ |= status() != Status::unknown;
+    if (context_.cache.take_emptied()) sign_outs_elsewhere_.notify();
+    if (!witness.ended()) recovery_.notice_new_credentials();
+    if (!witness.ended() && std::exchange(announced_, status()) != status()) changed_();
+  });
+}
+
+/// Work in steps, each of which puts the next in the handle that it is given. It ends early if the
+/// caller's handle, or the account, is dropped.
+Handle Account::chain(const Callback<void(Handle& step)>& start) {
+  const uint64_t key = next_chain_++;
+  start(chains_[key]);
+  return Handle([this, key, witness = lifetime_.witness()] {
+    if (!witness.ended()) chains_.extract(key);
+  });
+}
+
+/// Loads if that has not been tried, and refreshes if that is due. Failures were logged, and will
+/// come up again if the server refuses what we have.
+void Account::prepare_token(Handle& step, const Callback<void()>& then) {
+  const auto refresh_if_due = [this, &step, then] {
+    if (!refresher_.is_due()) return then();
+    step = refresher_.refresh([then](const Result<>&) { then(); });
+  };
+  step = context_.cache.is_loaded()
+             ? context_.ports.clock.after({}, refresh_if_due)
+             : context_.cache.reload([refresh_if_due](const Result<>&) { refresh_if_due(); });
+}
+
+/// Some servers refuse only tool calls, so what is held is judged without their word.
+std::optional<TokenDemand> Account::need_of_sign_in() const {
+  TokenDemand demand{.refused_token = held_token()};
+  const bool is_stale = context_.held().tokens.are_stale(context_.ports.clock.wall_time());
+  if (status() != Status::signed_in || is_stale) return demand;
+  demand.challenge.scopes = context_.settings().scopes;
+  demand.lacks_scope = !covers(context_.held().scopes, demand.challenge.scopes);
+  return demand.lacks_scope ? std::optional(demand) : std::nullopt;
+}
+
+/// Whoever signs in on purpose means it to last.
+Result<> Account::check_saved() const {
+  const Result<>& saved = context_.cache.saved();
+  if (saved) return {};
+  return unavailable("The sign-in to ", context_.shown_name(),
+                     " is not saved, so it ends with this process: ", saved.error().message);
+}
+
+Result<> Account::sign_out_result(const Result<>& erased, const Result<>& revoked) const {
+  if (!erased) {
+    return unavailable("The stored sign-in to ", context_.shown_name(),
+                       " was not removed: ", erased.error().message);
+  }
+  if (revoked) return {};
+  return unavailable("Signed out of ", context_.shown_name(),
+                     " here, but its provider has not revoked the tokens (",
+                     revoked.error().message,
+                     "); remove Interlude's access in your account there.");
 }
 
 }  // namespace interlude::oauth

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <memory>
+#include <map>
 #include <optional>
 #include <string>
 
 #include "core/challenge.h"
-#include "core/path.h"
-#include "core/ports.h"
-#include "core/server_address.h"
-#include "interaction/interactions.h"
+#include "oauth/recovery.h"
 
 namespace interlude::oauth {
 
@@ -19,29 +16,18 @@ namespace interlude::oauth {
 /// leaves a sign-in or a refresh to finish.
 class Account {
  public:
-  struct Options {
-    /// The entry's name and file, which tell two accounts on one URL apart.
-    std::string server;
-    Path file;
-    HttpAddress address;
-  };
-  /// What can change under a running server.
-  struct Preferences {
-    link::Context links;
-    interaction::Opener opener;
-    Duration wait_time{};
-  };
+  using Options = AccountOptions;
+  using Preferences = oauth::Preferences;
   /// `unknown` until something is stored or the server asks: most never do.
   enum class Status { unknown, signed_out, signing_in, signed_in };
 
   /// `ports.http` must be the server's link::GuardedHttp. `changed` tells of a new status.
   Account(Ports ports, interaction::Interactions& interactions, Options options,
           Callback<Preferences()> preferences, Callback<void()> changed);
-  ~Account();
 
   Status status() const;
   /// False once the server has been found to name nowhere to sign in.
-  bool has_provider() const;
+  bool has_provider() const { return recovery_.has_provider(); }
   Handle on_sign_out_elsewhere(Callback<void()> listener);
 
   /// The access token to send now, empty when signed out. Nothing if it must first be loaded or
@@ -66,7 +52,7 @@ class Account {
 
   /// The user has asked to sign in. Until the handle is dropped, this process does not wait for
   /// another's prompt: it asks, and the other waits.
-  Handle ask_here();
+  Handle ask_here() { return recovery_.ask_here(); }
 
   /// If tokens are being refreshed or are not yet stored, gives up all else, and tells `done` alone
   /// when the store has been tried. The account may then outlive `interactions`. Otherwise it does
@@ -74,11 +60,27 @@ class Account {
   Handle retire(Callback<void(bool is_saved)> done);
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
-};
+  const std::string& held_token() const { return context_.held().tokens.access; }
+  void check_status_soon();
+  Handle chain(const Callback<void(Handle& step)>& start);
+  void prepare_token(Handle& step, const Callback<void()>& then);
+  std::optional<TokenDemand> need_of_sign_in() const;
+  Result<> check_saved() const;
+  Result<> sign_out_result(const Result<>& erased, const Result<>& revoked) const;
 
-/// Where sign-ins are kept on this machine, for `doctor`; a failure is a store that needs mending.
-Handle describe_store(Ports ports, Callback<void(Result<SafeText>)> done);
+  Context context_;
+  Refresher refresher_{context_};
+  Recovery recovery_{context_, refresher_, [this] { check_status_soon(); }};
+  Callback<void()> changed_;
+  Listeners<> sign_outs_elsewhere_;
+  bool server_wants_sign_in_ = false;
+  /// The last token that met a 401.
+  std::string refused_token_;
+  Status announced_ = Status::unknown;
+  Handle status_check_;
+  std::map<uint64_t, Handle> chains_;
+  uint64_t next_chain_ = 0;
+  Lifetime lifetime_;
+};
 
 }  // namespace interlude::oauth

@@ -1,5 +1,6 @@
 #include "oauth/recovery.h"
 
+#include "core/errors.h"
 #include "core/text/text.h"
 #include "link/guarded_http.h"
 #include "oauth/provider/discovery.h"
@@ -12,15 +13,14 @@ constexpr Duration remedy_memory = std::chrono::minutes(2);
 
 Error futile_sign_in(const TokenDemand& demand) {
   if (!demand.lacks_scope) {
-    return {Reason::unavailable,
-            "it refuses the token that its provider has just issued; check the entry's `url` and "
-            "`oauth.scopes`, or sign out and try another account"};
+    return unavailable(
+        "it refuses the token that its provider has just issued; check the entry's `url` and "
+        "`oauth.scopes`, or sign out and try another account");
   }
   const std::string scopes = join_scopes(demand.challenge.scopes);
-  return {Reason::unavailable,
-          concat("it still wants more access", scopes.empty() ? "" : ", " + quoted_name(scopes),
-                 ", than its provider has just granted; check your account's permissions and "
-                 "`oauth.scopes`")};
+  return unavailable("it still wants more access", scopes.empty() ? "" : ", " + quoted_name(scopes),
+                     ", than its provider has just granted; check your account's permissions and "
+                     "`oauth.scopes`");
 }
 
 }  // namespace
@@ -33,7 +33,7 @@ Handle Recovery::recover(TokenDemand demand, Callback<void(Result<>)> done) {
     join(demand);
   } else {
     demand_ = std::move(demand);
-    step_ = context_.credential_cache.reload([this](const Result<>& loaded) {
+    step_ = context_.cache.reload([this](const Result<>& loaded) {
       if (!loaded) return finish(context_.failure(loaded.error()));
       has_better_token() ? finish({}) : discover_provider();
     });
@@ -77,7 +77,7 @@ void Recovery::discover_provider() {
   }
   step_ = discover(context_.ports.http, *server,
                    {.resource_metadata = demand_->challenge.resource_metadata,
-                    .known_issuer = context_.credential_cache.held().client.issuer,
+                    .known_issuer = context_.held().client.issuer,
                     .provider_metadata = context_.settings().provider_metadata_url,
                     .names_resource = context_.settings().names_resource},
                    [this](const Result<Provider>& provider) { choose_remedy(provider); });
@@ -86,36 +86,30 @@ void Recovery::discover_provider() {
 void Recovery::choose_remedy(const Result<Provider>& provider) {
   has_provider_ = provider ? !provider->is_assumed : !demand_->challenge.resource_metadata.empty();
   if (has_better_token()) return finish({});
-  if (provider && !holds_tokens_of(*provider)) return sign_in(*provider);
+  if (provider && !holds_tokens_of(*provider)) return sign_in(provider);
   if (is_futile()) return finish(context_.failure(futile_sign_in(*demand_)));
 
-  const bool may_refresh = !demand_->lacks_scope &&
-                           !context_.credential_cache.held().tokens.refresh.empty() &&
+  const bool may_refresh = !demand_->lacks_scope && !context_.held().tokens.refresh.empty() &&
                            !(demand_->is_repeat && just_tried(Remedy::Kind::refresh));
-  if (may_refresh) return refresh_or_sign_in(provider);
-  provider ? sign_in(*provider) : finish(context_.failure(provider.error()));
+  may_refresh ? refresh_or_sign_in(provider) : sign_in(provider);
 }
 
 void Recovery::refresh_or_sign_in(const Result<Provider>& provider) {
   step_ = refresher_.refresh([this, provider](const Result<>& refreshed) {
     if (!refreshed && provider && gives_up_on_refresh()) {
       return sign_in(
-          *provider,
+          provider,
           concat("The stored sign-in cannot be refreshed: ", refreshed.error().message, '.'));
     }
     if (!refreshed) {
-      SafeText message =
-          concat("Cannot refresh the sign-in to ", quoted_name(context_.options.server), ": ",
-                 refreshed.error().message, '.');
+      SafeText message = concat("Cannot refresh the sign-in to ", context_.shown_name(), ": ",
+                                refreshed.error().message, '.');
       if (refresher_.obstacle() == Refresher::Obstacle::unclear_refusal) {
-        message += concat(" To sign in again, run `interlude login ",
-                          shell_word(context_.options.server), "`.");
+        message += concat(" To sign in again, run ", context_.login_command(), ".");
       }
       return finish(Error{refreshed.error().reason, std::move(message)});
     }
-    if (!context_.credential_cache.held().tokens.access.empty())
-      return succeed(Remedy::Kind::refresh);
-    provider ? sign_in(*provider) : finish(context_.failure(provider.error()));
+    context_.held().tokens.access.empty() ? sign_in(provider) : succeed(Remedy::Kind::refresh);
   });
 }
 
@@ -129,14 +123,15 @@ bool Recovery::gives_up_on_refresh() {
   return std::exchange(unrefreshed_token_, token) == token || reasons_to_ask_here_ > 0;
 }
 
-void Recovery::sign_in(const Provider& provider, SafeText remark) {
+void Recovery::sign_in(const Result<Provider>& provider, SafeText remark) {
+  if (!provider) return finish(context_.failure(provider.error()));
   const Result<Grant> grant =
-      choose_grant(context_.settings(), provider,
+      choose_grant(context_.settings(), *provider,
                    context_.interactions.is_browser_elsewhere(context_.preferences().opener));
   if (!grant) return finish(context_.failure(grant.error()));
-  plan_ = {.provider = provider,
+  plan_ = {.provider = *provider,
            .grant = *grant,
-           .is_step_up = demand_->lacks_scope && holds_tokens_of(provider),
+           .is_step_up = demand_->lacks_scope && holds_tokens_of(*provider),
            .remark = std::move(remark)};
   // Nobody is asked, so there is no turn to wait for.
   if (*grant == Grant::client_credentials) return ask();
@@ -148,10 +143,10 @@ void Recovery::sign_in(const Provider& provider, SafeText remark) {
 }
 
 void Recovery::await_lease() {
-  const SafeText server = quoted_name(context_.options.server);
+  const SafeText server = context_.shown_name();
   const auto granted = [this] {
     // The last holder may have stored tokens that we have not yet heard of.
-    step_ = context_.credential_cache.reload(
+    step_ = context_.cache.reload(
         [this](const Result<>&) { is_needless() ? succeed(Remedy::Kind::sign_in) : ask(); });
   };
   const auto lost = [this] {
@@ -163,16 +158,15 @@ void Recovery::await_lease() {
     finish(Error{Reason::declined, concat("The user declined or put off signing in to ", server,
                                           ". A new call will ask again.")});
   };
-  lease_.emplace(context_.ports, context_.credential_cache.lease_path(), join_scopes(plan_->scopes),
+  lease_.emplace(context_.ports, context_.cache.lease_path(), join_scopes(plan_->scopes),
                  SignInLease::Events{.granted = granted,
                                      .waiting = [this] { on_waiting(); },
                                      .lost = lost,
                                      .declined = declined});
   step_ = context_.ports.clock.after(context_.preferences().wait_time, [this, server] {
-    finish(Error{Reason::expired,
-                 concat("Time ran out on the sign-in to ", server,
-                        " that another Interlude is asking for. Run `interlude login ",
-                        shell_word(context_.options.server), "`, and call it again.")});
+    finish(Error{Reason::expired, concat("Time ran out on the sign-in to ", server,
+                                         " that another Interlude is asking for. Run ",
+                                         context_.login_command(), ", and call it again.")});
   });
 }
 
@@ -184,13 +178,11 @@ void Recovery::on_waiting() {
   const Result<> possible = context_.interactions.can_ask(
       {.server = context_.options.server,
        .subject = interaction::LinkSubject{
-           .link = link::judge(page, context_.preferences().links, context_.ports.host),
-           .is_sign_in = true,
-           .is_step_up = plan_->is_step_up}});
+           .link = context_.judge(page), .is_sign_in = true, .is_step_up = plan_->is_step_up}});
   if (!possible) return finish(possible);
-  context_.ports.host.log(concat(
-      "Another Interlude is asking you to sign in to ", quoted_name(context_.options.server),
-      ". Answer it there, or run `interlude login ", shell_word(context_.options.server), "`."));
+  context_.ports.host.log(concat("Another Interlude is asking you to sign in to ",
+                                 context_.shown_name(), ". Answer it there, or run ",
+                                 context_.login_command(), "."));
 }
 
 void Recovery::ask() {
@@ -214,17 +206,17 @@ void Recovery::stop_asking() {
 bool Recovery::is_needless() const {
   // A token that was only refreshed has no more scope than the last.
   return has_better_token() && holds_tokens_of(plan_->provider) &&
-         (!demand_->lacks_scope || covers(context_.credential_cache.held().scopes, plan_->scopes));
+         (!demand_->lacks_scope || covers(context_.held().scopes, plan_->scopes));
 }
 
 bool Recovery::holds_tokens_of(const Provider& provider) const {
-  const Credentials& held = context_.credential_cache.held();
+  const Credentials& held = context_.held();
   return !held.tokens.access.empty() && held.client.issuer == provider.issuer &&
          held.resource == provider.resource;
 }
 
 bool Recovery::has_better_token() const {
-  const std::string& token = context_.credential_cache.held().tokens.access;
+  const std::string& token = context_.held().tokens.access;
   return !token.empty() && token != demand_->refused_token;
 }
 
@@ -236,15 +228,14 @@ bool Recovery::just_tried(Remedy::Kind kind) const {
 
 bool Recovery::is_futile() {
   if (!just_tried(Remedy::Kind::sign_in)) return false;
-  if (demand_->lacks_scope)
-    return covers(context_.credential_cache.held().scopes, demand_->challenge.scopes);
+  if (demand_->lacks_scope) return covers(context_.held().scopes, demand_->challenge.scopes);
   // On a request's first refusal, the token may have worked and been revoked since.
   last_remedy_->was_futile = last_remedy_->was_futile || demand_->is_repeat;
   return last_remedy_->was_futile;
 }
 
 void Recovery::update_plan() {
-  const Credentials& held = context_.credential_cache.held();
+  const Credentials& held = context_.held();
   plan_->scopes = choose_scopes(context_.settings(), plan_->provider, held,
                                 demand_->challenge.scopes, demand_->lacks_scope);
   if (held.client.issuer == plan_->provider.issuer) plan_->offline_access = held.offline_access;
@@ -252,9 +243,8 @@ void Recovery::update_plan() {
 }
 
 void Recovery::succeed(Remedy::Kind kind) {
-  last_remedy_ = {.kind = kind,
-                  .token = context_.credential_cache.held().tokens.access,
-                  .at = context_.ports.clock.now()};
+  last_remedy_ = {
+      .kind = kind, .token = context_.held().tokens.access, .at = context_.ports.clock.now()};
   finish({});
 }
 

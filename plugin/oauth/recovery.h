@@ -60,7 +60,7 @@ class Recovery {
   void discover_provider();
   void choose_remedy(const Result<Provider>& provider);
   void refresh_or_sign_in(const Result<Provider>& provider);
-  void sign_in(const Provider& provider, SafeText remark = {});
+  void sign_in(const Result<Provider>& provider, SafeText remark = {});
   void await_lease();
   void on_waiting();
   void ask();

@@ -1,5 +1,6 @@
 #include "secrets/secret_file.h"
 
+#include "core/errors.h"
 #include "core/text/encoding.h"
 #include "core/text/text.h"
 
@@ -8,7 +9,7 @@ namespace {
 
 constexpr int file_version = 1;
 /// Long enough to type a password into the keyring's own prompt.
-constexpr Duration keyring_patience = std::chrono::seconds(60);
+constexpr Duration keyring_timeout = std::chrono::seconds(60);
 
 std::string stamp(Host& host) {
   return hex(host.random_bytes(4));
@@ -17,116 +18,103 @@ std::string stamp(Host& host) {
 }  // namespace
 
 /// One load or save: a chain of steps, each with a deadline.
-class SecretFile::Operation {
- public:
-  explicit Operation(SecretFile& file)
-      : file_(file), options_(file.options_), ports_(file.ports_) {}
+struct SecretFile::Operation {
+  using Loaded = Callback<void(Result<json::OwnedText>)>;
+  using Saved = Callback<void(Result<>)>;
 
-  void load(const Callback<void(Result<json::OwnedText>)>& done) {
-    const auto contents = file_.read_file();
+  void load(const Loaded& done) {
+    const auto contents = file.read_file();
     if (!contents) return done(contents.error());
     if (contents->keyring_item.empty()) return done(contents->secret);
 
     with_keyring([this, item = contents->keyring_item, done](const Result<>& present) {
       // Out of reach, as over SSH: this process has to ask for itself.
-      if (!present) return done(json::OwnedText());
-      load_item(item, done);
+      present ? load_item(item, done) : done(json::OwnedText());
     });
   }
 
-  void save(const json::OwnedText& secret, const Callback<void(Result<>)>& done) {
-    const auto contents = file_.read_file();
+  void load_item(const std::string& item, const Loaded& done) {
+    using Item = Result<std::optional<std::string>>;
+    const auto loaded = [this, done](const Item& found) {
+      if (!found) {
+        return done(unavailable("the keyring did not give up the ", options.subject, " (",
+                                found.error().message, "); unlock the keyring, or ",
+                                options.remedy));
+      }
+      if (!*found) return done(json::OwnedText());
+      const Result<json::Text> secret = json::validate(**found);
+      if (secret && options.is_valid(*secret)) return done(json::OwnedText(*secret));
+      // The item stays as it is: the next save makes one of another name.
+      if (const auto moved = file.set_aside(); !moved) return done(moved.error());
+      done(json::OwnedText());
+    };
+    step = ports.keyring.load(item, in_time<Item>(loaded));
+  }
+
+  void save(const json::OwnedText& secret, const Saved& done) {
+    const auto contents = file.read_file();
     if (!contents) return done(contents.error());
     if (secret.empty()) return erase(contents->keyring_item, done);
 
     // A process that cannot reach the keyring may share this secret, so it stays where it is.
-    if (!contents->secret.empty()) return done(file_.write_file(options_.member, secret));
+    if (!contents->secret.empty()) return done(file.write_file(options.member, secret));
 
-    if (file_.new_item_.empty()) {
-      const std::string_view name = options_.path.name();
-      file_.new_item_ = concat(name.substr(0, name.rfind('.')), '-', stamp(ports_.host));
+    if (file.new_item_.empty()) {
+      const std::string_view name = options.path.name();
+      file.new_item_ = concat(name.substr(0, name.rfind('.')), '-', stamp(ports.host));
     }
     const std::string item =
-        contents->keyring_item.empty() ? file_.new_item_ : contents->keyring_item;
+        contents->keyring_item.empty() ? file.new_item_ : contents->keyring_item;
     with_keyring([this, item, secret, done](const Result<>& present) {
-      if (!present) return done(file_.write_file(options_.member, secret));
-      save_item(item, secret, done);
+      present ? save_item(item, secret, done) : done(file.write_file(options.member, secret));
     });
   }
 
-  Handle step;
-
- private:
-  void load_item(const std::string& item, const Callback<void(Result<json::OwnedText>)>& done) {
-    using Item = Result<std::optional<std::string>>;
-    step = ports_.keyring.load(
-        item, in_time<Item>([this, done](const Item& found) {
-          if (!found) {
-            return done(Error{
-                Reason::unavailable,
-                concat("the keyring did not give up the ", options_.subject, " (",
-                       found.error().message, "); unlock the keyring, or ", options_.way_out)});
-          }
-          if (!*found) return done(json::OwnedText());
-          const Result<json::Text> secret = json::validate(**found);
-          if (secret && options_.is_sound(*secret)) return done(json::OwnedText(*secret));
-          // The item stays as it is: the next save makes one of another name.
-          if (const auto moved = file_.set_aside(); !moved) return done(moved.error());
-          done(json::OwnedText());
-        }));
-  }
-
-  void save_item(const std::string& item, const json::OwnedText& secret,
-                 const Callback<void(Result<>)>& done) {
+  void save_item(const std::string& item, const json::OwnedText& secret, const Saved& done) {
     const auto stored = [this, item, secret, done](const Result<>& result) {
-      if (result) return done(file_.write_file("keyringItem", json::quote(item)));
-      ports_.host.log(concat("The keyring did not take the ", options_.subject, " (",
-                             result.error().message, "), so it goes in ",
-                             safe_text(options_.path)));
-      done(file_.write_file(options_.member, secret));
+      if (result) return done(file.write_file("keyringItem", json::quote(item)));
+      ports.host.log(concat("The keyring did not take the ", options.subject, " (",
+                            result.error().message, "), so it goes in ", safe_text(options.path)));
+      done(file.write_file(options.member, secret));
     };
-    step = ports_.keyring.store(item, concat("Interlude: ", options_.subject), secret,
-                                in_time<Result<>>(stored));
+    step = ports.keyring.store(item, concat("Interlude: ", options.subject), secret,
+                               in_time<Result<>>(stored));
   }
 
-  void erase(const std::string& item, const Callback<void(Result<>)>& done) {
-    const Result<> removed = file_.exists() ? ports_.files.remove(options_.path) : Result<>();
+  void erase(const std::string& item, const Saved& done) {
+    const Result<> removed = file.exists() ? ports.files.remove(options.path) : Result<>();
     if (!removed || item.empty()) return done(removed);
-    step = ports_.keyring.erase(
-        item, in_time<Result<>>([this, done](const Result<>& erased) {
-          if (!erased) {
-            ports_.host.log(concat("The keyring still has an item for the ", options_.subject, " (",
-                                   erased.error().message, "); delete it there"));
-          }
-          done({});
-        }));
+    const auto erased = [this, done](const Result<>& result) {
+      if (!result) {
+        ports.host.log(concat("The keyring still has an item for the ", options.subject, " (",
+                              result.error().message, "); delete it there"));
+      }
+      done({});
+    };
+    step = ports.keyring.erase(item, in_time<Result<>>(erased));
   }
 
-  void with_keyring(const Callback<void(Result<>)>& then) {
-    step = ports_.keyring.probe(in_time<Result<>>(then));
-  }
+  void with_keyring(const Saved& then) { step = ports.keyring.probe(in_time<Result<>>(then)); }
 
   /// A callback for the next step, which gets an error instead if the keyring stays silent.
   template <typename Answer>
   Callback<void(Answer)> in_time(const Callback<void(Answer)>& then) {
-    deadline_ = ports_.clock.after(keyring_patience, [this, then] {
+    deadline = ports.clock.after(keyring_timeout, [this, then] {
       step.reset();
       then(Error{Reason::timeout, "no answer within a minute"});
     });
     return [this, then](Answer answer) {
-      deadline_.reset();
+      deadline.reset();
       then(std::move(answer));
     };
   }
 
-  SecretFile& file_;
-  const Options& options_;
-  Ports ports_;
-  Handle deadline_;
+  SecretFile& file;
+  const Options& options = file.options_;
+  Ports ports = file.ports_;
+  Handle step;
+  Handle deadline;
 };
-
-SecretFile::SecretFile(Ports ports, Options options)
-    : ports_(ports), options_(std::move(options)) {}
 
 std::optional<SecretFile::Contents> SecretFile::parse(std::string_view text,
                                                       const Options& options) {
@@ -134,7 +122,7 @@ std::optional<SecretFile::Contents> SecretFile::parse(std::string_view text,
   if (!file || json::as_number(json::member(*file, "version")) != file_version) return std::nullopt;
   Contents contents{json::string_member(*file, "keyringItem").value_or("")};
   const json::Text secret = json::member(*file, options.member);
-  if (options.is_sound(secret)) contents.secret = secret;
+  if (options.is_valid(secret)) contents.secret = secret;
   if (contents.keyring_item.empty() && contents.secret.empty()) return std::nullopt;
   return contents;
 }
@@ -145,14 +133,14 @@ bool SecretFile::exists() const {
 }
 
 Handle SecretFile::load(Callback<void(Result<json::OwnedText>)> done) {
-  auto operation = std::make_unique<Operation>(*this);
+  auto operation = std::make_unique<Operation>(Operation{*this});
   operation->step = ports_.clock.after(
       {}, [&operation = *operation, done = std::move(done)] { operation.load(done); });
   return Handle::owning(std::move(operation));
 }
 
 Handle SecretFile::save(json::OwnedText secret, Callback<void(Result<>)> done) {
-  auto operation = std::make_unique<Operation>(*this);
+  auto operation = std::make_unique<Operation>(Operation{*this});
   operation->step =
       ports_.clock.after({}, [&operation = *operation, secret = std::move(secret),
                               done = std::move(done)] { operation.save(secret, done); });

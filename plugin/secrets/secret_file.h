@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "core/json/json_text.h"
-#include "core/path.h"
 #include "core/ports.h"
 
 namespace interlude::secrets {
@@ -27,9 +26,9 @@ class SecretFile {
     /// Such as `sign-in to "mail"`.
     SafeText subject;
     /// How to do without a keyring that stays locked, as a clause.
-    SafeText way_out;
+    SafeText remedy;
     /// Tells a secret from what is damaged, or from a newer Interlude.
-    bool (*is_sound)(json::Text secret) = nullptr;
+    bool (*is_valid)(json::Text secret) = nullptr;
   };
 
   /// What a file says. With neither member, there is no file.
@@ -41,7 +40,7 @@ class SecretFile {
   /// In the names of the files that were set aside.
   static constexpr const char* set_aside_mark = ".set-aside-";
 
-  SecretFile(Ports ports, Options options);
+  SecretFile(Ports ports, Options options) : ports_(ports), options_(std::move(options)) {}
 
   /// Nothing for a file that is damaged, or of another version.
   static std::optional<Contents> parse(std::string_view text, const Options& options);
@@ -58,7 +57,7 @@ class SecretFile {
   bool was_damaged() const { return was_damaged_; }
 
  private:
-  class Operation;
+  struct Operation;
 
   Result<Contents> read_file();
   Result<> write_file(const char* member, json::Text value);

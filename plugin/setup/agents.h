@@ -5,8 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "core/ports/clock.h"
-#include "core/text/safe_text.h"
+#include "config/edit/tool_files.h"
+#include "config/parse/server_rules.h"
+#include "core/ports.h"
 
 namespace interlude::setup {
 
@@ -14,7 +15,7 @@ namespace interlude::setup {
 struct Agent {
   /// As it is typed after `interlude setup`.
   const char* id;
-  /// As config/edit/tool_files.h has it.
+  /// One of config::tools.
   const char* name;
   const char* servers_key = "mcpServers";
   /// The program and its arguments are one list.
@@ -35,8 +36,29 @@ struct Agent {
   std::optional<Duration> call_limit;
   const char* limit_key = "";
   Duration limit_unit{1};
+
+  bool is(std::string_view tool) const { return tool == name; }
 };
 
 std::span<const Agent> agents();
+
+/// What an agent's other settings, and its administrator's, say that bears on wrapping.
+class AgentRules {
+ public:
+  /// `root` is the file with the entries. Fails if settings exist and cannot be read.
+  static Result<AgentRules> read(Ports ports, const Agent& agent, json::Text root);
+
+  std::optional<Duration> call_limit() const { return call_limit_; }
+  /// Whether a rule goes by a command or URL, and so would treat the wrapped entry differently.
+  bool tell_apart(const std::string& name, json::Text entry,
+                  const std::vector<std::string>& wrapped) const;
+
+ private:
+  Result<> read_claude_code(Ports ports, json::Text root);
+
+  config::ServerRules rules_;
+  bool names_every_command_ = false;
+  std::optional<Duration> call_limit_;
+};
 
 }  // namespace interlude::setup

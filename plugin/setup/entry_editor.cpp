@@ -7,19 +7,9 @@
 #include "core/text/strings.h"
 
 namespace interlude::setup {
-namespace {
 
 using config::json_blanks;
 using config::Span;
-
-/// Nothing if the key is absent, or stands twice.
-std::optional<json::Member> only_member(json::Text object, std::string_view key) {
-  std::vector<json::Member> members = json::members(object);
-  std::erase_if(members, [key](const json::Member& member) { return !member.is(key); });
-  return members.size() == 1 ? std::optional(members.front()) : std::nullopt;
-}
-
-}  // namespace
 
 json::Text EntryEditor::entry() const {
   json::Text entry = document_.root();
@@ -35,23 +25,23 @@ std::string EntryEditor::written(json::Text part) const {
 
 void EntryEditor::set(std::string_view key, std::string_view value) {
   const auto member = only_member(entry(), key);
-  has_failed_ |= !member || (json::is_object(member->value) && !has_braces(member->value));
+  has_failed_ |= member && json::is_object(member->value) && !has_braces(member->value);
   if (member) replace(document_.span_of(member->value), value);
 }
 
 void EntryEditor::rename(std::string_view key, std::string_view new_key) {
   if (key == new_key) return;
-  const auto member = only_member(entry(), key);
-  has_failed_ |= !member || has(new_key);
-  if (member) replace(document_.span_of(member->key), key_text(new_key));
+  has_failed_ |= has(new_key);
+  if (const auto member = only_member(entry(), key))
+    replace(document_.span_of(member->key), key_text(new_key));
   // A TOML key may be spelt out on several lines, of which this has changed the first.
   has_failed_ |= has(key);
 }
 
 void EntryEditor::add_after(std::string_view neighbour, std::string_view key,
                             std::string_view value) {
+  has_failed_ |= has(key);
   const auto member = only_member(entry(), neighbour);
-  has_failed_ |= !member || has(key);
   if (!member) return;
   const size_t start = document_.span_of(member->key).begin;
   const size_t end = document_.span_of(member->value).end;
@@ -98,6 +88,14 @@ std::string EntryEditor::object_with(std::string_view key, std::string_view valu
   return concat("{ ", member_text(key, value), " }");
 }
 
+/// Fails if the key is absent, or stands twice.
+std::optional<json::Member> EntryEditor::only_member(json::Text object, std::string_view key) {
+  std::vector<json::Member> members = json::members(object);
+  std::erase_if(members, [key](const json::Member& member) { return !member.is(key); });
+  has_failed_ |= members.size() != 1;
+  return has_failed_ ? std::nullopt : std::optional(members.front());
+}
+
 void EntryEditor::replace(Span span, std::string_view text) {
   if (!has_failed_) has_failed_ = !document_.replace(span, text);
 }
@@ -110,8 +108,7 @@ void EntryEditor::insert_first(json::Text container, json::Text first, std::stri
 
 void EntryEditor::remove_from(json::Text object, std::string_view key) {
   const auto member = only_member(object, key);
-  has_failed_ |= !member;
-  if (has_failed_) return;
+  if (!member) return;
   const Span span{document_.span_of(member->key).begin, document_.span_of(member->value).end};
   if (!has_braces(object)) {
     const size_t start = line_start(span.begin);

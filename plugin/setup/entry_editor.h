@@ -44,6 +44,7 @@ class EntryEditor {
   std::string object_with(std::string_view key, std::string_view value) const;
 
  private:
+  std::optional<json::Member> only_member(json::Text object, std::string_view key);
   void replace(config::Span span, std::string_view text);
   void insert_first(json::Text container, json::Text first, std::string_view items);
   void remove_from(json::Text object, std::string_view key);

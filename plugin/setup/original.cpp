@@ -1,6 +1,7 @@
 #include "setup/original.h"
 
 #include "config/format/document.h"
+#include "core/errors.h"
 #include "core/json/json_text.h"
 #include "core/text/text.h"
 
@@ -42,7 +43,7 @@ Originals read_originals(Ports ports) {
 Result<> write_originals(Ports ports, const Originals& originals) {
   const Path file = originals_file(ports.host);
   if (is_newer(stored_originals(ports))) {
-    return Error{Reason::unavailable, concat(safe_text(file), " is from a newer Interlude")};
+    return unavailable(safe_text(file), " is from a newer Interlude");
   }
   if (originals.empty()) return ports.files.remove(file);
   std::vector<json::NamedValue> entries;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,6 +30,8 @@ struct EntryPlan {
   /// What it will run, or why it is left. It holds none of the server's arguments or variables.
   SafeText detail;
   bool is_remote = false;
+  /// To remember once it is wrapped.
+  Original original;
 
   bool is_changed() const { return action != Action::keep && action != Action::leave; }
 };
@@ -43,8 +44,6 @@ struct FilePlan {
   std::optional<SafeText> problem;
   std::string bytes_before;
   std::string bytes_after;
-  /// To remember once it is written, or to forget where there is nothing.
-  std::map<std::string, std::optional<Original>> originals;
   bool is_written = false;
 
   bool has_change() const {

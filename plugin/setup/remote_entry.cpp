@@ -1,10 +1,8 @@
-#include "setup/remote_entry.h"
-
 #include <algorithm>
 #include <array>
 
-#include "config/edit/tool_files.h"
 #include "config/resolve/plain_http.h"
+#include "core/errors.h"
 #include "core/text/encoding.h"
 #include "core/text/text.h"
 #include "link/url.h"
@@ -41,33 +39,18 @@ bool is_free_of_secrets(std::string url) {
          std::ranges::all_of(split(std::string_view(url).substr(path), '/'), is_usual_path_part);
 }
 
-Result<> check_keys(json::Text entry, const Agent& agent, const std::string& url_key) {
-  const bool is_codex = std::string_view(agent.name) == config::tools::codex;
-  for (const auto& [key, value] : config::named_values(entry)) {
-    if (key == url_key || key == "type" || key == agent.headers_key ||
-        (is_codex && key == "bearer_token_env_var") ||
-        std::ranges::count(agent.neutral_keys, key) > 0) {
-      continue;
-    }
-    return left_alone(concat("its ", quoted_name(key), " works only while ", agent.name,
-                             " connects to the server itself"));
-  }
-  return {};
-}
-
 Result<> check_address(const HttpAddress& written, const std::vector<std::string>& allow_hosts) {
   const Result<link::Url> url = link::parse_url(written.url);
   if (!url) {
     if (written.url.find_first_of("${") != std::string::npos) return {};
-    return left_alone("its URL is not http or https, or has a password in it");
+    return invalid("its URL is not http or https, or has a password in it");
   }
   if (config::key_exposed_by_plain_http(written, *url, allow_hosts)) {
-    return left_alone(concat("it ", config::plain_http_remedy(*url)));
+    return invalid("it ", config::plain_http_remedy(*url));
   }
   if (std::ranges::count(hosts_for_approved_clients, url->host) > 0 &&
       !find_header(written.headers, "Authorization")) {
-    return left_alone(
-        concat(safe_text(url->host), " signs in only the clients that it has approved"));
+    return invalid(safe_text(url->host), " signs in only the clients that it has approved");
   }
   return {};
 }
@@ -76,7 +59,7 @@ Result<> check_address(const HttpAddress& written, const std::vector<std::string
 
 Result<RemoteEntry> read_remote_entry(json::Text entry, const Agent& agent,
                                       const std::vector<std::string>& allow_hosts) {
-  if (!agent.reads_remote_entries) return left_alone(concat(agent.name, " does not run it"));
+  if (!agent.reads_remote_entries) return invalid(agent.name, " does not run it");
   RemoteEntry remote{
       .url_key = json::member(entry, "httpUrl").empty() ? "url" : "httpUrl",
       .bearer_variable = json::string_member(entry, "bearer_token_env_var").value_or("")};
@@ -84,9 +67,17 @@ Result<RemoteEntry> read_remote_entry(json::Text entry, const Agent& agent,
   remote.prefers_sse = type == "sse" && remote.url_key == "url";
   if (type != agent.http_type && type != "sse" && type != "streamable-http" &&
       type != "streamableHttp") {
-    return left_alone(concat("its type is ", quoted_name(type)));
+    return invalid("its type is ", quoted_name(type));
   }
-  if (Result<> known = check_keys(entry, agent, remote.url_key); !known) return known.error();
+  for (const auto& [key, value] : config::named_values(entry)) {
+    if (key == remote.url_key || key == "type" || key == agent.headers_key ||
+        (agent.is(config::tools::codex) && key == "bearer_token_env_var") ||
+        std::ranges::count(agent.neutral_keys, key) > 0) {
+      continue;
+    }
+    return invalid("its ", quoted_name(key), " works only while ", agent.name,
+                   " connects to the server itself");
+  }
 
   HttpAddress written{.url = json::string_member(entry, remote.url_key).value_or("")};
   for (const auto& [name, value] : config::named_values(json::member(entry, agent.headers_key))) {
@@ -94,7 +85,7 @@ Result<RemoteEntry> read_remote_entry(json::Text entry, const Agent& agent,
     const bool is_taken = equal_ignoring_case(name, "PATH") || equal_ignoring_case(name, "HOME");
     if (!json::is_string(value) || !is_header_name(name) || is_taken || name.starts_with('-') ||
         name.find_first_of("$%") != name.npos) {
-      return left_alone("one of its headers cannot be passed in a variable");
+      return invalid("one of its headers cannot be passed in a variable");
     }
     remote.header_names.push_back(name);
     written.headers.emplace_back(name, "${}");

@@ -2,7 +2,7 @@
 #include <set>
 
 #include "config/parse/wrapping.h"
-#include "core/text/strings.h"
+#include "core/errors.h"
 #include "core/text/text.h"
 #include "setup/wrap.h"
 
@@ -23,7 +23,7 @@ void unwrap_local(EntryEditor& editor, size_t own_words, const Agent& agent,
 /// Its variables become headers again, so one that was added since would be sent to the server.
 Result<> check_variables(const EntryEditor& editor, const config::Wrapping& wrapping,
                          const Agent& agent) {
-  const Error by_hand = left_alone("its options are not as setup writes them; unwrap it by hand");
+  const Error by_hand = invalid("its options are not as setup writes them; unwrap it by hand");
   if (!wrapping.headers.empty()) return by_hand;
   std::set<std::string> expected;
   if (!wrapping.url_variable.empty()) expected.insert(wrapping.url_variable);
@@ -33,8 +33,8 @@ Result<> check_variables(const EntryEditor& editor, const config::Wrapping& wrap
   }
   for (const auto& [name, value] : config::named_values(editor.value(agent.environment_key))) {
     if (expected.erase(name) > 0) continue;
-    return left_alone(concat("a remote entry has no place for its variable ", quoted_name(name),
-                             "; remove that first"));
+    return invalid("a remote entry has no place for its variable ", quoted_name(name),
+                   "; remove that first");
   }
   const bool has_other_bearer =
       !wrapping.bearer_variable.empty() &&
@@ -82,7 +82,7 @@ void unwrap_remote(EntryEditor& editor, const config::Wrapping& wrapping, const 
   const json::OwnedText type = json::quote(original.type.empty() ? usual_type : original.type);
   if (editor.has("type")) {
     editor.set("type", type);
-  } else if (original.url_key.empty() && std::string_view(agent.id) == "claude-code") {
+  } else if (original.url_key.empty() && agent.is(config::tools::claude_code)) {
     editor.add_after("url", "type", type);
   }
 }
@@ -92,7 +92,7 @@ void unwrap_remote(EntryEditor& editor, const config::Wrapping& wrapping, const 
 Result<> unwrap(EntryEditor& editor, const Agent& agent, const Original& original) {
   const std::vector<std::string> words = words_of(editor.entry(), agent);
   const std::optional<config::Wrapping> wrapping = config::read_wrapping(words);
-  if (!wrapping) return left_alone("it is not wrapped");
+  if (!wrapping) return invalid("it is not wrapped");
   if (original.was_given_limit && editor.value(agent.limit_key) == raised_limit_seconds) {
     editor.remove(agent.limit_key);
   }
@@ -101,7 +101,7 @@ Result<> unwrap(EntryEditor& editor, const Agent& agent, const Original& origina
     return {};
   }
   if (!agent.reads_remote_entries) {
-    return left_alone(concat(agent.name, " reaches a URL only through a command"));
+    return invalid(agent.name, " reaches a URL only through a command");
   }
   if (Result<> fit = check_variables(editor, *wrapping, agent); !fit) return fit;
   unwrap_remote(editor, *wrapping, agent, original);

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 
-#include "config/edit/tool_files.h"
 #include "config/format/shell_words.h"
-#include "core/text/strings.h"
+#include "core/errors.h"
 #include "core/text/text.h"
-#include "setup/remote_entry.h"
 
 namespace interlude::setup {
 namespace {
@@ -15,10 +13,9 @@ using Words = std::vector<std::string>;
 
 constexpr Duration time_for_a_sign_in = std::chrono::minutes(10);
 
-Words quoted(const Words& words) {
-  Words values;
-  for (const std::string& word : words) values.push_back(json::quote(word));
-  return values;
+Words quoted(Words words) {
+  for (std::string& word : words) word = json::quote(word);
+  return words;
 }
 
 std::string list_text(const Words& values) {
@@ -28,7 +25,7 @@ std::string list_text(const Words& values) {
 /// A limit that the user chose stays, and so does one that no key can raise.
 void add_answer_time(Words& options, json::Text entry, const WrapContext& context) {
   const Agent& agent = context.agent;
-  std::optional<Duration> limit = context.call_limit;
+  std::optional<Duration> limit = context.rules.call_limit();
   const auto units = json::as_number(json::member(entry, agent.limit_key));
   if (*agent.limit_key != '\0' && units > 0) {
     const auto longest = static_cast<double>(time_for_a_sign_in / agent.limit_unit);
@@ -55,22 +52,22 @@ void add_own_variables(Words& options, json::Text entry, const WrapContext& cont
 
 Result<> check_local(json::Text entry, const Words& words, const WrapContext& context) {
   if (words.empty() || trim(words.front()).empty()) {
-    return left_alone("its command or an argument is missing, or is no string");
+    return invalid("its command or an argument is missing, or is no string");
   }
   if (config::runs_gateway(words, context.ports.host.executable())) {
-    return left_alone("it runs Interlude already");
+    return invalid("it runs Interlude already");
   }
   for (const char* key : {"environment_id", "experimental_environment"}) {
     if (json::string_member(entry, key).value_or("local") == "local") continue;
-    return left_alone(concat("it runs on another machine, by \"", key, '"'));
+    return invalid("it runs on another machine, by \"", key, '"');
   }
   const std::string& program = words.front();
   if (context.agent.splits_command && program.find(' ') != program.npos &&
       !context.ports.files.status(Path(program))) {
-    return left_alone(R"(its "command" is a whole line; move the arguments to "args")");
+    return invalid(R"(its "command" is a whole line; move the arguments to "args")");
   }
   if (context.agent.has_command_list && program == "opencode") {
-    return left_alone("opencode starts itself in a way of its own");
+    return invalid("opencode starts itself in a way of its own");
   }
   return {};
 }
@@ -78,7 +75,7 @@ Result<> check_local(json::Text entry, const Words& words, const WrapContext& co
 void wrap_local(EntryEditor& editor, Words options, const WrapContext& context,
                 Original& original) {
   options.emplace_back("--");
-  Words values = quoted(options);
+  Words values = quoted(std::move(options));
   if (context.agent.has_command_list) {
     values.insert(values.begin(), json::quote(context.program));
     return editor.prepend("command", values);
@@ -109,7 +106,7 @@ void wrap_remote(EntryEditor& editor, Words options, const RemoteEntry& remote,
     options.insert(options.end(), {"--bearer-env", remote.bearer_variable});
   options.emplace_back(remote.may_url_be_shown ? "--url" : "--url-env");
   const std::string url = editor.written(editor.value(remote.url_key));
-  Words values = quoted(options);
+  Words values = quoted(std::move(options));
   values.push_back(remote.may_url_be_shown ? url : json::quote(url_variable).str());
 
   original = {.had_container = editor.has(agent.headers_key),
@@ -123,7 +120,7 @@ void wrap_remote(EntryEditor& editor, Words options, const RemoteEntry& remote,
         ? editor.add_inside(agent.environment_key, url_variable, url)
         : editor.add_after("command", agent.environment_key, editor.object_with(url_variable, url));
   }
-  if (std::string_view(agent.name) == config::tools::codex) {
+  if (agent.is(config::tools::codex)) {
     Words passed = quoted(network_variables(context.ports.host));
     if (!remote.bearer_variable.empty()) {
       passed.insert(passed.begin(), editor.written(editor.value("bearer_token_env_var")));
@@ -160,10 +157,9 @@ std::vector<std::string> words_of(json::Text entry, const Agent& agent) {
 Result<Original> wrap(EntryEditor& editor, const std::string& name, const WrapContext& context) {
   const Agent& agent = context.agent;
   if (name.empty() || name.starts_with('-') || name.find_first_of("${%") != name.npos) {
-    return left_alone("its name could be read as an option or a variable");
+    return invalid("its name could be read as an option or a variable");
   }
-  const bool raises_limit =
-      std::string_view(agent.name) == config::tools::codex && !editor.has(agent.limit_key);
+  const bool raises_limit = agent.is(config::tools::codex) && !editor.has(agent.limit_key);
   Words options = {"mcp", "--name", name};
   if (!raises_limit) add_answer_time(options, editor.entry(), context);
   add_own_variables(options, editor.entry(), context);
@@ -172,13 +168,13 @@ Result<Original> wrap(EntryEditor& editor, const std::string& name, const WrapCo
   const bool has_url = editor.has("url") || editor.has("httpUrl");
   const std::string type = json::as_string(editor.value("type")).value_or(agent.stdio_type);
   if (editor.has("command")) {
-    if (has_url) return left_alone("it has both a command and a URL");
-    if (type != agent.stdio_type) return left_alone(concat("its type is ", quoted_name(type)));
+    if (has_url) return invalid("it has both a command and a URL");
+    if (type != agent.stdio_type) return invalid("its type is ", quoted_name(type));
     const Result<> fit = check_local(editor.entry(), words_of(editor.entry(), agent), context);
     if (!fit) return fit.error();
     wrap_local(editor, std::move(options), context, original);
   } else {
-    if (!has_url) return left_alone("it has no command or URL");
+    if (!has_url) return invalid("it has no command or URL");
     const Result<RemoteEntry> remote =
         read_remote_entry(editor.entry(), agent, context.allow_hosts);
     if (!remote) return remote.error();

@@ -19,8 +19,8 @@ oauth::Account::Options account_options(Files& files, const config::Entry& entry
 bool RemoteAccess::has_stored_sign_in(const Services& services, const config::Entry& entry) {
   const std::optional<HttpAddress> address = services.configuration.peek_address(entry);
   return address && !find_header(address->headers, "Authorization") &&
-         oauth::Store(services.ports, account_options(services.ports.files, entry, *address))
-             .exists();
+         oauth::has_stored_sign_in(services.ports,
+                                   account_options(services.ports.files, entry, *address));
 }
 
 RemoteAccess::RemoteAccess(const Profile& profile, const HttpAddress& address, link::Url url)

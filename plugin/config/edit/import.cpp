@@ -7,6 +7,7 @@
 #include "config/parse/foreign_servers.h"
 #include "config/parse/server_rules.h"
 #include "config/trust/worktrees.h"
+#include "core/errors.h"
 #include "core/text/text.h"
 
 namespace interlude::config {
@@ -208,8 +209,8 @@ Result<std::vector<Addition>> additions_to_import(Ports ports, const std::vector
   const auto known = std::ranges::find(files, file, &KnownFile::path);
   ToolFile source{ports, users_file, known == files.end() ? "" : known->tool, file};
   if (known == files.end() || !source.read(folders)) {
-    return Error{Reason::invalid, concat(safe_text(file), " is not a readable file of a tool that ",
-                                         "Interlude imports from. Copy its entries by hand.")};
+    return invalid(safe_text(file), " is not a readable file of a tool that ",
+                   "Interlude imports from. Copy its entries by hand.");
   }
   std::vector<Addition> additions;
   for (const std::string& name : names) {
@@ -219,8 +220,8 @@ Result<std::vector<Addition>> additions_to_import(Ports ports, const std::vector
     }
     if (additions.size() > before) continue;
     const SafeText why = source.obstacles.emplace(name, "there is no such server").first->second;
-    return Error{Reason::invalid, concat(quoted_name(name), " of ", safe_text(file),
-                                         " cannot be imported: ", why, ". Nothing was imported.")};
+    return invalid(quoted_name(name), " of ", safe_text(file), " cannot be imported: ", why,
+                   ". Nothing was imported.");
   }
   return additions;
 }

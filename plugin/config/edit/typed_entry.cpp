@@ -5,18 +5,14 @@
 #include <span>
 
 #include "config/format/shell_words.h"
+#include "core/errors.h"
 #include "core/text/encoding.h"
 #include "core/text/scanning.h"
-#include "core/text/strings.h"
 #include "link/address.h"
 #include "link/url.h"
 
 namespace interlude::config {
 namespace {
-
-Error mistyped(SafeText sentence) {
-  return {Reason::invalid, std::move(sentence)};
-}
 
 /// Without a scheme, it takes a port, an address, or a dotted name and a path to tell a URL from a
 /// program such as `server.py`.
@@ -41,18 +37,18 @@ std::optional<std::string> url_in(std::string_view target) {
 }
 
 Result<json::OwnedText> entry_for_command(const TypedServer& server, const Host& host) {
-  if (!server.headers.empty()) return mistyped("Headers are for a URL. A program takes variables.");
+  if (!server.headers.empty()) return invalid("Headers are for a URL. A program takes variables.");
   Result<CommandLine> line = server.target.size() == 1 ? split_command_line(trim(server.target[0]))
                                                        : CommandLine{.words = server.target};
-  if (!line) return mistyped(concat("The command ", line.error().message, '.'));
+  if (!line) return invalid("The command ", line.error().message, '.');
   for (const std::string& setting : server.environment) {
     const auto [name, value] = split_once(setting, '=');
     if (name == setting || !is_variable_name(name))
-      return mistyped("A variable is written as NAME=value.");
+      return invalid("A variable is written as NAME=value.");
     line->environment[std::string(name)] = value;
   }
   if (runs_gateway(line->words, host.executable())) {
-    return mistyped("`interlude mcp` belongs in an agent's configuration, not in Interlude's.");
+    return invalid("`interlude mcp` belongs in an agent's configuration, not in Interlude's.");
   }
   const auto arguments = std::span(line->words).subspan(1);
   return json::object_of({{"command", json::quote(line->words.front())},
@@ -61,18 +57,18 @@ Result<json::OwnedText> entry_for_command(const TypedServer& server, const Host&
 }
 
 Result<json::OwnedText> entry_for_url(const TypedServer& server, const std::string& url) {
-  if (server.target.size() > 1) return mistyped("A URL takes no arguments.");
+  if (server.target.size() > 1) return invalid("A URL takes no arguments.");
   if (!server.environment.empty()) {
-    return mistyped("Variables are for a program. A URL takes headers.");
+    return invalid("Variables are for a program. A URL takes headers.");
   }
   if (url.find("${") == url.npos && !link::parse_url(url)) {
-    return mistyped("The address must be an http or https URL with no user name or password.");
+    return invalid("The address must be an http or https URL with no user name or password.");
   }
   json::OwnedText headers;
   for (const std::string_view header : server.headers) {
     const auto [name, value] = split_once(header, ':');
     if (name == header || !is_header_name(trim(name))) {
-      return mistyped("A header is written as 'Name: value'.");
+      return invalid("A header is written as 'Name: value'.");
     }
     headers = json::edited(headers, {{trim(name), json::quote(trim(value))}});
   }
@@ -86,9 +82,9 @@ Result<Addition> addition_for(const TypedServer& server, const Host& host) {
   const std::string_view name = trim(server.name);
   const auto is_control = [](unsigned char letter) { return letter < ' '; };
   if (name.empty() || name.size() > longest_name || std::ranges::any_of(name, is_control)) {
-    return mistyped("A server needs a name of one line, at most 100 characters long.");
+    return invalid("A server needs a name of one line, at most 100 characters long.");
   }
-  if (server.target.empty()) return mistyped("A server needs a URL or a command.");
+  if (server.target.empty()) return invalid("A server needs a URL or a command.");
 
   const std::optional<std::string> url = url_in(trim(server.target.front()));
   Result<json::OwnedText> entry =

@@ -6,16 +6,12 @@
 #include "config/parse/contents.h"
 #include "config/parse/foreign_servers.h"
 #include "config/resolve/variables.h"
+#include "core/errors.h"
 #include "core/text/scanning.h"
-#include "core/text/strings.h"
 #include "core/text/text.h"
 
 namespace interlude::config {
 namespace {
-
-Error cannot_edit(SafeText sentence) {
-  return {Reason::invalid, std::move(sentence)};
-}
 
 /// The first of `names` in the object that `path` leads to from the file's section of servers.
 /// Whatever is missing on the way is made.
@@ -29,8 +25,8 @@ Result<json::Text> container_in(Document& document, std::span<const Path> path,
     const json::Text found = json::member(*parent, name);
     if (found.empty()) continue;
     if (found.starts_with(empty.str().front())) return found;
-    return cannot_edit(concat(document.place_of(found), ": expected ", safe_text(empty),
-                              " here. Nothing was added; correct the file first."));
+    return invalid(document.place_of(found), ": expected ", safe_text(empty),
+                   " here. Nothing was added; correct the file first.");
   }
   document.append(*parent, concat(json::quote(*names.begin()), ": ", empty));
   return container_in(document, path, names, empty);
@@ -90,8 +86,8 @@ Result<> append_entry(Document& document, const Path& project, const std::string
 Result<> add_to_document(Document& document, Addition addition) {
   const std::string& name = addition.name;
   if (const json::Text taken = existing_entry(document, addition.project, name); !taken.empty()) {
-    return cannot_edit(concat(document.place_of(taken), ": there is a server named ",
-                              quoted_name(name), " already. Choose another name."));
+    return invalid(document.place_of(taken), ": there is a server named ", quoted_name(name),
+                   " already. Choose another name.");
   }
   if (addition.declares_inputs) declare_missing_inputs(document, addition);
   if (Result<> added = add_inputs(document, addition); !added) return added;
@@ -130,10 +126,10 @@ Result<> rewrite_with(Files& files, const Path& path, const Edit& edit) {
   if (!bytes) return bytes.error();
   Result<Document> document = Document::parse(path, bytes->value_or(""));
   if (!document) {
-    return cannot_edit(document.error().message + " Nothing was changed; correct the file first.");
+    return invalid(document.error().message, " Nothing was changed; correct the file first.");
   }
   if (has_foreign_servers(*document)) {
-    return cannot_edit(concat(safe_text(path), " is another tool's file. Change it there."));
+    return invalid(safe_text(path), " is another tool's file. Change it there.");
   }
   if (Result<> edited = edit(*document); !edited) return edited;
   if (Result<> closed = files.make_private(path); !closed) return closed;

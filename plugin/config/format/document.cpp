@@ -4,7 +4,7 @@
 
 #include "config/format/json_with_comments.h"
 #include "config/format/toml.h"
-#include "core/text/strings.h"
+#include "core/errors.h"
 
 namespace interlude::config {
 
@@ -32,7 +32,7 @@ Result<Document> Document::of_text(Path path, TextFile file) {
   const std::optional<SyntaxError> error = find_syntax_error(document.plain_);
   if (!error) return document;
   const SafeText place = place_in(document.path_, document.text(), error->offset);
-  return Error{Reason::invalid, concat(place, ": ", error->what, '.')};
+  return invalid(place, ": ", error->what, '.');
 }
 
 json::Text Document::root() const {

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "config/format/text_file.h"
+#include "core/errors.h"
 #include "core/text/scanning.h"
-#include "core/text/strings.h"
 
 namespace interlude::config {
 namespace {
@@ -49,8 +49,7 @@ Result<Environment> parse_env_file(const Path& path, std::string_view bytes) {
   const std::string text = decode_text(bytes).text;
   std::string_view rest = text;
   const auto error_at = [&](std::string_view where, const SafeText& what) {
-    return Error{Reason::invalid,
-                 concat(place_in(path, text, text.size() - where.size()), ": ", what)};
+    return invalid(place_in(path, text, text.size() - where.size()), ": ", what);
   };
 
   if (const size_t zero = rest.find('\0'); zero < 2) {

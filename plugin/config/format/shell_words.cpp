@@ -4,6 +4,7 @@
 #include <array>
 
 #include "config/resolve/variables.h"
+#include "core/errors.h"
 #include "core/path.h"
 #include "core/text/scanning.h"
 
@@ -69,9 +70,9 @@ bool starts_gateway(std::span<const std::string> words, std::string_view executa
 
 Result<CommandLine> split_command_line(std::string_view line) {
   Words words = words_of(line);
-  if (words.has_open_quote) return Error{Reason::invalid, "has a quote that is not closed"};
+  if (words.has_open_quote) return invalid("has a quote that is not closed");
   if (words.has_operator) {
-    return Error{Reason::invalid, "needs a shell; write it as sh -c '...'"};
+    return invalid("needs a shell; write it as sh -c '...'");
   }
   CommandLine command;
   for (std::string& word : words.list) {
@@ -83,7 +84,7 @@ Result<CommandLine> split_command_line(std::string_view line) {
     }
   }
   if (command.words.empty() || command.words[0].empty()) {
-    return Error{Reason::invalid, "names no program"};
+    return invalid("names no program");
   }
   return command;
 }

@@ -16,9 +16,9 @@
 #include <toml++/toml.h>
 #include <unicode/utf8.h>
 
+#include "core/errors.h"
 #include "core/json/json.h"
 #include "core/limits.h"
-#include "core/text/strings.h"
 #include "core/text/text.h"
 
 namespace interlude::config {
@@ -120,13 +120,13 @@ Result<TomlAsJson> read_toml(const Path& path, std::string_view text) {
   const toml::parse_result parsed = toml::parse(text);
   if (!parsed) {
     const toml::source_position at = parsed.error().source().begin;
-    return Error{Reason::invalid, concat(safe_text(path), ':', at.line, ':', at.column, ": ",
-                                         toml_complaint(parsed.error().description()), '.')};
+    return invalid(safe_text(path), ':', at.line, ':', at.column, ": ",
+                   toml_complaint(parsed.error().description()), '.');
   }
   TomlConverter converter(text);
   if (converter.write(parsed.table())) return std::move(converter.result);
-  return Error{Reason::invalid, concat(safe_text(path), ": values are nested more than ",
-                                       limits::message_depth, " levels deep.")};
+  return invalid(safe_text(path), ": values are nested more than ", limits::message_depth,
+                 " levels deep.");
 }
 
 }  // namespace interlude::config

@@ -9,8 +9,8 @@
 #include "config/parse/settings.h"
 #include "config/resolve/inputs.h"
 #include "config/resolve/variables.h"
+#include "core/errors.h"
 #include "core/limits.h"
-#include "core/text/strings.h"
 #include "core/text/text.h"
 
 namespace interlude::config {
@@ -131,9 +131,8 @@ struct ContentsReader {
       entry.definition = {};
     }
     if (flaw) {
-      entry.problem = Error{Reason::unavailable,
-                            concat(document.place_of(flaw->where), ": the server ",
-                                   quoted_name(name), " cannot be used: ", flaw->what, '.')};
+      entry.problem = unavailable(document.place_of(flaw->where), ": the server ",
+                                  quoted_name(name), " cannot be used: ", flaw->what, '.');
     }
     into.push_back(std::move(entry));
     return true;

@@ -4,7 +4,7 @@
 
 #include "config/format/document.h"
 #include "config/resolve/variables.h"
-#include "core/text/strings.h"
+#include "core/errors.h"
 #include "core/text/text.h"
 #include "link/address.h"
 #include "link/host_name.h"
@@ -12,22 +12,18 @@
 namespace interlude::config {
 namespace {
 
-Error must_be(const SafeText& rule) {
-  return {Reason::invalid, concat("must be ", rule)};
-}
-
 Result<Duration> read_seconds(json::Text value) {
   constexpr double year = 365 * 24 * 60 * 60;
   const double seconds = json::as_number(value).value_or(0);
   if (seconds <= 0 || seconds > year)
-    return must_be("a number of seconds, above 0 and up to a year");
+    return invalid("must be a number of seconds, above 0 and up to a year");
   return std::max(Duration(1),
                   std::chrono::round<Duration>(std::chrono::duration<double>(seconds)));
 }
 
 Result<std::vector<std::string>> read_hosts(json::Text value) {
-  const Error error =
-      must_be(R"(a list of host names with no scheme, port or wildcard, such as ["nas.lan"])");
+  const Error error = invalid(
+      R"(must be a list of host names with no scheme, port or wildcard, such as ["nas.lan"])");
   if (!json::is_array(value)) return error;
   std::vector<std::string> hosts;
   for (const json::Text element : json::elements(value)) {
@@ -40,13 +36,13 @@ Result<std::vector<std::string>> read_hosts(json::Text value) {
 }
 
 Result<bool> read_switch(json::Text value) {
-  if (value != "true" && value != "false") return must_be("true or false");
+  if (value != "true" && value != "false") return invalid("must be true or false");
   return value == "true";
 }
 
 template <typename T>
 Result<> assign(T& setting, Result<T> value) {
-  if (!value) return Error{Reason::invalid, value.error().message + ", so the default is used"};
+  if (!value) return invalid(value.error().message, ", so the default is used");
   setting = std::move(*value);
   return {};
 }
@@ -64,9 +60,8 @@ Result<> read_setting(const std::string& name, json::Text value, const Host& hos
                                           "openWith",       "allowHosts",  "retryOnFocus",
                                           "history"};
   const std::optional<std::string> meant = near_miss(name, known);
-  return Error{Reason::invalid,
-               meant ? concat("is not a setting; write ", quoted_name(*meant))
-                     : concat("is none of the settings ", safe_text(join(known, ", ")))};
+  return invalid(meant ? concat("is not a setting; write ", quoted_name(*meant))
+                       : concat("is none of the settings ", safe_text(join(known, ", "))));
 }
 
 }  // namespace
@@ -91,7 +86,8 @@ Result<interaction::Opener> read_opener(json::Text value, const Host& host) {
   if (word == "system") return interaction::Opener{Kind::system};
   if (word == "editor") return interaction::Opener{Kind::editor};
 
-  const Error error = must_be(R"("auto", "system", "editor" or a command such as ["firefox"])");
+  const Error error =
+      invalid(R"(must be "auto", "system", "editor" or a command such as ["firefox"])");
   interaction::Opener opener{Kind::command};
   for (const json::Text element : json::elements(value)) {
     if (!json::is_string(element)) return error;

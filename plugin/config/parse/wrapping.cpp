@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "core/errors.h"
 #include "core/path.h"
 #include "core/text/encoding.h"
-#include "core/text/strings.h"
 #include "link/url.h"
 
 namespace interlude::config {
@@ -72,29 +72,28 @@ std::string Wrapping::name_or_default() const {
 }
 
 Result<> Wrapping::check() const {
-  const auto mistake = [](const char* clause) { return Error{Reason::invalid, clause}; };
   if (!is_remote()) {
     if (command.empty() || command.front().empty()) {
-      return mistake("Give the server to wrap: a command after --, or --url");
+      return invalid("Give the server to wrap: a command after --, or --url");
     }
     const bool has_remote_option =
         prefers_sse || !headers.empty() || !header_variables.empty() || !bearer_variable.empty();
-    return has_remote_option ? mistake("Headers and --sse go with --url only") : Result<>();
+    return has_remote_option ? invalid("Headers and --sse go with --url only") : Result<>();
   }
   if (!command.empty() || (!url.empty() && !url_variable.empty())) {
-    return mistake("Give only one of --url, --url-env and a command");
+    return invalid("Give only one of --url, --url-env and a command");
   }
   if (!url.empty() && !link::parse_url(url)) {
-    return mistake("--url takes an http or https address with no user name or password");
+    return invalid("--url takes an http or https address with no user name or password");
   }
   for (const std::string& header : headers) {
     const size_t colon = header.find(':');
     if (colon == header.npos || !is_header_name(header.substr(0, colon))) {
-      return mistake("--header takes 'Name: value'");
+      return invalid("--header takes 'Name: value'");
     }
   }
   for (const auto& [header, variable] : variables_by_header()) {
-    if (!is_header_name(header)) return mistake("--header-env takes Name=VARIABLE");
+    if (!is_header_name(header)) return invalid("--header-env takes Name=VARIABLE");
   }
   return {};
 }

@@ -6,9 +6,9 @@
 #include "config/format/shell_words.h"
 #include "config/parse/entry_template.h"
 #include "config/resolve/plain_http.h"
+#include "core/errors.h"
 #include "core/path.h"
 #include "core/text/encoding.h"
-#include "core/text/strings.h"
 #include "core/text/text.h"
 #include "link/url.h"
 
@@ -116,7 +116,7 @@ struct Resolver {
     const Result<CommandLine> line = split_command_line(server.command);
     if (line && line->words == std::vector{server.command}) return {whole};
     if (!Path(whole).is_bare_name() && files.status(directory / whole)) return {whole};
-    if (!line) return {checked(key, unusable(line.error().message))};
+    if (!line) return {checked(key, unavailable(line.error().message))};
 
     std::vector<std::string> words;
     for (const std::string& written : line->words) words.push_back(word(key, written));

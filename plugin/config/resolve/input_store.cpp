@@ -22,8 +22,8 @@ SecretFile::Options file_of_input(const Host& host, const InputName& name) {
           .heading = heading,
           .member = "answer",
           .subject = concat("answer to the input ", quoted_name(name.id)),
-          .way_out = concat("run `interlude secret remove ", shell_word(name.id, "ID"), '`'),
-          .is_sound = json::is_string};
+          .remedy = concat("run `interlude secret remove ", shell_word(name.id, "ID"), '`'),
+          .is_valid = json::is_string};
 }
 
 }  // namespace

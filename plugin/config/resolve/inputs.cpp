@@ -4,8 +4,7 @@
 
 #include "config/format/document.h"
 #include "config/parse/entry_template.h"
-#include "config/resolve/variables.h"
-#include "core/text/strings.h"
+#include "core/errors.h"
 #include "core/text/text.h"
 
 namespace interlude::config {
@@ -66,8 +65,8 @@ Result<interaction::Field> field_for_input(const std::string& id, json::Text dec
   const std::string type = text_at(declaration, "type").value_or("promptString");
   if (type == "promptString") return field;
   if (type != "pickString") {
-    return unusable(concat("whose type ", quoted_name(type),
-                           R"( only VS Code can run; make it a "promptString" or a "pickString")"));
+    return unavailable("whose type ", quoted_name(type),
+                       R"( only VS Code can run; make it a "promptString" or a "pickString")");
   }
 
   field.kind = interaction::Field::Kind::choice;
@@ -77,7 +76,7 @@ Result<interaction::Field> field_for_input(const std::string& id, json::Text dec
     if (value)
       field.options.push_back({*value, safe_text(text_at(option, "label").value_or(*value))});
   }
-  if (field.options.empty()) return unusable(R"(which has nothing to pick; give it "options")");
+  if (field.options.empty()) return unavailable(R"(which has nothing to pick; give it "options")");
   return field;
 }
 

@@ -5,8 +5,8 @@
 
 #include "config/resolve/address.h"
 #include "config/resolve/inputs.h"
+#include "core/errors.h"
 #include "core/limits.h"
-#include "core/text/strings.h"
 #include "core/text/text.h"
 
 namespace interlude::config {
@@ -50,7 +50,7 @@ class CommandRun {
   }
 
   void fail(const SafeText& what) {
-    done_(unusable(concat("has a command that ", what, "; run it in a terminal to see why")));
+    done_(unavailable("has a command that ", what, "; run it in a terminal to see why"));
   }
 
   /// It must destroy this.
@@ -115,7 +115,7 @@ void Preparation::ask_for_trust() {
 
 Result<std::string> Preparation::input(const std::string& id) {
   const auto unusable_input = [&](const SafeText& why) {
-    return unusable(concat("needs the input ", quoted_name(id), ", ", why));
+    return unavailable("needs the input ", quoted_name(id), ", ", why);
   };
   const std::optional<std::string> given = context_.ports.host.variable(variable_for_input(id));
   if (given && !trim(*given).empty()) return *given;
@@ -134,8 +134,8 @@ Result<std::string> Preparation::input(const std::string& id) {
   if (known == answers_.end()) {
     waiting_ = context_.inputs.load(name, [this, id](Result<std::optional<std::string>> stored) {
       if (!stored) {
-        return finish(unusable(concat("The server ", quoted_name(entry_.name),
-                                      " cannot start: ", stored.error().message, '.')));
+        return finish(unavailable("The server ", quoted_name(entry_.name),
+                                  " cannot start: ", stored.error().message, '.'));
       }
       answers_[id] = std::move(*stored);
       advance_soon();

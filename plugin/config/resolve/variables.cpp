@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "core/errors.h"
 #include "core/limits.h"
 #include "core/text/scanning.h"
-#include "core/text/strings.h"
 #include "core/text/text.h"
 
 namespace interlude::config {
@@ -15,9 +15,9 @@ constexpr size_t longest_reference = 4 * limits::kibibyte;
 constexpr size_t longest_expansion = limits::mebibyte;
 
 Error needs_trusted_workspace(std::string_view form) {
-  return unusable(concat("needs ${", safe_text(form),
-                         "}, and the editor is in Restricted Mode; trust the "
-                         "workspace first"));
+  return unavailable("needs ${", safe_text(form),
+                     "}, and the editor is in Restricted Mode; trust the "
+                     "workspace first");
 }
 
 Result<std::string> folder_value(const Variables& variables, std::string_view form,
@@ -27,12 +27,11 @@ Result<std::string> folder_value(const Variables& variables, std::string_view fo
   if (!name.empty()) {
     const auto found = std::ranges::find(variables.folders, name, &Path::name);
     if (found == variables.folders.end()) {
-      return unusable(concat("needs the workspace folder ", quoted_name(name), "; open it first"));
+      return unavailable("needs the workspace folder ", quoted_name(name), "; open it first");
     }
     folder = *found;
   }
-  if (folder.empty())
-    return unusable(concat("needs ${", safe_text(form), "}; open a folder first"));
+  if (folder.empty()) return unavailable("needs ${", safe_text(form), "}; open a folder first");
   return variables.host.conventions().spelling_of(
       form == "workspaceFolderBasename" ? folder.name() : std::string_view(folder));
 }
@@ -59,10 +58,10 @@ Result<std::string> environment_value(const Variables& variables, std::string_vi
   }
   if (value) return *value;
   const SafeText shown = safe_text(name, 100);
-  return unusable(concat("needs the variable ", shown,
-                         ", which is not set; set it where Interlude starts or in an \"envFile\", "
-                         "or give a default with ${",
-                         shown, ":-default}"));
+  return unavailable("needs the variable ", shown,
+                     ", which is not set; set it where Interlude starts or in an \"envFile\", "
+                     "or give a default with ${",
+                     shown, ":-default}");
 }
 
 Result<std::string> noted(const Variables& variables, Result<std::string> value) {
@@ -96,9 +95,8 @@ Result<std::string> reference_value(const Variables& variables, std::string_view
       return noted(variables, variables.output_of(trim(argument)));
     if (form == "input" || form == "cmd" || form == "config" || form == "command" ||
         form == "file") {
-      return unusable(concat("uses ${", safe_text(form),
-                             ":...}, which Interlude cannot fill in here; ",
-                             "write the value itself, or use ${env:NAME}"));
+      return unavailable("uses ${", safe_text(form), ":...}, which Interlude cannot fill in here; ",
+                         "write the value itself, or use ${env:NAME}");
     }
   }
   if (is_variable_name(form) && (form == body || has_default)) {
@@ -151,7 +149,7 @@ Result<std::string> Variables::output_of(std::string_view script) const {
       Result<std::string> value = expand(reference);
       if (!value) return value;
       if (is_cmd && value->find_first_of("\"\r\n") != value->npos) {
-        return unusable(
+        return unavailable(
             "would give cmd.exe a value with a quote or a line break, which it reads as code");
       }
       const std::string name = concat("INTERLUDE_VALUE_", at);

@@ -49,10 +49,6 @@ struct Variables {
   Result<std::string> expand_path(std::string_view text) const;
 };
 
-inline Error unusable(SafeText clause) {
-  return {Reason::unavailable, std::move(clause)};
-}
-
 /// The length of the `${...}` that `text` starts with; zero if there is none.
 size_t reference_length(std::string_view text);
 

@@ -4,9 +4,9 @@
 #include <tuple>
 
 #include "config/trust/worktrees.h"
+#include "core/errors.h"
 #include "core/json/json_text.h"
 #include "core/text/encoding.h"
-#include "core/text/strings.h"
 #include "core/text/text.h"
 
 namespace interlude::config {
@@ -57,7 +57,16 @@ void TrustStore::approve(const Entry& entry) {
   const Record record{{entry.file, entry.name}, digest_of(entry)};
   const Path path = path_of(record.approval);
   unstored_.erase(path);
-  if (const Result<> written = write(path, record); !written) {
+  const json::OwnedText object = json::object_of({
+      {"version", json::number(approval_version)},
+      {"file", json::quote(valid_utf8(record.approval.file))},
+      {"server", json::quote(record.approval.server)},
+      {"sha256", json::quote(record.digest)},
+  });
+  const Result<Record> existing = read(path);
+  const Result<> written =
+      existing ? ports_.files.write(path, json::indented(object).as_line()) : existing.error();
+  if (!written) {
     unstored_[path] = {record, concat("The server ", quoted_name(entry.name),
                                       " is trusted for this run only. ", written.error().message)};
   }
@@ -68,7 +77,7 @@ void TrustStore::approve(const Entry& entry) {
 Result<> TrustStore::check_stored(const Entry& entry) const {
   const auto unstored = unstored_.find(path_of({entry.file, entry.name}));
   if (unstored == unstored_.end()) return {};
-  return Error{Reason::unavailable, unstored->second.problem};
+  return unavailable(unstored->second.problem);
 }
 
 Result<> TrustStore::revoke(const Approval& approval) {
@@ -76,8 +85,8 @@ Result<> TrustStore::revoke(const Approval& approval) {
   const auto stored = ports_.files.read(path);
   const bool is_stored = !stored || stored->has_value();
   if (!is_stored && !unstored_.contains(path)) {
-    return Error{Reason::invalid, concat("The server ", quoted_name(approval.server), " of ",
-                                         safe_text(approval.file), " is not trusted.")};
+    return invalid("The server ", quoted_name(approval.server), " of ", safe_text(approval.file),
+                   " is not trusted.");
   }
   unstored_.erase(path);
   Result<> removed = is_stored ? ports_.files.remove(path) : Result<>();
@@ -132,25 +141,13 @@ Result<TrustStore::Record> TrustStore::read(const Path& path) const {
   };
   const double version = json::as_number(json::member(object, "version")).value_or(0);
   if (version > approval_version) {
-    return Error{Reason::unavailable,
-                 concat(safe_text(path), " was written by a newer Interlude; update this one.")};
+    return unavailable(safe_text(path), " was written by a newer Interlude; update this one.");
   }
   Record record{{Path(field("file")), field("server")}, field("sha256")};
   if (version != approval_version || path_of(record.approval) != path) {
-    return Error{Reason::unavailable, concat(safe_text(path), " is damaged; delete it.")};
+    return unavailable(safe_text(path), " is damaged; delete it.");
   }
   return record;
-}
-
-Result<> TrustStore::write(const Path& path, const Record& record) {
-  if (const auto existing = read(path); !existing) return existing.error();
-  const json::OwnedText object = json::object_of({
-      {"version", json::number(approval_version)},
-      {"file", json::quote(valid_utf8(record.approval.file))},
-      {"server", json::quote(record.approval.server)},
-      {"sha256", json::quote(record.digest)},
-  });
-  return ports_.files.write(path, json::indented(object).as_line());
 }
 
 /// Says whether that made a difference.

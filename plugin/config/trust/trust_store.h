@@ -58,7 +58,6 @@ class TrustStore {
   std::vector<Path> paths_that_count_for(const Entry& entry) const;
   /// An empty record if there is no such file.
   Result<Record> read(const Path& path) const;
-  Result<> write(const Path& path, const Record& record);
   bool load(const Path& path);
 
   Ports ports_;

@@ -7,7 +7,7 @@
 #include "core/limits.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
-#include "link/percent.h"
+#include "link/url.h"
 #include "mcp/caught/result_shapes.h"
 
 namespace interlude::mcp {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "core/errors.h"
 #include "core/text/text.h"
 #include "oauth/provider/fetch.h"
 
@@ -77,12 +78,7 @@ class Discovery {
  public:
   Discovery(Http& http, link::Url server, DiscoveryHints hints,
             Callback<void(Result<Provider>)> done)
-      : http_(http),
-        server_(std::move(server)),
-        hints_(std::move(hints)),
-        done_(std::move(done)),
-        // The query is left out, since it may hold a key.
-        resource_(server_.origin() + (server_.path == "/" ? "" : server_.path)) {
+      : http_(http), server_(std::move(server)), hints_(std::move(hints)), done_(std::move(done)) {
     search(
         resource_metadata_urls(server_, hints_.resource_metadata),
         [this](const json::Value& document) { return take_resource_metadata(document); },
@@ -97,22 +93,14 @@ class Discovery {
     HttpRequest request{.url = std::move(urls.front())};
     urls.pop_front();
     fetching_ = fetch(http_, std::move(request), [=, this](const Result<Fetched>& fetched) {
-      if (!fetched) {
-        outage_ = outage_.value_or(fetched.error());
-      } else if (fetched->is_outage()) {
-        outage_ = outage_.value_or(
-            Error{Reason::unavailable, concat("its sign-in metadata is unavailable (HTTP ",
-                                              fetched->status, "); try again later")});
-      } else if (fetched->succeeded() && take(fetched->body)) {
-        return;
+      if (!fetched && !outage_) outage_ = fetched.error();
+      if (fetched && fetched->is_outage() && !outage_) {
+        outage_ = unavailable("its sign-in metadata is unavailable (HTTP ", fetched->status,
+                              "); try again later");
       }
+      if (fetched && fetched->succeeded() && take(fetched->body)) return;
       search(urls, take, exhausted);
     });
-  }
-
-  bool pass_over(const Error& flaw) {
-    flaw_ = flaw_.value_or(flaw);
-    return false;
   }
 
   bool take_resource_metadata(const json::Value& document) {
@@ -125,13 +113,13 @@ class Discovery {
     if (fitting != resources.end()) {
       resource_ = *fitting;
     } else if (!resources.empty() && hints_.names_resource) {
-      const bool is_address = static_cast<bool>(link::parse_url(resources.front()));
-      return pass_over(
-          {Reason::unavailable,
-           concat("its metadata is for another resource, ", shown_address(resources.front()),
-                  is_address
-                      ? "; check the entry's `url`"
-                      : "; if you trust it to ask for that, set `oauth.resource` to false")});
+      const char* const remedy =
+          link::parse_url(resources.front())
+              ? "; check the entry's `url`"
+              : "; if you trust it to ask for that, set `oauth.resource` to false";
+      flaw_ = flaw_.value_or(unavailable("its metadata is for another resource, ",
+                                         shown_address(resources.front()), remedy));
+      return false;
     }
     resource_scopes_ = parse_scopes(join_scopes(one_or_many(document, "scopes_supported")));
     has_resource_metadata_ = true;
@@ -157,13 +145,13 @@ class Discovery {
   void read_configured_metadata() {
     const auto take = [this](const json::Value& document) {
       const std::optional<Provider> provider = read(document);
-      if (provider) done_(for_this_server(*provider));
+      if (provider) succeed(*provider);
       return provider.has_value();
     };
     outage_.reset();
     search({hints_.provider_metadata}, take, [this] {
-      give_up({Reason::unavailable,
-               "there is no provider's metadata at `oauth.authServerMetadataUrl`; check it"});
+      give_up(unavailable(
+          "there is no provider's metadata at `oauth.authServerMetadataUrl`; check it"));
     });
   }
 
@@ -171,7 +159,7 @@ class Discovery {
     if (!json::string_at(document, "issuer")) return std::nullopt;
     const Result<Provider> provider = read_provider_metadata(document);
     if (provider) return *provider;
-    pass_over(provider.error());
+    if (!flaw_) flaw_ = provider.error();
     return std::nullopt;
   }
 
@@ -223,13 +211,9 @@ class Discovery {
     const bool is_second_choice = outage_ && !lists_issuers_ && !hints_.known_issuer.empty() &&
                                   !is_same_issuer(provider.issuer, hints_.known_issuer);
     if (is_second_choice) return done_(*outage_);
-    done_(for_this_server(std::move(provider)));
-  }
-
-  Provider for_this_server(Provider provider) const {
     provider.resource = resource_;
     provider.resource_scopes = resource_scopes_;
-    return provider;
+    done_(std::move(provider));
   }
 
   void end_without_metadata() {
@@ -251,7 +235,8 @@ class Discovery {
   link::Url server_;
   DiscoveryHints hints_;
   Callback<void(Result<Provider>)> done_;
-  std::string resource_;
+  /// The query is left out, since it may hold a key.
+  std::string resource_ = server_.origin() + (server_.path == "/" ? "" : server_.path);
   Scopes resource_scopes_;
   bool has_resource_metadata_ = false;
   bool lists_issuers_ = false;

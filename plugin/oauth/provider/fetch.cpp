@@ -1,6 +1,7 @@
 #include "oauth/provider/fetch.h"
 
 #include "core/limits.h"
+#include "core/text/scanning.h"
 #include "core/text/text.h"
 #include "link/url.h"
 
@@ -37,10 +38,8 @@ struct Download {
   std::string body;
 
   void receive(std::string_view bytes) {
-    if (body.size() + bytes.size() <= fetched_bytes) {
-      body += bytes;
-      return;
-    }
+    body += bytes;
+    if (body.size() <= fetched_bytes) return;
     exchange.reset();
     done(Error{Reason::limit, "the provider's answer is over the limit of 1 MiB"});
   }
@@ -55,10 +54,7 @@ struct Download {
 
 std::string without_secrets(std::string text, std::span<const std::string> secrets) {
   for (const std::string& secret : secrets) {
-    if (secret.empty()) continue;
-    for (size_t at = text.find(secret); at != text.npos; at = text.find(secret, at + 1)) {
-      text.replace(at, secret.size(), "*");
-    }
+    if (!secret.empty()) text = with_all_replaced(std::move(text), secret, "*");
   }
   return text;
 }
@@ -66,8 +62,7 @@ std::string without_secrets(std::string text, std::span<const std::string> secre
 }  // namespace
 
 std::string Fetched::error_code() const {
-  return json::string_at(body, "error")
-      .value_or(json::string_at(json::at(body, "error"), "code").value_or(""));
+  return json::string_at(body, "error").value_or(text_at(json::at(body, "error"), "code"));
 }
 
 bool Fetched::mentions(std::string_view words) const {
@@ -87,9 +82,8 @@ Handle fetch(Http& http, HttpRequest request, Callback<void(Result<Fetched>)> do
   request.headers.emplace_back("Accept", "application/json");
   request.timeout = fetch_time;
 
-  auto owned = std::make_unique<Download>();
+  auto owned = std::make_unique<Download>(Download{std::move(done)});
   Download* const download = owned.get();
-  download->done = std::move(done);
   download->exchange =
       http.send(std::move(request),
                 {.head = [download](const HttpHead& head) { download->status = head.status; },
@@ -101,7 +95,7 @@ Handle fetch(Http& http, HttpRequest request, Callback<void(Result<Fetched>)> do
 std::optional<std::chrono::seconds> seconds_at(const json::Value& parent, std::string_view key) {
   constexpr std::chrono::seconds longest = std::chrono::years(10);
   auto count = json::number_at(parent, key);
-  if (const auto digits = parse_unsigned(json::string_at(parent, key).value_or(""))) {
+  if (const auto digits = parse_unsigned(text_at(parent, key))) {
     count = static_cast<double>(*digits);
   }
   if (!count || *count < 1 || *count > static_cast<double>(longest.count())) return std::nullopt;

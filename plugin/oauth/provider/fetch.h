@@ -14,6 +14,8 @@ struct Fetched {
   int status = 0;
   /// Null unless it was JSON, or a form with a token, a code or an error in it.
   json::Value body;
+  /// The client authentication that the request used, if any.
+  std::string authentication;
 
   bool succeeded() const { return status >= 200 && status < 300; }
   /// The trouble says nothing about the request, and may pass.
@@ -29,6 +31,12 @@ struct Fetched {
 /// Fails as `blocked`, `limit` or `unavailable`.
 Handle fetch(Http& http, HttpRequest request, Callback<void(Result<Fetched>)> done);
 
+inline std::string text_at(const json::Value& parent, std::string_view key) {
+  return json::string_at(parent, key).value_or("");
+}
+inline bool flag_at(const json::Value& parent, std::string_view key) {
+  return json::at(parent, key) == true;
+}
 /// A member that counts seconds. Some providers send the number as a string.
 std::optional<std::chrono::seconds> seconds_at(const json::Value& parent, std::string_view key);
 

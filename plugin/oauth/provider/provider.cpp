@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "core/text/strings.h"
+#include "core/errors.h"
 #include "link/url.h"
+#include "oauth/provider/fetch.h"
 
 namespace interlude::oauth {
 namespace {
@@ -39,26 +40,20 @@ bool Provider::offers_device_grant() const {
 }
 
 Result<Provider> read_provider_metadata(const json::Value& metadata) {
-  const auto text = [&](std::string_view key) {
-    return json::string_at(metadata, key).value_or("");
-  };
-  const auto flag = [&](std::string_view key) {
-    return json::bool_at(metadata, key).value_or(false);
-  };
   Provider provider{
-      .issuer = text("issuer"),
-      .token_endpoint = text("token_endpoint"),
-      .authorization_endpoint = text("authorization_endpoint"),
-      .device_endpoint = text("device_authorization_endpoint"),
-      .registration_endpoint = text("registration_endpoint"),
-      .revocation_endpoint = text("revocation_endpoint"),
+      .issuer = text_at(metadata, "issuer"),
+      .token_endpoint = text_at(metadata, "token_endpoint"),
+      .authorization_endpoint = text_at(metadata, "authorization_endpoint"),
+      .device_endpoint = text_at(metadata, "device_authorization_endpoint"),
+      .registration_endpoint = text_at(metadata, "registration_endpoint"),
+      .revocation_endpoint = text_at(metadata, "revocation_endpoint"),
       .authentication_methods = json::strings_at(metadata, "token_endpoint_auth_methods_supported"),
       .grant_types = json::strings_at(metadata, "grant_types_supported"),
       .pkce_methods = json::strings_at(metadata, "code_challenge_methods_supported"),
       .offers_offline_access =
           covers(json::strings_at(metadata, "scopes_supported"), {"offline_access"}),
-      .takes_metadata_documents = flag("client_id_metadata_document_supported"),
-      .sends_issuer = flag("authorization_response_iss_parameter_supported")};
+      .takes_metadata_documents = flag_at(metadata, "client_id_metadata_document_supported"),
+      .sends_issuer = flag_at(metadata, "authorization_response_iss_parameter_supported")};
   if (provider.issuer.find(tenant_segment) != std::string::npos) {
     provider.issuer_template = provider.issuer;
   }
@@ -102,10 +97,9 @@ bool has_endpoints_of(const Provider& claimant, const Provider& owner) {
 }
 
 Error bad_metadata(const SafeText& cause) {
-  return {Reason::unavailable,
-          concat(cause,
-                 "; tell the server's operator, set `oauth.authServerMetadataUrl`, or give the "
-                 "entry a token in an Authorization header under `headers`")};
+  return unavailable(cause,
+                     "; tell the server's operator, set `oauth.authServerMetadataUrl`, or give the "
+                     "entry a token in an Authorization header under `headers`");
 }
 
 }  // namespace interlude::oauth

@@ -6,7 +6,7 @@
 
 #include "core/json/json.h"
 #include "core/result.h"
-#include "oauth/sign_in/scopes.h"
+#include "oauth/scopes.h"
 
 namespace interlude::oauth {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/text/text.h"
+#include "core/errors.h"
 
 namespace interlude::oauth {
 namespace {
@@ -11,36 +11,18 @@ namespace {
 using Kind = TokenRefusal::Kind;
 
 // The standard's codes, and those of OpenID Connect, Slack and GitHub.
-constexpr std::pair<std::string_view, Kind> known_errors[] = {
-    {"invalid_grant", Kind::grant},
-    {"invalid_token", Kind::grant},
-    {"expired_token", Kind::grant},
-    {"access_denied", Kind::grant},
-    {"consent_required", Kind::grant},
-    {"interaction_required", Kind::grant},
-    {"login_required", Kind::grant},
-    {"account_inactive", Kind::grant},
-    {"bad_refresh_token", Kind::grant},
-    {"bad_verification_code", Kind::grant},
-    {"invalid_code", Kind::grant},
-    {"invalid_refresh_token", Kind::grant},
-    {"token_expired", Kind::grant},
-    {"token_revoked", Kind::grant},
-    {"invalid_client", Kind::client},
-    {"unauthorized_client", Kind::client},
-    {"bad_client_secret", Kind::client},
-    {"incorrect_client_credentials", Kind::client},
-    {"invalid_client_id", Kind::client},
-    {"authorization_pending", Kind::passing},
-    {"slow_down", Kind::passing},
-    {"server_error", Kind::passing},
-    {"temporarily_unavailable", Kind::passing},
-    {"fatal_error", Kind::passing},
-    {"internal_error", Kind::passing},
-    {"ratelimited", Kind::passing},
-    {"request_timeout", Kind::passing},
-    {"service_unavailable", Kind::passing},
-};
+constexpr std::string_view grant_errors[] = {
+    "invalid_grant",     "invalid_token",         "expired_token",  "access_denied",
+    "consent_required",  "interaction_required",  "login_required", "account_inactive",
+    "bad_refresh_token", "bad_verification_code", "invalid_code",   "invalid_refresh_token",
+    "token_expired",     "token_revoked"};
+constexpr std::string_view client_errors[] = {"invalid_client", "unauthorized_client",
+                                              "bad_client_secret", "incorrect_client_credentials",
+                                              "invalid_client_id"};
+constexpr std::string_view passing_errors[] = {
+    "authorization_pending", "slow_down",      "server_error", "temporarily_unavailable",
+    "fatal_error",           "internal_error", "ratelimited",  "request_timeout",
+    "service_unavailable"};
 
 bool says_refresh_token_is_dead(const Fetched& answer) {
   const auto says = [&](const char* words) { return answer.mentions(words); };
@@ -61,7 +43,7 @@ const char* remedy_for_refusal(Kind kind, const Fetched& answer) {
 
 /// Slack calls its bearer tokens "user" and "bot", so only the types that need a proof are refused.
 bool is_bearer(const json::Value& holder) {
-  const std::string type = ascii_lower(json::string_at(holder, "token_type").value_or(""));
+  const std::string type = ascii_lower(text_at(holder, "token_type"));
   return type != "dpop" && type != "mac" && type != "pop";
 }
 
@@ -77,12 +59,11 @@ std::optional<WallTime> time_to_refresh(const json::Value& holder, WallTime now)
 TokenRefusal::Kind kind_of_refusal(const Fetched& answer) {
   if (answer.is_outage()) return Kind::passing;
   const std::string code = answer.error_code();
-  const bool is_dead = says_refresh_token_is_dead(answer);
-  for (const auto& [known, kind] : known_errors) {
-    // Some providers give a client's error code for a refresh token that has ended.
-    if (code == known) return kind == Kind::client && is_dead ? Kind::grant : kind;
-  }
-  if (is_dead) return Kind::grant;
+  if (std::ranges::count(passing_errors, code) > 0) return Kind::passing;
+  // Some providers give a client's error code for a refresh token that has ended.
+  if (std::ranges::count(grant_errors, code) > 0 || says_refresh_token_is_dead(answer))
+    return Kind::grant;
+  if (std::ranges::count(client_errors, code) > 0) return Kind::client;
   const bool is_refusal = answer.status == 400 || answer.status == 401 || answer.status == 422;
   // Any other answer may be the page of a proxy, or of a hotel's network.
   return is_refusal || !code.empty() ? Kind::unclear : Kind::passing;
@@ -90,32 +71,27 @@ TokenRefusal::Kind kind_of_refusal(const Fetched& answer) {
 
 TokenOutcome read_token_answer(const Fetched& answer, std::span<const std::string> secrets,
                                WallTime now) {
-  const auto access_token_in = [](const json::Value& holder) {
-    return json::string_at(holder, "access_token").value_or("");
-  };
   // Slack puts a person's token there, and keeps the top for a bot's.
-  const json::Value& holder =
-      access_token_in(answer.body).empty() ? json::at(answer.body, "authed_user") : answer.body;
-  const Tokens tokens{.access = access_token_in(holder),
-                      .refresh = json::string_at(holder, "refresh_token").value_or(""),
+  const json::Value& holder = text_at(answer.body, "access_token").empty()
+                                  ? json::at(answer.body, "authed_user")
+                                  : answer.body;
+  const Tokens tokens{.access = text_at(holder, "access_token"),
+                      .refresh = text_at(holder, "refresh_token"),
                       .refresh_at = time_to_refresh(holder, now)};
 
   if (!answer.succeeded() || tokens.access.empty()) {
     const Kind kind = kind_of_refusal(answer);
-    return TokenRefusal{.kind = kind,
-                        .error = {Reason::unavailable,
-                                  concat("its provider gave no token: ", answer.complaint(secrets),
-                                         "; ", remedy_for_refusal(kind, answer))},
-                        .code = answer.error_code()};
+    return TokenRefusal{kind,
+                        unavailable("its provider gave no token: ", answer.complaint(secrets), "; ",
+                                    remedy_for_refusal(kind, answer)),
+                        answer.error_code()};
   }
   if (!is_bearer(holder) || !is_sendable(tokens.access)) {
     return TokenRefusal{
-        .kind = Kind::passing,
-        .error = {Reason::unavailable,
-                  "its provider gave no well-formed Bearer token; tell the server's operator"}};
+        Kind::passing,
+        unavailable("its provider gave no well-formed Bearer token; tell the server's operator")};
   }
-  return IssuedTokens{.tokens = tokens,
-                      .scopes = parse_scopes(json::string_at(holder, "scope").value_or(""))};
+  return IssuedTokens{tokens, parse_scopes(text_at(holder, "scope")), answer.authentication};
 }
 
 bool refuses_resource(std::string_view code, std::string_view description) {

@@ -2,9 +2,9 @@
 
 #include <deque>
 
+#include "core/errors.h"
 #include "core/text/encoding.h"
-#include "core/text/text.h"
-#include "oauth/storage/secret_issuer.h"
+#include "oauth/storage/store.h"
 
 namespace interlude::oauth {
 namespace {
@@ -56,18 +56,16 @@ class TokenEndpoint::Refresh {
     if (shapes_.front().has_scopes) form.emplace_back("scope", scopes_);
     if (has_redirect_uri_) form.emplace_back("redirect_uri", held.client.redirect_uri);
 
-    request_ = endpoint_.post(
-        held.token_endpoint, form,
-        [this, form](const Result<Fetched>& answer, const std::string& authentication) {
-          TokenOutcome outcome = endpoint_.read(answer, form, authentication);
-          if (auto* issued = std::get_if<IssuedTokens>(&outcome)) {
-            std::string& token = issued->tokens.refresh;
-            if (token.empty()) token = endpoint_.credentials_.tokens.refresh;
-          } else if (answer && change_shape(*answer)) {
-            return send();
-          }
-          done_(std::move(outcome));
-        });
+    request_ = endpoint_.post(held.token_endpoint, form, [this, form](const auto& answer) {
+      TokenOutcome outcome = endpoint_.read(answer, form);
+      if (auto* issued = std::get_if<IssuedTokens>(&outcome)) {
+        std::string& token = issued->tokens.refresh;
+        if (token.empty()) token = endpoint_.credentials_.tokens.refresh;
+      } else if (answer && change_shape(*answer)) {
+        return send();
+      }
+      done_(std::move(outcome));
+    });
   }
 
   /// False if no other shape can fare better.
@@ -107,13 +105,10 @@ TokenEndpoint::TokenEndpoint(Ports ports, Credentials credentials, const OAuthSe
       names_resource_(settings.names_resource),
       authorization_params_(settings.authorization_params) {}
 
-Handle TokenEndpoint::request_tokens(link::QueryPairs form, Done done) const {
+Handle TokenEndpoint::request_tokens(link::QueryPairs form, const Done& done) const {
   form = with_resource(std::move(form));
   return post(credentials_.token_endpoint, form,
-              [self = *this, form, done = std::move(done)](const Result<Fetched>& answer,
-                                                           const std::string& authentication) {
-                done(self.read(answer, form, authentication));
-              });
+              [self = *this, form, done](const auto& answer) { done(self.read(answer, form)); });
 }
 
 Handle TokenEndpoint::request_own_tokens(Done done) const {
@@ -133,20 +128,31 @@ Handle TokenEndpoint::refresh(Done done) const {
   return Handle::owning(std::make_unique<Refresh>(*this, std::move(done)));
 }
 
-Handle TokenEndpoint::revoke(const std::string& token, const char* kind,
-                             Callback<void(Result<>)> done) const {
-  return post(
-      credentials_.revocation_endpoint, {{"token", token}, {"token_type_hint", kind}},
-      [secrets = std::vector{token, secret_}, done = std::move(done)](const Result<Fetched>& answer,
-                                                                      const std::string&) {
-        if (!answer) return done(answer.error());
-        // A provider need not be able to revoke access tokens.
-        const std::string code = answer->error_code();
-        if ((answer->succeeded() && code.empty()) || code == "unsupported_token_type") {
-          return done({});
-        }
-        done(Error{Reason::unavailable, concat("it answered ", answer->complaint(secrets))});
-      });
+// The refresh token goes first: it is worth more, and often takes the other with it.
+void TokenEndpoint::revoke(Handle& step, const Callback<void(Result<>)>& done) const {
+  TokenEndpoint rest = *this;
+  Tokens& tokens = rest.credentials_.tokens;
+  const char* const kind = tokens.refresh.empty() ? "access_token" : "refresh_token";
+  const std::string token =
+      std::exchange(tokens.refresh.empty() ? tokens.access : tokens.refresh, {});
+  if (token.empty() || credentials_.revocation_endpoint.empty()) return done({});
+
+  const auto answered = [=, &step](const Result<Fetched>& answer) {
+    if (!answer) return done(answer.error());
+    // A provider need not be able to revoke access tokens.
+    const std::string code = answer->error_code();
+    if ((answer->succeeded() && code.empty()) || code == "unsupported_token_type") {
+      return rest.revoke(step, done);
+    }
+    done(unavailable("it answered ", answer->complaint(std::vector{token, rest.secret_})));
+  };
+  step = post(credentials_.revocation_endpoint, {{"token", token}, {"token_type_hint", kind}},
+              answered);
+}
+
+Result<> TokenEndpoint::bind_secret() const {
+  if (credentials_.client.is_registered()) return {};
+  return bind_secret_issuer(ports_, credentials_.client, secret_);
 }
 
 Handle TokenEndpoint::post(const std::string& url, const link::QueryPairs& form,
@@ -158,12 +164,12 @@ Handle TokenEndpoint::post(const std::string& url, const link::QueryPairs& form,
 
   *request =
       post_as(usual, url, form, [=, self = *this, &step = *request](const Result<Fetched>& first) {
-        if (self.secret_.empty() || !may_be_about_authentication(first)) return done(first, usual);
+        if (self.secret_.empty() || !may_be_about_authentication(first)) return done(first);
         step = self.post_as(other, url, form, [=](const Result<Fetched>& second) {
           // The first try may have spent a code, so a refusal of the grant now tells nothing.
           const bool is_better = second && !may_be_about_authentication(second) &&
                                  kind_of_refusal(*second) != TokenRefusal::Kind::grant;
-          is_better ? done(second, other) : done(first, usual);
+          done(is_better ? second : first);
         });
       });
   return Handle::owning(std::move(request));
@@ -192,12 +198,10 @@ std::vector<std::string> TokenEndpoint::secrets_in(const link::QueryPairs& form)
 }
 
 Handle TokenEndpoint::post_as(const std::string& authentication, const std::string& url,
-                              link::QueryPairs form, Callback<void(Result<Fetched>)> done) const {
+                              link::QueryPairs form, const Answered& done) const {
   const Client& client = credentials_.client;
-  if (!client.is_registered() && authentication != "none") {
-    if (const auto bound = SecretIssuer(ports_, client.id, secret_).bind(client.issuer); !bound) {
-      return ports_.clock.after({}, [bound, done = std::move(done)] { done(bound.error()); });
-    }
+  if (const Result<> bound = authentication == "none" ? Result<>() : bind_secret(); !bound) {
+    return ports_.clock.after({}, [bound, done] { done(bound.error()); });
   }
 
   Headers headers{{"Content-Type", "application/x-www-form-urlencoded"}};
@@ -214,15 +218,16 @@ Handle TokenEndpoint::post_as(const std::string& authentication, const std::stri
                 .headers = std::move(headers),
                 .body = link::encode_query(form),
                 .has_credentials = true},
-               std::move(done));
+               [authentication, done](Result<Fetched> answer) {
+                 if (answer) answer->authentication = authentication;
+                 done(answer);
+               });
 }
 
-TokenOutcome TokenEndpoint::read(const Result<Fetched>& answer, const link::QueryPairs& form,
-                                 const std::string& authentication) const {
-  if (!answer) return TokenRefusal{.kind = TokenRefusal::Kind::passing, .error = answer.error()};
-  TokenOutcome outcome = read_token_answer(*answer, secrets_in(form), ports_.clock.wall_time());
-  if (auto* issued = std::get_if<IssuedTokens>(&outcome)) issued->authentication = authentication;
-  return outcome;
+TokenOutcome TokenEndpoint::read(const Result<Fetched>& answer,
+                                 const link::QueryPairs& form) const {
+  if (!answer) return TokenRefusal{TokenRefusal::Kind::passing, answer.error()};
+  return read_token_answer(*answer, secrets_in(form), ports_.clock.wall_time());
 }
 
 }  // namespace interlude::oauth

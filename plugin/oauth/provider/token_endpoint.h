@@ -15,20 +15,22 @@ namespace interlude::oauth {
 class TokenEndpoint {
  public:
   using Done = Callback<void(TokenOutcome)>;
-  /// Also gives the client authentication that was used.
-  using Answered = Callback<void(const Result<Fetched>&, const std::string& authentication)>;
+  using Answered = Callback<void(const Result<Fetched>&)>;
 
   TokenEndpoint(Ports ports, Credentials credentials, const OAuthSettings& settings);
 
   /// `form` holds the grant, and the resource is added to it.
-  Handle request_tokens(link::QueryPairs form, Done done) const;
+  Handle request_tokens(link::QueryPairs form, const Done& done) const;
   /// The client credentials grant.
   Handle request_own_tokens(Done done) const;
   /// Tries with more parameters or fewer, for as long as a refusal may be about those. If the
   /// provider sends no new refresh token, the old one is kept.
   Handle refresh(Done done) const;
-  /// RFC 7009. `kind` is "access_token" or "refresh_token".
-  Handle revoke(const std::string& token, const char* kind, Callback<void(Result<>)> done) const;
+  /// Revokes both tokens (RFC 7009), with each request in `step`. `done` runs at once if there is
+  /// nothing to send.
+  void revoke(Handle& step, const Callback<void(Result<>)>& done) const;
+  /// Ties a configured secret to this client's issuer: see `bind_secret_issuer`.
+  Result<> bind_secret() const;
 
   /// If the provider refuses a secret in a header it gets it in the form, or the other way round:
   /// many take only one, and declare both or the wrong one.
@@ -44,9 +46,8 @@ class TokenEndpoint {
   class Refresh;
 
   Handle post_as(const std::string& authentication, const std::string& url, link::QueryPairs form,
-                 Callback<void(Result<Fetched>)> done) const;
-  TokenOutcome read(const Result<Fetched>& answer, const link::QueryPairs& form,
-                    const std::string& authentication) const;
+                 const Answered& done) const;
+  TokenOutcome read(const Result<Fetched>& answer, const link::QueryPairs& form) const;
 
   Ports ports_;
   Credentials credentials_;

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "oauth/sign_in/scopes.h"
+#include "oauth/scopes.h"
 
 namespace interlude::oauth {
 

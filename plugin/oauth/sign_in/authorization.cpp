@@ -1,8 +1,8 @@
 #include "oauth/sign_in/authorization.h"
 
-#include <algorithm>
-
+#include "core/errors.h"
 #include "core/text/encoding.h"
+#include "core/text/scanning.h"
 #include "core/text/text.h"
 #include "oauth/provider/token_answer.h"
 
@@ -10,10 +10,6 @@ namespace interlude::oauth {
 namespace {
 
 constexpr size_t secret_bytes = 32;
-
-std::string_view before(std::string_view text, char mark) {
-  return text.substr(0, text.find(mark));
-}
 
 /// A repeated parameter counts as empty, since readers differ on which one holds.
 std::optional<std::string> parameter(const link::QueryPairs& query, std::string_view name) {
@@ -26,16 +22,15 @@ std::optional<std::string> parameter(const link::QueryPairs& query, std::string_
 
 Error authorization_failure(const std::string& code, const std::string& description) {
   const SafeText said = describe_oauth_error(code, description);
-  if (refuses_resource(code, description)) {
-    return {Reason::unavailable, concat("its provider answered ", said, "; ", resource_remedy)};
-  }
-  if (code == "access_denied") {
-    return {Reason::declined, concat("access was refused at its provider: ", said)};
-  }
   const char* remedy = "try again";
   if (code == "invalid_scope") remedy = "set `oauth.scopes` to those that it grants";
   if (code == "invalid_client" || code == "unauthorized_client") remedy = "check `oauth.clientId`";
-  return {Reason::unavailable, concat("its provider answered ", said, "; ", remedy)};
+  if (refuses_resource(code, description)) {
+    remedy = resource_remedy;
+  } else if (code == "access_denied") {
+    return {Reason::declined, concat("access was refused at its provider: ", said)};
+  }
+  return unavailable("its provider answered ", said, "; ", remedy);
 }
 
 }  // namespace
@@ -56,16 +51,13 @@ AuthorizationRequest AuthorizationRequest::make(Host& host, std::string redirect
 
 std::string AuthorizationRequest::link(const Provider& provider,
                                        const link::QueryPairs& asked) const {
-  const std::string_view whole = before(provider.authorization_endpoint, '#');
-  const std::string_view endpoint = before(whole, '?');
+  const auto [endpoint, preset] =
+      split_once(split_once(provider.authorization_endpoint, '#').first, '?');
   const link::QueryPairs own{
       {"response_type", "code"}, {"redirect_uri", redirect_uri}, {"state", state}};
   // An endpoint may come with parameters, and a provider must refuse one that is sent twice.
-  const link::QueryPairs preset =
-      link::decode_query(whole.substr(std::min(endpoint.size() + 1, whole.size())));
-
   link::QueryPairs query;
-  for (const link::QueryPairs& part : {own, pkce_challenge(), asked, preset}) {
+  for (const link::QueryPairs& part : {own, pkce_challenge(), asked, link::decode_query(preset)}) {
     for (const auto& pair : part) {
       if (!parameter(query, pair.first)) query.push_back(pair);
     }
@@ -79,14 +71,13 @@ link::QueryPairs AuthorizationRequest::pkce_challenge() const {
 
 bool AuthorizationRequest::is_redirect(const PageRequest& request) const {
   const auto url = link::parse_url(redirect_uri);
-  return request.method == "GET" && url && before(request.target, '?') == url->path;
+  return request.method == "GET" && url && split_once(request.target, '?').first == url->path;
 }
 
 std::optional<Redirect> AuthorizationRequest::read_redirect(const Provider& provider,
                                                             std::string_view address) const {
-  address = before(trim(address), '#');
-  address.remove_prefix(std::min(before(address, '?').size() + 1, address.size()));
-  const link::QueryPairs query = link::decode_query(address);
+  address = split_once(trim(address), '#').first;
+  const link::QueryPairs query = link::decode_query(split_once(address, '?').second);
 
   // Digests are compared, so that the time it takes tells nothing of the state.
   if (sha256(parameter(query, "state").value_or("")) != sha256(state)) return std::nullopt;
@@ -98,11 +89,10 @@ std::optional<Redirect> AuthorizationRequest::read_redirect(const Provider& prov
   // RFC 9207: nothing else in a redirect is believed, not even an error, until this holds.
   const auto issuer = parameter(query, "iss");
   if (issuer ? !provider.answers_to(*issuer) : provider.sends_issuer) {
-    return Redirect{Error{
-        Reason::unavailable,
-        concat("the redirect names ", issuer ? quoted_name(safe_log_line(*issuer)) : "no issuer",
-               " where ", quoted_name(safe_log_line(provider.issuer)),
-               " was due, so it may come from another provider; tell the server's operator")}};
+    return Redirect{unavailable(
+        "the redirect names ", issuer ? quoted_name(safe_log_line(*issuer)) : "no issuer",
+        " where ", quoted_name(safe_log_line(provider.issuer)),
+        " was due, so it may come from another provider; tell the server's operator")};
   }
   if (!error) return Redirect{std::move(code)};
   return Redirect{authorization_failure(*error, parameter(query, "error_description").value_or("")),

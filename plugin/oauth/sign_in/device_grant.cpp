@@ -1,5 +1,6 @@
 #include "oauth/sign_in/device_grant.h"
 
+#include "core/errors.h"
 #include "core/text/text.h"
 
 namespace interlude::oauth {
@@ -29,54 +30,47 @@ DeviceGrant::DeviceGrant(Clock& clock, TokenEndpoint endpoint, std::string url,
 }
 
 void DeviceGrant::request_code() {
-  step_ = endpoint_.post(
-      url_, form_, [this](const Result<Fetched>& answer, const std::string&) { on_code(answer); });
+  step_ = endpoint_.post(url_, form_, [this](const Result<Fetched>& answer) { on_code(answer); });
 }
 
 void DeviceGrant::on_code(const Result<Fetched>& answer) {
-  if (!answer) return events_.invited(answer.error());
+  if (!answer) return events_.instructed(answer.error());
   // Keycloak holds a client to PKCE in this grant too.
   if (answer->mentions("code_challenge") && !std::exchange(uses_pkce_, true)) {
     for (auto& pair : secrets_.pkce_challenge()) form_.push_back(std::move(pair));
     return request_code();
   }
 
-  const auto text = [&](std::string_view key) {
-    return json::string_at(answer->body, key).value_or("");
-  };
-  Invitation invitation{.user_code = safe_text(text("user_code"), longest_user_code)};
+  Instructions instructions{.user_code =
+                                safe_text(text_at(answer->body, "user_code"), longest_user_code)};
   // The last is Google's spelling.
   for (const char* key : {"verification_uri_complete", "verification_uri", "verification_url"}) {
-    if (invitation.link.empty()) invitation.link = text(key);
+    if (instructions.link.empty()) instructions.link = text_at(answer->body, key);
   }
-  device_code_ = text("device_code");
-  if (!answer->succeeded() || device_code_.empty() || invitation.user_code.empty() ||
-      invitation.link.empty()) {
+  device_code_ = text_at(answer->body, "device_code");
+  if (!answer->succeeded() || device_code_.empty() || instructions.user_code.empty() ||
+      instructions.link.empty()) {
     const SafeText said = answer->complaint(endpoint_.secrets_in(form_));
-    return events_.invited(
-        Error{Reason::unavailable,
-              concat("its provider gave no device code: ", said, "; ",
-                     refuses_resource(answer->error_code(), said)
-                         ? resource_remedy
-                         : "allow the device grant for this client, or change `oauth.grantType`")});
+    return events_.instructed(
+        unavailable("its provider gave no device code: ", said, "; ",
+                    refuses_resource(answer->error_code(), said)
+                        ? resource_remedy
+                        : "allow the device grant for this client, or change `oauth.grantType`"));
   }
 
   interval_ = seconds_at(answer->body, "interval").value_or(usual_interval);
   expires_ =
       clock_.wall_time() + seconds_at(answer->body, "expires_in").value_or(usual_code_lifetime);
-  wait();
-  events_.invited(std::move(invitation));
+  poll_later();
+  events_.instructed(std::move(instructions));
 }
 
-void DeviceGrant::wait() {
-  step_ = clock_.after(interval_, [this] { poll(); });
-}
-
-void DeviceGrant::poll() {
-  link::QueryPairs form{{"grant_type", device_grant_type}, {"device_code", device_code_}};
-  if (uses_pkce_) form.emplace_back("code_verifier", secrets_.verifier);
-  step_ = endpoint_.request_tokens(std::move(form),
-                                   [this](TokenOutcome outcome) { on_polled(std::move(outcome)); });
+void DeviceGrant::poll_later() {
+  step_ = clock_.after(interval_, [this] {
+    link::QueryPairs form{{"grant_type", device_grant_type}, {"device_code", device_code_}};
+    if (uses_pkce_) form.emplace_back("code_verifier", secrets_.verifier);
+    step_ = endpoint_.request_tokens(form, [this](auto outcome) { on_polled(std::move(outcome)); });
+  });
 }
 
 void DeviceGrant::on_polled(TokenOutcome outcome) {
@@ -95,7 +89,7 @@ void DeviceGrant::on_polled(TokenOutcome outcome) {
   if (refusal->code != "authorization_pending" && interval_ < longest_interval) {
     interval_ += usual_interval;
   }
-  wait();
+  poll_later();
 }
 
 }  // namespace interlude::oauth

@@ -9,14 +9,14 @@ namespace interlude::oauth {
 /// and polls for the tokens. Destroying it stops that.
 class DeviceGrant {
  public:
-  struct Invitation {
+  struct Instructions {
     std::string link;
     SafeText user_code;
   };
   /// Either may destroy this. Errors are clauses.
   struct Events {
     /// Once. After a failure nothing follows.
-    Callback<void(Result<Invitation>)> invited;
+    Callback<void(Result<Instructions>)> instructed;
     Callback<void(TokenOutcome)> done;
   };
 
@@ -27,8 +27,7 @@ class DeviceGrant {
  private:
   void request_code();
   void on_code(const Result<Fetched>& answer);
-  void wait();
-  void poll();
+  void poll_later();
   void on_polled(TokenOutcome outcome);
 
   Clock& clock_;

@@ -1,5 +1,7 @@
 #include "oauth/sign_in/plan.h"
 
+#include "core/errors.h"
+
 namespace interlude::oauth {
 namespace {
 
@@ -15,9 +17,9 @@ Result<Grant> as_application(const OAuthSettings& settings) {
   if (!settings.client_id.empty() && !settings.client_secret.empty()) {
     return Grant::client_credentials;
   }
-  return Error{Reason::unavailable,
-               "the client credentials grant needs `oauth.clientId` and `oauth.clientSecret`; set "
-               "both"};
+  return unavailable(
+      "the client credentials grant needs `oauth.clientId` and `oauth.clientSecret`; set "
+      "both");
 }
 
 }  // namespace
@@ -27,8 +29,7 @@ Result<Grant> choose_grant(const OAuthSettings& settings, const Provider& provid
   if (settings.grant == Grant::client_credentials) return as_application(settings);
   if (settings.grant == Grant::device_code) {
     if (!provider.device_endpoint.empty()) return Grant::device_code;
-    return Error{Reason::unavailable,
-                 "its provider does not offer the device grant; remove `oauth.grantType`"};
+    return unavailable("its provider does not offer the device grant; remove `oauth.grantType`");
   }
   if (settings.grant == Grant::automatic) {
     if (provider.offers_device_grant() && (is_browser_elsewhere || !provider.offers_code_grant())) {

@@ -18,7 +18,7 @@ struct SignInPlan {
   Grant grant = Grant::authorization_code;
   /// Those that the server or the entry wants: see `with_offline_access`.
   Scopes scopes;
-  OfflineAccess offline_access = OfflineAccess::untroubled;
+  OfflineAccess offline_access = OfflineAccess::usual;
   /// The user is signed in, and is asked for more access.
   bool is_step_up = false;
   std::set<SafeText> callers;

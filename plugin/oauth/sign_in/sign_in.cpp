@@ -1,9 +1,9 @@
 #include "oauth/sign_in/sign_in.h"
 
+#include "core/errors.h"
 #include "core/text/encoding.h"
 #include "core/text/text.h"
 #include "oauth/sign_in/registration.h"
-#include "oauth/storage/secret_issuer.h"
 
 namespace interlude::oauth {
 
@@ -49,8 +49,7 @@ Result<> SignIn::find_client() {
                           .redirect_uri = settings.redirect_uri,
                           .device_grant = plan_.grant == Grant::device_code};
   // Many providers match the redirect URI exactly, so a registration is only good with its port.
-  for (const Client* client :
-       {&std::as_const(registered_), &context_.credential_cache.held().client}) {
+  for (const Client* client : {&std::as_const(registered_), &context_.held().client}) {
     reuses_registration_ =
         can_reuse(*client, provider, needs, context_.ports.clock.wall_time()) &&
         (settings.redirect_port == 0 || settings.redirect_port == client->registered_port) &&
@@ -77,14 +76,13 @@ Result<> SignIn::find_client() {
 
 Result<> SignIn::use_configured_client(Client client) {
   const OAuthSettings& settings = context_.settings();
-  const std::string& stored_issuer = context_.credential_cache.held().client.issuer;
-  const SecretIssuer secret(context_.ports, client.id, settings.client_secret);
-  if (const auto same = secret.check(client.issuer); !same) return context_.failure(same.error());
+  const std::string& stored_issuer = context_.held().client.issuer;
+  const Result<> same = check_secret_issuer(context_.ports, client, settings.client_secret);
+  if (!same) return context_.failure(same.error());
   if (!settings.client_id.empty() && !stored_issuer.empty() && stored_issuer != client.issuer) {
-    return context_.failure(
-        {Reason::unavailable,
-         "it now names another provider than the one that `oauth.clientId` was used with; if "
-         "you expect that, sign out and then sign in again"});
+    return context_.failure(unavailable(
+        "it now names another provider than the one that `oauth.clientId` was used with; if "
+        "you expect that, sign out and then sign in again"));
   }
   if (plan_.grant == Grant::authorization_code) {
     if (auto listening = listen(settings.redirect_port); !listening) return listening;
@@ -97,18 +95,12 @@ Result<> SignIn::use_configured_client(Client client) {
 
 /// Both are checked again when they are used. This spares the user a tab that leads nowhere.
 Result<> SignIn::check_endpoints() const {
-  std::vector<std::string> endpoints{plan_.provider.token_endpoint};
-  if (plan_.grant == Grant::authorization_code) {
-    endpoints.push_back(plan_.provider.authorization_endpoint);
+  link::Judgement judged = context_.judge(plan_.provider.token_endpoint);
+  if (judged.verdict != link::Verdict::block && plan_.grant == Grant::authorization_code) {
+    judged = context_.judge(plan_.provider.authorization_endpoint);
   }
-  for (const std::string& endpoint : endpoints) {
-    const link::Judgement judgement =
-        link::judge(endpoint, context_.preferences().links, context_.ports.host);
-    if (judgement.verdict == link::Verdict::block) {
-      return judgement.refusal(context_.options.server);
-    }
-  }
-  return {};
+  return judged.verdict == link::Verdict::block ? judged.refusal(context_.options.server)
+                                                : Result<>();
 }
 
 Result<> SignIn::listen(uint16_t port) {
@@ -118,8 +110,8 @@ Result<> SignIn::listen(uint16_t port) {
     const char* remedy = port == 0 ? ""
                                    : "; finish any sign-in that another window has begun, or "
                                      "change `oauth.redirectPort` or `oauth.redirectUri`";
-    return context_.failure({Reason::unavailable, concat("the redirect cannot be listened for (",
-                                                         site.error().message, ')', remedy)});
+    return context_.failure(
+        unavailable("the redirect cannot be listened for (", site.error().message, ')', remedy));
   }
   listener_ = std::move(site->listening);
   port_ = site->port;
@@ -130,29 +122,27 @@ Result<> SignIn::listen(uint16_t port) {
 
 void SignIn::start_grant() {
   credentials_.scopes = with_offline_access(context_.settings(), plan_, credentials_.client);
-  if (plan_.grant == Grant::authorization_code) return start_code_grant();
+  if (plan_.grant == Grant::authorization_code) {
+    request_.redirect_uri = redirect_uri(credentials_.client.redirect_uri, port_);
+    const auto asked = authorization_parameters(context_.settings(), plan_, credentials_);
+    return ask(request_.link(plan_.provider, asked), "");
+  }
   if (plan_.grant == Grant::device_code) return start_device_grant();
 
   is_past_prompt_ = true;
-  step_ = token_endpoint().request_own_tokens(
-      [this](TokenOutcome outcome) { on_tokens(std::move(outcome)); });
-}
-
-void SignIn::start_code_grant() {
-  request_.redirect_uri = redirect_uri(credentials_.client.redirect_uri, port_);
-  ask(request_.link(plan_.provider,
-                    authorization_parameters(context_.settings(), plan_, credentials_)),
-      "");
+  step_ = context_.token_endpoint(credentials_).request_own_tokens([this](TokenOutcome outcome) {
+    on_tokens(std::move(outcome));
+  });
 }
 
 void SignIn::start_device_grant() {
   listener_.reset();
-  const auto invited = [this](const Result<DeviceGrant::Invitation>& invitation) {
-    if (invitation) return ask(invitation->link, invitation->user_code);
+  const auto instructed = [this](const Result<DeviceGrant::Instructions>& instructions) {
+    if (instructions) return ask(instructions->link, instructions->user_code);
     // A provider that offers the grant may still keep it from this client.
     if (context_.settings().grant == Grant::device_code || !plan_.provider.offers_code_grant() ||
         !check_code_grant(plan_.provider)) {
-      return done_(context_.failure(invitation.error()));
+      return done_(context_.failure(instructions.error()));
     }
     plan_.grant = Grant::authorization_code;
     step_ = context_.ports.clock.after({}, [this] { begin(); });
@@ -162,9 +152,10 @@ void SignIn::start_device_grant() {
     on_tokens(std::move(outcome));
   };
 
-  device_grant_.emplace(context_.ports.clock, token_endpoint(), plan_.provider.device_endpoint,
+  device_grant_.emplace(context_.ports.clock, context_.token_endpoint(credentials_),
+                        plan_.provider.device_endpoint,
                         AuthorizationRequest::make(context_.ports.host, ""),
-                        DeviceGrant::Events{.invited = invited, .done = done});
+                        DeviceGrant::Events{.instructed = instructed, .done = done});
 }
 
 void SignIn::ask(const std::string& link, const SafeText& user_code) {
@@ -173,29 +164,27 @@ void SignIn::ask(const std::string& link, const SafeText& user_code) {
           [this](const interaction::Interaction& interaction) {
             if (interaction::has_ended(interaction.state)) on_prompt_ended(interaction);
           },
-      .retry = [this] { context_.credential_cache.reload([](const Result<>&) {}).reset(); }};
+      .retry = [this] { context_.cache.reload([](const Result<>&) {}).reset(); }};
   if (listener_) {
     asker.pasted = [this](std::string_view address) -> Result<> {
       if (take_redirect(address)) return {};
-      return Error{
-          Reason::invalid,
+      return invalid(
           "That is not the address at which this sign-in ended. Copy all of the browser's "
-          "address bar, which starts with 127.0.0.1 or localhost, once you have signed in."};
+          "address bar, which starts with 127.0.0.1 or localhost, once you have signed in.");
     };
   }
 
-  const Account::Preferences preferences = context_.preferences();
-  auto open_question = context_.interactions.ask(
-      {.server = context_.options.server,
-       .message = prompt_message(),
-       .subject = interaction::LinkSubject{.link = link::judge(link, preferences.links,
-                                                               context_.ports.host),
-                                           .opener = preferences.opener,
-                                           .is_sign_in = true,
-                                           .is_step_up = plan_.is_step_up,
-                                           .device_code = user_code},
-       .wait_time = preferences.wait_time},
-      std::move(asker));
+  const Preferences preferences = context_.preferences();
+  auto open_question =
+      context_.interactions.ask({.server = context_.options.server,
+                                 .message = prompt_message(),
+                                 .subject = interaction::LinkSubject{.link = context_.judge(link),
+                                                                     .opener = preferences.opener,
+                                                                     .is_sign_in = true,
+                                                                     .is_step_up = plan_.is_step_up,
+                                                                     .device_code = user_code},
+                                 .wait_time = preferences.wait_time},
+                                std::move(asker));
   if (!open_question) return done_(open_question.error());
 
   open_question_ = std::move(*open_question);
@@ -205,8 +194,7 @@ void SignIn::ask(const std::string& link, const SafeText& user_code) {
 SafeText SignIn::prompt_message() const {
   std::string message = plan_.is_step_up ? "The server needs more access than you have given it."
                                          : "The server needs you to sign in.";
-  if (context_.credential_cache.was_damaged())
-    message += " The stored sign-in was damaged, and is set aside.";
+  if (context_.cache.was_damaged()) message += " The stored sign-in was damaged, and is set aside.";
   if (plan_.grant == Grant::authorization_code && plan_.provider.pkce_methods.empty()) {
     message += " Its provider does not declare PKCE; Interlude sends S256 anyway.";
   }
@@ -244,10 +232,9 @@ PageResponse SignIn::respond(const PageRequest& request) {
   if (!redirect->code) {
     return plain_page(400, "Not signed in", context_.failure(redirect->code.error()).message);
   }
-  return plain_page(
-      200, "You can close this tab",
-      concat("Interlude is finishing the sign-in to ", quoted_name(context_.options.server),
-             ". Go back to your editor or terminal."));
+  return plain_page(200, "You can close this tab",
+                    concat("Interlude is finishing the sign-in to ", context_.shown_name(),
+                           ". Go back to your editor or terminal."));
 }
 
 std::optional<Redirect> SignIn::take_redirect(std::string_view address) {
@@ -260,12 +247,12 @@ std::optional<Redirect> SignIn::take_redirect(std::string_view address) {
 void SignIn::redeem(const Redirect& redirect) {
   close_prompt(static_cast<bool>(redirect.code));
   if (redirect.code) {
-    step_ = token_endpoint().request_tokens(
-        {{"grant_type", "authorization_code"},
-         {"code", *redirect.code},
-         {"code_verifier", request_.verifier},
-         {"redirect_uri", request_.redirect_uri}},
-        [this](TokenOutcome outcome) { on_tokens(std::move(outcome)); });
+    step_ = context_.token_endpoint(credentials_)
+                .request_tokens({{"grant_type", "authorization_code"},
+                                 {"code", *redirect.code},
+                                 {"code_verifier", request_.verifier},
+                                 {"redirect_uri", request_.redirect_uri}},
+                                [this](TokenOutcome outcome) { on_tokens(std::move(outcome)); });
   } else if (redirect.error == "invalid_scope" && credentials_.scopes != plan_.scopes) {
     plan_.offline_access = OfflineAccess::refused;
     plan_.remark = "Its provider refused a scope, so this try leaves out offline_access.";
@@ -282,10 +269,18 @@ void SignIn::on_tokens(TokenOutcome outcome) {
   credentials_.tokens = std::move(issued->tokens);
   credentials_.client.authentication = std::move(issued->authentication);
   credentials_.granted_scopes = issued->scopes.empty() ? credentials_.scopes : issued->scopes;
-  const bool was_let_down = credentials_.tokens.refresh.empty() &&
-                            asks_for_offline_access(plan_.provider, credentials_.scopes);
-  credentials_.offline_access = was_let_down ? OfflineAccess::needs_consent : plan_.offline_access;
-  store_tokens();
+  const bool got_no_refresh_token = credentials_.tokens.refresh.empty() &&
+                                    asks_for_offline_access(plan_.provider, credentials_.scopes);
+  credentials_.offline_access =
+      got_no_refresh_token ? OfflineAccess::needs_consent : plan_.offline_access;
+  registered_ = {};
+  const auto replace = [&host = context_.ports.host,
+                        next = credentials_](const auto& held) mutable {
+    next.sign_in_id = held == Credentials{} ? hex(host.random_bytes(8)) : held.sign_in_id;
+    return next;
+  };
+  // Tokens that could not be saved are held in memory.
+  step_ = context_.cache.update(replace, [this](const Result<>&) { done_({}); });
 }
 
 void SignIn::on_refusal(const TokenRefusal& refusal) {
@@ -303,35 +298,13 @@ void SignIn::record_failure(bool doubts_client, Callback<void()> then) {
   const bool doubts_consent = plan_.offline_access == OfflineAccess::needs_consent;
   if (!doubts_client && !doubts_consent) return then();
   if (doubts_client) registered_ = {};
-  step_ = context_.credential_cache.change(
-      [=, &credential_cache = context_.credential_cache, client = credentials_.client](
-          const Result<>&, const CredentialCache::Commit& commit) {
-        Credentials next = credential_cache.held();
-        if (doubts_client && next.client == client) next.client.is_doubted = true;
-        if (doubts_consent) next.offline_access = OfflineAccess::untroubled;
-        commit(next == credential_cache.held() ? std::nullopt : std::optional(next));
-        return Handle();
-      },
-      [then = std::move(then)](const Result<>&) { then(); });
-}
-
-void SignIn::store_tokens() {
-  registered_ = {};
-  step_ = context_.credential_cache.change(
-      [&credential_cache = context_.credential_cache, &host = context_.ports.host,
-       credentials = credentials_](const Result<>&, const CredentialCache::Commit& commit) mutable {
-        credentials.sign_in_id = credential_cache.held() == Credentials{}
-                                     ? hex(host.random_bytes(8))
-                                     : credential_cache.held().sign_in_id;
-        commit(credentials);
-        return Handle();
-      },
-      // Tokens that could not be saved are held in memory.
-      [this](const Result<>&) { done_({}); });
-}
-
-TokenEndpoint SignIn::token_endpoint() const {
-  return {context_.ports, credentials_, context_.settings()};
+  const auto doubt = [=, client = credentials_.client](const Credentials& held) {
+    Credentials next = held;
+    if (doubts_client && next.client == client) next.client.is_doubted = true;
+    if (doubts_consent) next.offline_access = OfflineAccess::usual;
+    return next == held ? std::nullopt : std::optional(next);
+  };
+  step_ = context_.cache.update(doubt, [then = std::move(then)](const Result<>&) { then(); });
 }
 
 }  // namespace interlude::oauth

@@ -31,7 +31,6 @@ class SignIn {
   Result<> listen(uint16_t port);
 
   void start_grant();
-  void start_code_grant();
   void start_device_grant();
   void ask(const std::string& link, const SafeText& user_code);
   SafeText prompt_message() const;
@@ -44,8 +43,6 @@ class SignIn {
   void on_tokens(TokenOutcome outcome);
   void on_refusal(const TokenRefusal& refusal);
   void record_failure(bool doubts_client, Callback<void()> then);
-  void store_tokens();
-  TokenEndpoint token_endpoint() const;
 
   Context& context_;
   Client& registered_;

@@ -110,12 +110,9 @@ void SignInLease::grant() {
 
 /// False if the record has changed what this lease is doing, or has destroyed it.
 bool SignInLease::follow_record() {
-  if (Record record = read(); record != record_) {
-    record_ = std::move(record);
-    ticks_unchanged_ = 0;
-  } else {
-    return true;
-  }
+  const Record before = std::exchange(record_, read());
+  if (record_ == before) return true;
+  ticks_unchanged_ = 0;
 
   if (record_.declined_scopes == scopes_ && !insists_) {
     events_.declined();

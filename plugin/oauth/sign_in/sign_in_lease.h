@@ -3,7 +3,6 @@
 #include <optional>
 #include <string>
 
-#include "core/path.h"
 #include "core/ports.h"
 
 namespace interlude::oauth {

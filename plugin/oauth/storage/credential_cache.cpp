@@ -2,36 +2,38 @@
 
 #include <algorithm>
 
+#include "core/errors.h"
+#include "core/text/encoding.h"
+#include "core/text/text.h"
+
 namespace interlude::oauth {
 namespace {
 
 /// Longer than a refresh, or a keyring's prompt, can take in the window that has the lock.
-constexpr Duration lock_patience = std::chrono::seconds(100);
+constexpr Duration lock_timeout = std::chrono::seconds(100);
+/// The empty file that is made before a refresh. If the new tokens cannot be saved it is renamed to
+/// say that the old one is spent, which takes no disk space.
+constexpr std::string_view refresh_mark = ".refresh";
 
 }  // namespace
 
-CredentialCache::CredentialCache(Ports ports, const Account::Options& options,
+CredentialCache::CredentialCache(Ports ports, const AccountOptions& options,
                                  Callback<void()> changed)
     : ports_(ports),
-      store_(ports, options),
-      changed_(std::move(changed)),
-      loaded_(!store_.exists()),
-      save_delays_(std::chrono::seconds(2), std::chrono::minutes(5)) {}
+      stem_(path_stem_of(options, ports.host)),
+      file_(ports, file_of_sign_in(stem_.with_ending(".json"), options.server)),
+      changed_(std::move(changed)) {}
 
-Handle CredentialCache::reload(Done done) {
-  return enqueue({}, std::move(done));
-}
-
-Handle CredentialCache::change(Edit edit, Done done) {
-  return enqueue(std::move(edit), std::move(done));
+Handle CredentialCache::update(Callback<std::optional<Credentials>(Credentials)> next, Done done) {
+  const auto edit = [this, next = std::move(next)](const Result<>&, const Commit& commit) {
+    commit(next(held_));
+    return Handle();
+  };
+  return change(edit, std::move(done));
 }
 
 Handle CredentialCache::flush(Done done) {
-  const Edit unchanged = [](const Result<>&, const Commit& commit) {
-    commit(std::nullopt);
-    return Handle();
-  };
-  return change(unchanged, std::move(done));
+  return update([](const Credentials&) { return std::nullopt; }, std::move(done));
 }
 
 bool CredentialCache::is_unsettled() const {
@@ -41,13 +43,18 @@ bool CredentialCache::is_unsettled() const {
 Result<> CredentialCache::claim_refresh_token() {
   // No other window knows a token that is in memory only.
   if (held_.tokens.refresh != stored_.tokens.refresh) return {};
-  Result<> claimed = *locked_ ? store_.begin_refresh(held_.tokens.refresh) : *locked_;
+  if (!*locked_) return *locked_;
+  if (is_marked_spent(held_.tokens.refresh)) {
+    return unavailable("another Interlude has renewed it, and could not save the new tokens in ",
+                       safe_text(stem_.parent()));
+  }
+  Result<> claimed = ports_.files.write(stem_.with_ending(refresh_mark), "");
   if (claimed) claimed_token_ = held_.tokens.refresh;
   return claimed;
 }
 
-Handle CredentialCache::enqueue(Edit edit, Done done) {
-  if (!watch_) watch_ = store_.watch([this] { on_store_changed(); });
+Handle CredentialCache::change(Edit edit, Done done) {
+  if (!watch_) watch_ = ports_.files.watch(file_.path(), [this] { on_store_changed(); });
 
   // Reloads share a job that has not begun, or the first load, which the watch follows up.
   const bool shares =
@@ -70,11 +77,11 @@ void CredentialCache::start_job() {
   if (!jobs_.front().edit || locked_) return read_store();
 
   // Where no lock can be made nothing can be saved either, and this window goes on alone.
-  lock_ = store_.lock([this](const Result<>& locked) {
+  lock_ = ports_.files.lock(stem_.with_ending(".lock"), [this](const Result<>& locked) {
     locked_ = locked;
     read_store();
   });
-  step_ = ports_.clock.after(lock_patience, [this] {
+  step_ = ports_.clock.after(lock_timeout, [this] {
     lock_.reset();
     run_edit(Error{Reason::timeout,
                    "another Interlude has been holding its sign-in for too long; resume or end "
@@ -83,15 +90,16 @@ void CredentialCache::start_job() {
 }
 
 void CredentialCache::read_store() {
-  step_ = store_.load([this](const Result<Credentials>& loaded) {
+  step_ = file_.load([this](const Result<json::OwnedText>& secret) {
     loaded_ = true;
-    if (loaded && *loaded != stored_) adopt(*loaded);
-    const Result<> current = loaded ? Result<>() : loaded.error();
+    if (secret) adopt(decode_credentials(*secret).value_or(Credentials{}));
+    const Result<> current = secret ? Result<>() : secret.error();
     jobs_.front().edit ? run_edit(current) : finish_job(current);
   });
 }
 
 void CredentialCache::adopt(const Credentials& loaded) {
+  if (loaded == stored_) return;
   // A window that lost the tokens whose successors we could not save knows less than we do. One
   // that signed out leaves nothing at all.
   const bool knows_less =
@@ -116,7 +124,8 @@ void CredentialCache::run_edit(const Result<>& current) {
 }
 
 void CredentialCache::save() {
-  step_ = store_.save(held_, [this](const Result<>& saved) {
+  const json::OwnedText secret = held_ == Credentials{} ? "" : encode_credentials(held_);
+  step_ = file_.save(secret, [this](const Result<>& saved) {
     if (saved) {
       stored_ = held_;
       saved_ = {};
@@ -140,12 +149,27 @@ void CredentialCache::unlock() {
     const std::string& token = stored_.tokens.refresh;
     const bool is_spent =
         !token.empty() && token == claimed_token_ && token != held_.tokens.refresh;
+    const Path mark = stem_.with_ending(refresh_mark);
     // With no mark, only the lock keeps other windows from that token. It goes after the next save.
-    if (is_spent && !store_.mark_spent(token)) return;
-    store_.clear_marks(token);
+    if (is_spent && !is_marked_spent(token) && !ports_.files.rename(mark, spent_mark(token)))
+      return;
+    for (const std::string& name : ports_.files.list(stem_.parent())) {
+      const Path path = stem_.parent() / name;
+      if (path.starts_with(mark.str()) && path != spent_mark(token))
+        (void)ports_.files.remove(path);
+    }
   }
   locked_.reset();
   lock_.reset();
+}
+
+Path CredentialCache::spent_mark(const std::string& token) const {
+  return stem_.with_ending(concat(refresh_mark, "-spent-", hex(sha256(token)).substr(0, 16)));
+}
+
+bool CredentialCache::is_marked_spent(const std::string& token) const {
+  const auto mark = ports_.files.read(spent_mark(token));
+  return !mark || *mark;
 }
 
 void CredentialCache::finish_job(const Result<>& result) {

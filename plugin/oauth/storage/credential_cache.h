@@ -22,7 +22,7 @@ class CredentialCache {
   using Edit = Callback<Handle(const Result<>& current, Commit commit)>;
 
   /// `changed` tells that `held()` has changed; it must not destroy the credential cache.
-  CredentialCache(Ports ports, const Account::Options& options, Callback<void()> changed);
+  CredentialCache(Ports ports, const AccountOptions& options, Callback<void()> changed);
 
   /// False until the store has been tried.
   bool is_loaded() const { return loaded_; }
@@ -31,13 +31,16 @@ class CredentialCache {
   const Result<>& saved() const { return saved_; }
   /// Whether the user has signed out in another window, since this was last asked.
   bool take_emptied() { return std::exchange(was_emptied_, false); }
-  bool was_damaged() const { return store_.was_damaged(); }
-  Path lease_path() const { return store_.lease_path(); }
+  bool was_damaged() const { return file_.was_damaged(); }
+  /// Where SignInLease keeps its record.
+  Path lease_path() const { return stem_.with_ending(".asking"); }
 
   /// From the first job on, the credential cache also follows the store by itself.
-  Handle reload(Done done);
+  Handle reload(Done done) { return change({}, std::move(done)); }
   /// Locks the store, reloads, edits and saves. `done` tells whether the result is in the store.
   Handle change(Edit edit, Done done);
+  /// A change that needs no waiting: `next` gets `held()`, and gives what to commit.
+  Handle update(Callback<std::optional<Credentials>(Credentials)> next, Done done);
   /// A change that only saves what is owed, once the jobs before it have ended.
   Handle flush(Done done);
   /// A change is under way, or has yet to be saved.
@@ -53,7 +56,6 @@ class CredentialCache {
     Listeners<Result<>> waiters;
   };
 
-  Handle enqueue(Edit edit, Done done);
   void on_store_changed();
   void start_job();
   void read_store();
@@ -62,13 +64,16 @@ class CredentialCache {
   void save();
   void hold(Credentials credentials);
   void unlock();
+  Path spent_mark(const std::string& token) const;
+  bool is_marked_spent(const std::string& token) const;
   void finish_job(const Result<>& result);
   void save_later(const Error& why);
 
   Ports ports_;
-  Store store_;
+  Path stem_;
+  secrets::SecretFile file_;
   Callback<void()> changed_;
-  bool loaded_;
+  bool loaded_ = !file_.exists();
   bool was_emptied_ = false;
   Credentials held_;
   /// What we last read or wrote. It differs from `held_` while a save is owed.
@@ -80,7 +85,7 @@ class CredentialCache {
   std::optional<Result<>> locked_;
   /// The first is running.
   std::deque<Job> jobs_;
-  Backoff save_delays_;
+  Backoff save_delays_{std::chrono::seconds(2), std::chrono::minutes(5)};
   Handle watch_;
   Handle following_;
   Handle lock_;

@@ -1,13 +1,15 @@
 #include "oauth/storage/credentials.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "core/json/json.h"
 #include "core/limits.h"
+#include "oauth/provider/fetch.h"
 
 namespace interlude::oauth {
 namespace {
+
+constexpr int store_version = 1;
 
 json::Value encode_time(const std::optional<WallTime>& time) {
   if (!time) return nullptr;
@@ -20,9 +22,9 @@ std::optional<WallTime> decode_time(const json::Value& value) {
 }
 
 OfflineAccess decode_offline_access(const json::Value& stored) {
-  if (json::bool_at(stored, "offlineRefused").value_or(false)) return OfflineAccess::refused;
-  return json::bool_at(stored, "offlineNeedsConsent").value_or(false) ? OfflineAccess::needs_consent
-                                                                      : OfflineAccess::untroubled;
+  if (flag_at(stored, "offlineRefused")) return OfflineAccess::refused;
+  if (flag_at(stored, "offlineNeedsConsent")) return OfflineAccess::needs_consent;
+  return OfflineAccess::usual;
 }
 
 }  // namespace
@@ -65,26 +67,25 @@ std::optional<Credentials> decode_credentials(std::string_view text) {
   const json::Value stored = json::parse_or_null(text);
   const double port = json::number_at(stored, "registeredPort").value_or(-1);
   if (json::number_at(stored, "version") != store_version) return std::nullopt;
-  if (port < 0 || port > std::numeric_limits<uint16_t>::max()) return std::nullopt;
+  if (port < 0 || port > UINT16_MAX) return std::nullopt;
 
   bool whole = true;
   const auto required = [&](std::string_view key) {
-    const auto string = json::string_at(stored, key);
-    whole = whole && string;
-    return string.value_or("");
+    whole = whole && json::at(stored, key).is_string();
+    return text_at(stored, key);
   };
   Credentials credentials{
-      .sign_in_id = json::string_at(stored, "signInId").value_or(""),
+      .sign_in_id = text_at(stored, "signInId"),
       .client = {.issuer = required("issuer"),
                  .id = required("clientId"),
                  .secret = required("clientSecret"),
                  .authentication = required("clientAuthentication"),
-                 .redirect_uri = json::string_at(stored, "redirectUri").value_or(""),
+                 .redirect_uri = text_at(stored, "redirectUri"),
                  .registered_port = static_cast<uint16_t>(port),
                  .registered_scopes = json::strings_at(stored, "registeredScopes"),
                  .secret_expires = decode_time(json::at(stored, "secretExpires")),
-                 .asked_for_device_grant = json::bool_at(stored, "deviceGrant").value_or(false),
-                 .is_doubted = json::bool_at(stored, "doubted").value_or(false)},
+                 .asked_for_device_grant = flag_at(stored, "deviceGrant"),
+                 .is_doubted = flag_at(stored, "doubted")},
       .resource = required("resource"),
       .token_endpoint = required("tokenEndpoint"),
       .revocation_endpoint = required("revocationEndpoint"),
@@ -94,7 +95,7 @@ std::optional<Credentials> decode_credentials(std::string_view text) {
       .tokens = {.access = required("accessToken"),
                  .refresh = required("refreshToken"),
                  .refresh_at = decode_time(json::at(stored, "refreshAt")),
-                 .are_the_clients_own = json::bool_at(stored, "clientsOwn").value_or(false)}};
+                 .are_the_clients_own = flag_at(stored, "clientsOwn")}};
   if (!whole || !is_sendable(credentials.tokens.access)) return std::nullopt;
   return credentials;
 }

@@ -7,7 +7,7 @@
 
 #include "core/json/json_text.h"
 #include "core/ports/clock.h"
-#include "oauth/sign_in/scopes.h"
+#include "oauth/scopes.h"
 
 /// What is remembered of a sign-in. It holds secrets, so it is never shown or logged.
 namespace interlude::oauth {
@@ -59,7 +59,7 @@ bool is_sendable(std::string_view token);
 
 /// What earlier sign-ins have shown about asking this provider for a refresh token.
 enum class OfflineAccess {
-  untroubled,
+  usual,
   needs_consent,  ///< Asking gave none, so the next sign-in sends `prompt=consent`.
   refused,        ///< The provider lists the scope, but refuses it to this client.
 };
@@ -77,16 +77,12 @@ struct Credentials {
   Scopes scopes;
   /// Empty if 0.1.0 stored it.
   Scopes granted_scopes;
-  OfflineAccess offline_access = OfflineAccess::untroubled;
+  OfflineAccess offline_access = OfflineAccess::usual;
   Tokens tokens;
 
   bool operator==(const Credentials&) const = default;
 };
 
-/// The version of every form in which credentials are stored.
-inline constexpr int store_version = 1;
-
-/// As JSON text.
 json::OwnedText encode_credentials(const Credentials& credentials);
 /// Nothing for text that is damaged, or of another version.
 std::optional<Credentials> decode_credentials(std::string_view text);

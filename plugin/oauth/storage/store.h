@@ -1,55 +1,37 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
-#include "core/json/json_text.h"
-#include "core/path.h"
-#include "oauth/account.h"
+#include "core/ports.h"
+#include "core/server_address.h"
 #include "oauth/storage/credentials.h"
 #include "secrets/secret_file.h"
 
+/// The files in which sign-ins lie between runs.
 namespace interlude::oauth {
 
-/// Where one account's credentials lie between runs, and the marks and locks beside them. The
-/// CredentialCache owns it.
-///
-/// No callback runs from within a call made here.
-class Store {
- public:
-  Store(Ports ports, const Account::Options& options);
-
-  /// False when there is surely nothing to load.
-  bool exists() const { return file_.exists(); }
-  /// What is damaged is set aside, and counts as nothing.
-  Handle load(Callback<void(Result<Credentials>)> done);
-  /// Empty credentials remove the account.
-  Handle save(const Credentials& credentials, Callback<void(Result<>)> done);
-
-  Handle lock(Callback<void(Result<>)> acquired) const;
-  Handle watch(Callback<void()> changed) const;
-
-  /// Where SignInLease keeps its record.
-  Path lease_path() const { return sibling(".asking"); }
-
-  /// Before the stored refresh token is sent, with the lock held. Fails if it is spent, or if the
-  /// folder would not take a mark that says so.
-  Result<> begin_refresh(const std::string& token);
-  /// Marks that token as spent, for when its successor could not be saved. It takes no disk space.
-  Result<> mark_spent(const std::string& token);
-  /// Removes all marks but that of the token which is now stored.
-  void clear_marks(const std::string& token);
-
-  /// Something was set aside since the last save.
-  bool was_damaged() const { return file_.was_damaged(); }
-
- private:
-  Path sibling(std::string_view ending) const;
-  bool is_spent(const std::string& token) const;
-
-  Ports ports_;
-  std::string key_;
-  secrets::SecretFile file_;
+struct AccountOptions {
+  /// The entry's name and file, which tell two accounts on one URL apart.
+  std::string server;
+  Path file;
+  HttpAddress address;
 };
+
+/// How the paths of one account's files start: its credentials, and the locks and marks beside
+/// them.
+Path path_stem_of(const AccountOptions& options, const Host& host);
+secrets::SecretFile::Options file_of_sign_in(Path path, const std::string& server);
+bool has_stored_sign_in(Ports ports, const AccountOptions& options);
+
+/// Fails, with a clause, if a configured secret was first sent to another issuer than the client's.
+/// A server chooses its provider, so without this it could name one of its own and be given the
+/// secret. The record is found by the client's id and secret alone: it outlasts a sign-out, and a
+/// change of the entry's name or URL.
+Result<> check_secret_issuer(Ports ports, const Client& client, const std::string& secret);
+/// The same, and records a first use.
+Result<> bind_secret_issuer(Ports ports, const Client& client, const std::string& secret);
+
+/// Where sign-ins are kept on this machine, for `doctor`; a failure is a store that needs mending.
+Handle describe_store(Ports ports, Callback<void(Result<SafeText>)> done);
 
 }  // namespace interlude::oauth
