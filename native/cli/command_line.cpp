@@ -8,7 +8,7 @@
 
 #include "core/text/text.h"
 #include "core/version.h"
-#include "native/cli/completion.h"
+#include "native/cli/commands.h"
 #include "terminal/outcome.h"
 
 namespace interlude::native {

@@ -6,7 +6,6 @@
 
 #include "core/errors.h"
 #include "core/text/text.h"
-#include "native/cli/completion.h"
 #include "native/cli/help_text.h"
 
 namespace interlude::native {

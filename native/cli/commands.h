@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -54,6 +55,14 @@ struct CommandDefinition {
 
 /// The program itself, with every command in it.
 CommandDefinition program_definition();
+
+/// Fails for a shell that is not bash, zsh or fish. The script only asks `interlude __complete
+/// WORD...`, so it never goes out of date.
+Result<Task> completion_script(std::string_view shell);
+/// `words` follow the program's name, and the last is the one being typed. The answer has a
+/// candidate on each line, with any summary after a tab, or is the one line `:files`. The shell
+/// keeps those that fit.
+Invocation complete(const CommandDefinition& program, std::span<const std::string> words);
 
 /// interlude(1), in roff.
 std::string manual_page(const CommandDefinition& program);

@@ -1,9 +1,8 @@
-#include "native/cli/completion.h"
-
 #include <algorithm>
 #include <utility>
 
 #include "core/errors.h"
+#include "native/cli/commands.h"
 
 namespace interlude::native {
 namespace {

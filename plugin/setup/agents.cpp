@@ -88,8 +88,7 @@ Result<> AgentRules::read_claude_code(Ports ports, json::Text root) {
     const auto settings = config::Document::read(ports.files, path);
     if (!settings) return settings.error();
     rules_.read(settings->root());
-    const json::Text limit =
-        json::member(json::member(settings->root(), "env"), "MCP_TOOL_TIMEOUT");
+    const json::Text limit = config::value_at(settings->root(), {"env", "MCP_TOOL_TIMEOUT"});
     if (!limit.empty()) milliseconds = config::scalar_text(limit);
   }
   if (const auto limit = parse_unsigned(milliseconds.value_or(""))) {

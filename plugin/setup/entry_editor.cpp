@@ -11,12 +11,6 @@ namespace interlude::setup {
 using config::json_blanks;
 using config::Span;
 
-json::Text EntryEditor::entry() const {
-  json::Text entry = document_.root();
-  for (const std::string& key : keys_) entry = json::member(entry, key);
-  return entry;
-}
-
 std::string EntryEditor::written(json::Text part) const {
   if (part.empty()) return {};
   const Span span = document_.span_of(part);

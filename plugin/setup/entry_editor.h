@@ -21,7 +21,7 @@ class EntryEditor {
 
   bool has_failed() const { return has_failed_; }
   const std::string& text() const { return document_.text(); }
-  json::Text entry() const;
+  json::Text entry() const { return config::value_at(document_.root(), keys_); }
   json::Text value(std::string_view key) const { return json::member(entry(), key); }
   bool has(std::string_view key) const { return !value(key).empty(); }
   /// A string or list as the file spells it.

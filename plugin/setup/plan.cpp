@@ -82,8 +82,7 @@ struct FilePlanner {
   /// Each change reads its text anew, so a JSON entry is cut out of a file that may be megabytes.
   std::pair<EntryEditor, config::Span> editor_for(const Keys& keys) const {
     if (!document.is_toml()) {
-      json::Text entry = document.root();
-      for (const std::string& key : keys) entry = json::member(entry, key);
+      const json::Text entry = config::value_at(document.root(), keys);
       const config::Span span = document.span_of(entry);
       const std::string_view text =
           std::string_view(document.text()).substr(span.begin, entry.size());

@@ -69,6 +69,13 @@ NamedValues named_values(json::Text object);
 /// Empty if there is none of that name.
 json::Text value_named(const NamedValues& values, std::string_view name);
 
+/// The value that the keys lead to, one within the other.
+template <typename Keys = std::initializer_list<std::string_view>>
+json::Text value_at(json::Text object, const Keys& keys) {
+  for (const std::string_view key : keys) object = json::member(object, key);
+  return object;
+}
+
 /// The first of these members that is there and is not null.
 json::Text first_member(json::Text object, std::initializer_list<std::string_view> names);
 

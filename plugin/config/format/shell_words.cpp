@@ -1,7 +1,6 @@
 #include "config/format/shell_words.h"
 
 #include <algorithm>
-#include <array>
 
 #include "config/resolve/variables.h"
 #include "core/errors.h"
@@ -51,11 +50,8 @@ Words words_of(std::string_view line) {
   return words;
 }
 
-bool is_wrapper(std::string_view program) {
-  constexpr std::array<std::string_view, 10> wrappers = {"cmd", "cmd.exe", "env",  "exec", "nohup",
-                                                         "sh",  "bash",    "dash", "zsh",  "fish"};
-  return std::ranges::find(wrappers, Path(program).name()) != wrappers.end();
-}
+constexpr std::string_view command_runners[] = {"cmd", "cmd.exe", "env",  "exec", "nohup",
+                                                "sh",  "bash",    "dash", "zsh",  "fish"};
 
 bool starts_gateway(std::span<const std::string> words, std::string_view executable) {
   if (words.empty()) return false;
@@ -91,7 +87,8 @@ Result<CommandLine> split_command_line(std::string_view line) {
 
 bool runs_gateway(std::span<const std::string> words, std::string_view executable) {
   if (starts_gateway(words, executable)) return true;
-  if (words.empty() || !is_wrapper(words[0])) return false;
+  if (words.empty() || std::ranges::count(command_runners, Path(words[0]).name()) == 0)
+    return false;
 
   for (size_t at = 1; at < words.size(); ++at) {
     if (starts_gateway(words.subspan(at), executable)) return true;

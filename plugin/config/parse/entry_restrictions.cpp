@@ -12,10 +12,6 @@ const std::vector<std::string> keys_of_allowed_tools = {"includeTools", "enabled
 const std::vector<std::string> keys_of_hidden_tools = {"excludeTools", "disabled_tools",
                                                        "disabledTools"};
 
-void hide_listed(MemberReader& entry, std::string_view key, NameFilter& filter) {
-  for (std::string& name : entry.list({key})) filter.hidden.push_back(std::move(name));
-}
-
 void refuse_key(MemberReader& entry, std::string_view key, const SafeText& demand) {
   entry.reject({key}, concat("asks for ", demand,
                              ", which Interlude cannot give; remove the key to do without"));
@@ -44,10 +40,12 @@ void read_filters(MemberReader& entry, EntryOptions& options) {
   for (const std::string& key : keys_of_allowed_tools) {
     if (!entry.value({key}).empty()) options.tools.allowed.push_back(entry.list({key}));
   }
-  for (const std::string& key : keys_of_hidden_tools) hide_listed(entry, key, options.tools);
+  for (const std::string& key : keys_of_hidden_tools) {
+    std::ranges::move(entry.list({key}), std::back_inserter(options.tools.hidden));
+  }
   read_tools_key(entry, options.tools);
-  hide_listed(entry, "disabled_prompts", options.prompts);
-  hide_listed(entry, "disabled_resources", options.resources);
+  options.prompts.hidden = entry.list({"disabled_prompts"});
+  options.resources.hidden = entry.list({"disabled_resources"});
 
   // With its variables as wildcards, a template also hides the URIs that are made from it.
   for (std::string& pattern : entry.list({"disabled_resourceTemplates"})) {

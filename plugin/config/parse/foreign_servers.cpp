@@ -14,11 +14,6 @@ namespace {
 constexpr size_t most_foreign_rules = 500;
 constexpr size_t most_foreign_servers = 1001;
 
-json::Text value_at(json::Text object, std::initializer_list<std::string_view> path) {
-  for (const std::string_view name : path) object = json::member(object, name);
-  return object;
-}
-
 json::OwnedText with_list(json::Text entry, const char* key, const std::vector<std::string>& list) {
   return json::edited(entry, {{key, json::quoted_list_of(list)}});
 }

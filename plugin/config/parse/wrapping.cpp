@@ -1,7 +1,6 @@
 #include "config/parse/wrapping.h"
 
 #include <algorithm>
-#include <array>
 
 #include "core/errors.h"
 #include "core/path.h"
@@ -20,11 +19,8 @@ Headers split_each(const std::vector<std::string>& pairs, char separator) {
   return parts;
 }
 
-bool runs_other_programs(std::string_view program) {
-  constexpr std::array<std::string_view, 8> launchers = {"bunx",   "node",    "npx",  "pnpx",
-                                                         "python", "python3", "ruby", "uvx"};
-  return std::ranges::count(launchers, program) > 0;
-}
+constexpr std::string_view launchers[] = {"bunx",   "node",    "npx",  "pnpx",
+                                          "python", "python3", "ruby", "uvx"};
 
 /// False if there is no such option.
 bool take_option(Wrapping& wrapping, std::string_view option, std::string value) {
@@ -64,7 +60,7 @@ std::string Wrapping::name_or_default() const {
     return parsed ? parsed->host : url_variable;
   }
   auto word = command.begin();
-  if (runs_other_programs(Path(*word).name())) {
+  if (std::ranges::count(launchers, Path(*word).name()) > 0) {
     word = std::find_if(word + 1, command.end(),
                         [](const auto& one) { return !one.starts_with('-'); });
   }

@@ -31,27 +31,6 @@ std::string error_description(const json::Value& body) {
   return {};
 }
 
-struct Download {
-  Callback<void(Result<Fetched>)> done;
-  std::unique_ptr<HttpExchange> exchange;
-  int status = 0;
-  std::string body;
-
-  void receive(std::string_view bytes) {
-    body += bytes;
-    if (body.size() <= fetched_bytes) return;
-    exchange.reset();
-    done(Error{Reason::limit, "the provider's answer is over the limit of 1 MiB"});
-  }
-
-  void end(const Result<>& ended) const {
-    if (ended) return done(Fetched{status, parse_answer(body)});
-    // Whatever became of this request, the outcome of the call that waits for it is known.
-    const bool blocked = ended.error().reason == Reason::blocked;
-    done(Error{blocked ? Reason::blocked : Reason::unavailable, ended.error().message});
-  }
-};
-
 std::string without_secrets(std::string text, std::span<const std::string> secrets) {
   for (const std::string& secret : secrets) {
     if (!secret.empty()) text = with_all_replaced(std::move(text), secret, "*");
@@ -78,17 +57,31 @@ SafeText Fetched::complaint(std::span<const std::string> secrets) const {
       without_secrets(error_description(body), secrets));
 }
 
-Handle fetch(Http& http, HttpRequest request, Callback<void(Result<Fetched>)> done) {
+Handle fetch(Http& http, HttpRequest request, const Callback<void(Result<Fetched>)>& done) {
   request.headers.emplace_back("Accept", "application/json");
   request.timeout = fetch_time;
 
-  auto owned = std::make_unique<Download>(Download{std::move(done)});
-  Download* const download = owned.get();
-  download->exchange =
-      http.send(std::move(request),
-                {.head = [download](const HttpHead& head) { download->status = head.status; },
-                 .body = [download](std::string_view bytes) { download->receive(bytes); },
-                 .ended = [download](const Result<>& ended) { download->end(ended); }});
+  struct Download {
+    int status = 0;
+    std::string body;
+    std::unique_ptr<HttpExchange> exchange;
+  };
+  auto owned = std::make_unique<Download>();
+  Download& download = *owned;
+  const auto head = [&download](const HttpHead& response) { download.status = response.status; };
+  const auto body = [&download, done](std::string_view bytes) {
+    download.body += bytes;
+    if (download.body.size() <= fetched_bytes) return;
+    download.exchange.reset();
+    done(Error{Reason::limit, "the provider's answer is over the limit of 1 MiB"});
+  };
+  const auto ended = [&download, done](const Result<>& ending) {
+    if (ending) return done(Fetched{download.status, parse_answer(download.body)});
+    // Whatever became of this request, the outcome of the call that waits for it is known.
+    const bool blocked = ending.error().reason == Reason::blocked;
+    done(Error{blocked ? Reason::blocked : Reason::unavailable, ending.error().message});
+  };
+  download.exchange = http.send(std::move(request), {head, body, ended});
   return Handle::owning(std::move(owned));
 }
 

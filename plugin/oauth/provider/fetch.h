@@ -29,7 +29,7 @@ struct Fetched {
 };
 
 /// Fails as `blocked`, `limit` or `unavailable`.
-Handle fetch(Http& http, HttpRequest request, Callback<void(Result<Fetched>)> done);
+Handle fetch(Http& http, HttpRequest request, const Callback<void(Result<Fetched>)>& done);
 
 inline std::string text_at(const json::Value& parent, std::string_view key) {
   return json::string_at(parent, key).value_or("");

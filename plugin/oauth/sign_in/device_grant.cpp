@@ -34,24 +34,22 @@ void DeviceGrant::request_code() {
 }
 
 void DeviceGrant::on_code(const Result<Fetched>& answer) {
-  if (!answer) return events_.instructed(answer.error());
+  if (!answer) return events_.got_code(answer.error());
   // Keycloak holds a client to PKCE in this grant too.
   if (answer->mentions("code_challenge") && !std::exchange(uses_pkce_, true)) {
     for (auto& pair : secrets_.pkce_challenge()) form_.push_back(std::move(pair));
     return request_code();
   }
 
-  Instructions instructions{.user_code =
-                                safe_text(text_at(answer->body, "user_code"), longest_user_code)};
+  UserCode code{.text = safe_text(text_at(answer->body, "user_code"), longest_user_code)};
   // The last is Google's spelling.
   for (const char* key : {"verification_uri_complete", "verification_uri", "verification_url"}) {
-    if (instructions.link.empty()) instructions.link = text_at(answer->body, key);
+    if (code.link.empty()) code.link = text_at(answer->body, key);
   }
   device_code_ = text_at(answer->body, "device_code");
-  if (!answer->succeeded() || device_code_.empty() || instructions.user_code.empty() ||
-      instructions.link.empty()) {
+  if (!answer->succeeded() || device_code_.empty() || code.text.empty() || code.link.empty()) {
     const SafeText said = answer->complaint(endpoint_.secrets_in(form_));
-    return events_.instructed(
+    return events_.got_code(
         unavailable("its provider gave no device code: ", said, "; ",
                     refuses_resource(answer->error_code(), said)
                         ? resource_remedy
@@ -62,7 +60,7 @@ void DeviceGrant::on_code(const Result<Fetched>& answer) {
   expires_ =
       clock_.wall_time() + seconds_at(answer->body, "expires_in").value_or(usual_code_lifetime);
   poll_later();
-  events_.instructed(std::move(instructions));
+  events_.got_code(std::move(code));
 }
 
 void DeviceGrant::poll_later() {

@@ -9,14 +9,15 @@ namespace interlude::oauth {
 /// and polls for the tokens. Destroying it stops that.
 class DeviceGrant {
  public:
-  struct Instructions {
+  struct UserCode {
+    /// Where it is to be entered.
     std::string link;
-    SafeText user_code;
+    SafeText text;
   };
   /// Either may destroy this. Errors are clauses.
   struct Events {
     /// Once. After a failure nothing follows.
-    Callback<void(Result<Instructions>)> instructed;
+    Callback<void(Result<UserCode>)> got_code;
     Callback<void(TokenOutcome)> done;
   };
 

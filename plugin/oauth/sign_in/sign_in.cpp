@@ -137,12 +137,12 @@ void SignIn::start_grant() {
 
 void SignIn::start_device_grant() {
   listener_.reset();
-  const auto instructed = [this](const Result<DeviceGrant::Instructions>& instructions) {
-    if (instructions) return ask(instructions->link, instructions->user_code);
+  const auto got_code = [this](const Result<DeviceGrant::UserCode>& code) {
+    if (code) return ask(code->link, code->text);
     // A provider that offers the grant may still keep it from this client.
     if (context_.settings().grant == Grant::device_code || !plan_.provider.offers_code_grant() ||
         !check_code_grant(plan_.provider)) {
-      return done_(context_.failure(instructions.error()));
+      return done_(context_.failure(code.error()));
     }
     plan_.grant = Grant::authorization_code;
     step_ = context_.ports.clock.after({}, [this] { begin(); });
@@ -155,7 +155,7 @@ void SignIn::start_device_grant() {
   device_grant_.emplace(context_.ports.clock, context_.token_endpoint(credentials_),
                         plan_.provider.device_endpoint,
                         AuthorizationRequest::make(context_.ports.host, ""),
-                        DeviceGrant::Events{.instructed = instructed, .done = done});
+                        DeviceGrant::Events{.got_code = got_code, .done = done});
 }
 
 void SignIn::ask(const std::string& link, const SafeText& user_code) {
@@ -284,13 +284,11 @@ void SignIn::on_tokens(TokenOutcome outcome) {
 }
 
 void SignIn::on_refusal(const TokenRefusal& refusal) {
-  if (refusal.kind != TokenRefusal::Kind::client || !credentials_.client.is_registered()) {
-    return done_(context_.failure(refusal.error));
-  }
-  record_failure(true, [this, error = refusal.error] {
-    // If even a new registration is unknown, another would do no better.
-    reuses_registration_ ? begin() : done_(context_.failure(error));
-  });
+  const Error error = context_.failure(refusal.error);
+  const bool is_unknown = refusal.kind == TokenRefusal::Kind::client;
+  if (!is_unknown || !credentials_.client.is_registered()) return done_(error);
+  // If even a new registration is unknown, another would do no better.
+  record_failure(true, [this, error] { reuses_registration_ ? begin() : done_(error); });
 }
 
 /// Has the next sign-in do without what may have spoilt this one: the client, or `prompt=consent`.
