@@ -71,6 +71,42 @@ TEST(Resending, APingThatProvesNothingLeavesTheOutcomeUnknown) {
   }
 }
 
+TEST(Resending, APingThatIsTurnedAwayInAnotherWayIsNoProof) {
+  const std::string error = error_without_id(-32001, "Session not found");
+  for (const auto& [status, body] : {std::pair(400, std::string()), {410, ""}, {404, error}}) {
+    HttpScenario stage;
+    const std::string call = stage.call();
+    stage.last("tools/call").respond(404);
+    stage.last("ping").respond(status, {}, body);
+    stage.pass(seconds(15));
+    EXPECT_EQ(stage.editor.ending(call), "outcome_unknown") << status;
+    EXPECT_EQ(stage.sent("tools/call"), 1U);
+
+    stage.call();
+    EXPECT_EQ(stage.last("tools/call").header("Mcp-Session-Id"), "s2");
+  }
+}
+
+TEST(Resending, AReadThatCarriesANoGoesAgainOnlyIfItWasNotHeard) {
+  for (const auto& [status, attempts] : {std::pair(503, 2U), {429, 3U}}) {
+    HttpScenario stage(/*is_stateless=*/true);
+    const std::string read = stage.ask("resources/read", R"({"uri":"a:b"})");
+    FakeExchange& first = stage.last("resources/read");
+    first.respond_json(
+        answer_to(first, concat(R"({"resultType":"input_required","inputRequests":{"a":)",
+                                R"({"method":"elicitation/create","params":)",
+                                url_elicitation("", link_to("a")), "}}}")));
+    stage.pass({});
+    stage.answer(stage.prompt(), "decline");
+    stage.last("resources/read").respond(status, retry_after);
+    stage.pass(seconds(2));
+    EXPECT_EQ(stage.sent("resources/read"), attempts) << status;
+    stage.last("resources/read").fail();
+    stage.pass({});
+    EXPECT_EQ(stage.editor.ending(read), "declined");
+  }
+}
+
 TEST(Resending, AToolsOwnErrorStandsThoughThePingFailsToo) {
   for (const int code : {-32001, -32603}) {
     HttpScenario stage;

@@ -101,13 +101,20 @@ void HttpEndpoint::break_down(testing::FakeExchange& exchange) {
       {0, 200, 303, 400, 400, 403, 404, 404, 408, 409, 500, 502, 503, 503, 504});
   const auto lease = leases_.find(session_id_of(exchange));
   if (status == 0 || lease == leases_.end()) return exchange.fail();
-  lease->second.must_last |= !lease->first.empty() && (status == 400 || status == 404);
 
   const char* words =
       context_.random.one_of({"", "Session not found", "No valid session ID provided",
                               "Server not initialized", "Try again", "Unauthorized"});
   const int code =
       context_.random.one_of({0, 0, -32000, -32001, -32004, -32020, -32022, -32600, -32603});
+  auto& false_alarms = lease->second.false_alarms;
+  if (json::member(RawJson(exchange.request.body), "method") == R"("ping")") {
+    if (false_alarms.contains({status, code})) return exchange.fail();
+    context_.record("gateway fails a ping");
+  } else if (!lease->first.empty() && (status == 400 || status == 404)) {
+    false_alarms.emplace(status, code);
+  }
+
   const bool would_be_proof = service_.is_stateless() && status == 400 && code == -32020;
   const std::string id(
       context_.random.percent(50) ? json::member(RawJson(exchange.request.body), "id") : "");
@@ -145,8 +152,9 @@ void HttpEndpoint::make_trouble() {
   }
   if (!open.empty() && context_.chance("stream drops", 30)) context_.random.among(open)->fail();
 
-  const bool must_last =
-      std::ranges::any_of(leases_, [](const auto& one) { return one.second.must_last; });
+  // An expired session answers every ping with a bare 404.
+  const bool must_last = std::ranges::any_of(
+      leases_, [](const auto& one) { return one.second.false_alarms.contains({404, 0}); });
   if (leases_.size() == 1 || must_last || !context_.chance("session expires", 20)) return;
   for (auto lease = leases_.upper_bound(""); lease != leases_.end(); lease = leases_.erase(lease)) {
     testing::FakeExchange* standalone = lease->second.standalone->exchange;

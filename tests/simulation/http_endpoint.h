@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 
 #include "service.h"
@@ -39,8 +40,10 @@ class HttpEndpoint final : public Endpoint {
   struct Lease {
     std::shared_ptr<Session> session;
     Stream* standalone = nullptr;
-    /// It has answered 400 or 404 to a call that ran. If it then expired, nobody could tell.
-    bool must_last = false;
+    /// The status and JSON-RPC code of each 400 or 404 that a gateway gave in this live session.
+    /// A ping that was turned away in the same way would be a client's whole proof that the session
+    /// is gone and nothing ran, so none is.
+    std::set<std::pair<int, int>> false_alarms;
   };
 
   void post(testing::FakeExchange& exchange);

@@ -96,6 +96,7 @@ void Call::attempt(mcp::Session& session) {
   mcp::Sending sending;
   if (profile.sharing) sending.caller = request_.caller;
   if (parked_) {
+    sending.carries_no = parked_->is_carrying_no();
     sending.is_still_wanted = [this, call = lifetime_.witness()] {
       return !call.ended() && parked_ && parked_->wants_retry();
     };
@@ -270,15 +271,13 @@ void Call::on_failure(const mcp::Failure& failure) {
   const Reason reason = failure.error.reason;
   const bool has_not_run =
       reason != Reason::outcome_unknown && reason != Reason::limit && !has_progressed_;
-  if (const auto error = objection(); error && has_not_run) return finish(*error);
+  const bool is_harmless = has_not_run || mcp::is_safe_to_repeat(request_.method);
+  if (const auto error = objection(); error && is_harmless) return finish(*error);
   if (renew_helpers_headers(failure)) return;
 
   const unsigned earlier_resends = resends_[failure.cause];
   const Resend resend = decide_resend(failure.cause);
-  if (resend == Resend::at_once) {
-    const std::optional<Error> error = objection();
-    return error ? finish(*error) : send_again();
-  }
+  if (resend == Resend::at_once) return send_again();
   if (resend == Resend::while_parked && parked_) return outlast_outage();
   if (resend == Resend::after_listing_tools && request_.method == "tools/call") {
     return list_tools_and_send_again();

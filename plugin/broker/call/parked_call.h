@@ -51,7 +51,8 @@ class ParkedCall {
   /// Why the call must not be sent again, if anything has gone against it since it was.
   std::optional<Error> objection() const;
   /// The retry that was last asked for may still go, if it has been held up.
-  bool wants_retry() const { return state_ == retry::State::carrying_no || !objection(); }
+  bool wants_retry() const { return is_carrying_no() || !objection(); }
+  bool is_carrying_no() const { return state_ == retry::State::carrying_no; }
 
  private:
   void on_signal(LinkPrompt::Signal signal);

@@ -30,12 +30,13 @@ bool HttpCall::Ending::is_refusal() const {
 }
 
 HttpCall::HttpCall(Clock& clock, const Target& target, HttpRequest request, Events events,
-                   std::string_view method)
+                   std::string_view method, Sending sending)
     : clock_(clock),
       target_(target),
       request_(std::move(request)),
       events_(std::move(events)),
-      is_safe_to_repeat_(method.empty() || is_safe_to_repeat(method)) {
+      sending_(std::move(sending)),
+      is_safe_to_repeat_(method.empty() || (is_safe_to_repeat(method) && !sending_.carries_no)) {
   start();
 }
 
@@ -60,7 +61,7 @@ void HttpCall::go_on_if_wanted(const Callback<void()>& go_on) {
     return;
   }
   waiting_ = clock_.after({}, [this, go_on] {
-    if (!events_.is_still_wanted || events_.is_still_wanted()) return go_on();
+    if (!sending_.is_still_wanted || sending_.is_still_wanted()) return go_on();
     events_.ended({.failure = Failure{{Reason::withdrawn, "The request was taken back unsent."}}});
   });
 }
@@ -156,7 +157,7 @@ Failure HttpCall::status_failure() const {
 bool HttpCall::wait_and_repeat(Cause cause) {
   constexpr Duration longest_wait = std::chrono::minutes(2);
   const auto may_repeat = [this, cause] {
-    const bool has_progressed = events_.has_progressed && events_.has_progressed();
+    const bool has_progressed = sending_.has_progressed && sending_.has_progressed();
     return decide_resend({cause, is_safe_to_repeat_, has_progressed, resends_}) ==
            Resend::after_retry_after;
   };

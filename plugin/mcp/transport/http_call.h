@@ -42,14 +42,11 @@ class HttpCall {
     /// A JSON body comes as one event of type "message".
     Callback<void(std::string_view type, std::string_view data)> event;
     Callback<void(const Ending&)> ended;
-    /// As in Sending. They must destroy nothing. Optional.
-    Callback<bool()> is_still_wanted;
-    Callback<bool()> has_progressed;
   };
 
   /// `target` must outlive it. `method` is the JSON-RPC request's; without one it may be repeated.
   HttpCall(Clock& clock, const Target& target, HttpRequest request, Events events,
-           std::string_view method = {});
+           std::string_view method = {}, Sending sending = {});
 
   void set_paused(bool paused);
 
@@ -72,6 +69,7 @@ class HttpCall {
   const Target& target_;
   HttpRequest request_;
   Events events_;
+  Sending sending_;
   std::string token_;
   Handle waiting_;
   std::unique_ptr<HttpExchange> exchange_;

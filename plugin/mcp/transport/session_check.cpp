@@ -79,8 +79,11 @@ void SessionCheck::judge(const HttpCall::Ending& ping) {
   }
 
   Failure failure = lost_session_failure(target_);
-  // Any other status is also what a request gets whose session ended while it ran.
-  if (!is_status_of_unknown_session(status) && status != 401) {
+  // A request whose session ended only while or after it ran gets another status, or another answer
+  // than the ping.
+  const bool is_same_answer =
+      status_of(ping) == status && ping.rpc_error().empty() == doubted_.rpc_error().empty();
+  if (!is_same_answer || (!is_status_of_unknown_session(status) && status != 401)) {
     failure = {
         {Reason::outcome_unknown,
          concat(target_.subject, " has forgotten its session; the next call begins a new one.")},

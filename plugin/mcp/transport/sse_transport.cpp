@@ -28,10 +28,8 @@ class SseTransport final : public Transport {
     posts_.try_emplace(request.id, clock_, target_, post_of(endpoint_, request.message, {}),
                        HttpCall::Events{.event = [](std::string_view, std::string_view) {},
                                         .ended = [this, id = request.id](
-                                                     const auto& ending) { review(id, ending); },
-                                        .is_still_wanted = request.sending.is_still_wanted,
-                                        .has_progressed = request.sending.has_progressed},
-                       request.method);
+                                                     const auto& ending) { review(id, ending); }},
+                       request.method, request.sending);
     return {};
   }
 

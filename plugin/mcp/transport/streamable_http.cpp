@@ -108,10 +108,8 @@ class StreamableHttp final : public Transport {
             .accepted = [this, id](const HttpHead& head) { accept(id, head); },
             .event = [this, id](std::string_view type,
                                 std::string_view data) { read(id, type, data); },
-            .ended = [this, id](const HttpCall::Ending& ending) { review(id, ending); },
-            .is_still_wanted = sending.is_still_wanted,
-            .has_progressed = sending.has_progressed},
-        method);
+            .ended = [this, id](const HttpCall::Ending& ending) { review(id, ending); }},
+        method, sending);
     flow.call->set_paused(paused_);
   }
 

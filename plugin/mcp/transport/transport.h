@@ -58,6 +58,8 @@ struct Sending {
   Callback<bool()> is_still_wanted;
   /// Whether the server has reported progress on it. Optional.
   Callback<bool()> has_progressed;
+  /// It carries the person's no, which a server hears once at most, whatever the method.
+  bool carries_no = false;
   /// Whose request it is, for a shared server's questions.
   SafeText caller;
   /// It is to arrive even if we exit at once.
