@@ -3,7 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(main|simulation_test)\\.cpp$")
 add_library(simulation OBJECT ${sources})
 target_include_directories(simulation PRIVATE ..)
-target_link_libraries(simulation PUBLIC interlude_editor interlude_gateway)
+target_link_libraries(simulation PUBLIC interlude_editor interlude_gateway interlude_terminal)
 
 add_executable(simulate main.cpp)
 target_link_libraries(simulate PRIVATE simulation)

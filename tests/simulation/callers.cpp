@@ -18,7 +18,7 @@ Callers::~Callers() {
 }
 
 CallNumber Callers::call() {
-  const bool is_tool = context_.random.percent(70) || front_.is_for_an_agent();
+  const bool is_tool = context_.random.percent(70) || front_.calls_only_tools();
   const CallNumber number = context_.checker.call_made(is_tool);
   broker::Request request{.server = servers_.any_name(),
                           .method = is_tool ? "tools/call" : "resources/read",
@@ -67,7 +67,7 @@ void Callers::on_done(CallNumber number, const Result<rpc::Answer>& ending) {
     context_.journal.note("call ", number, " is told: ", ending.error().message);
     return on_end(number, concat("call ends as ", name_of(ending.error().reason)));
   }
-  const bool has_link = ending->json.contains("client_id=simulated");
+  const bool has_link = has_caught_secret(ending->json);
   const bool is_for_agent = front_.can_be_reentered() || front_.is_for_an_agent();
   context_.journal.require(!has_link || !is_for_agent, "(1) the agent of call ", number,
                            " got a sign-in link");

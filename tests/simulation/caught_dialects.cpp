@@ -18,21 +18,28 @@ std::string tool_error(CallNumber call, const std::string& words) {
 
 void Service::bring_link(const Request& request) {
   Errand& errand = make_up_errand(request, false);
-  errand.ask.url += "&response_type=code&client_id=simulated";
+  const bool has_own_ways = static_cast<bool>(request->session->opens);
+  const bool has_code = has_own_ways && context_.chance("server prints a device code", 15);
+  if (!has_code) errand.ask.url += "&response_type=code&client_id=simulated";
   if (errand.ask.url.starts_with("ftp")) errand.ask.url.replace(0, 3, "http");
   const CallNumber number = request->attempt.call;
   const bool keeps_its_way = context_.is_calm() && demanded_.contains(number);
   if (number != 0) demanded_[number] = {errand.ask};
 
   const bool is_tool = request->method == "tools/call";
-  const bool has_own_ways = static_cast<bool>(request->session->opens);
-  if (is_tool && (!has_own_ways || keeps_its_way || context_.random.percent(50))) {
+  if (is_tool && !has_code && (!has_own_ways || keeps_its_way || context_.random.percent(50))) {
     if (has_own_ways && context_.chance("server both opens and answers", 30)) open_or_print(errand);
     return answer_with_link(request, errand);
   }
   if (!has_own_ways) return succeed(request);
 
-  open_or_print(errand);
+  if (has_code) {
+    context_.checker.requested(errand.ask.url, errand.ask.url);
+    print(*request->session,
+          concat("Visit ", errand.ask.url, " and enter the code CODE-", 1000 + errands_.size()));
+  } else {
+    open_or_print(errand);
+  }
   if (number != 0 && context_.chance("server answers before the person", 25)) {
     return context_.soon([=, this] { succeed(request); });
   }
@@ -47,7 +54,7 @@ void Service::open_or_print(const Errand& errand) {
   };
   const Session& session = *errand.cause->session;
   const bool prints = context_.chance("server prints a link", 40);
-  if (prints) session.prints("Please visit " + announce(errand.ask.url));
+  if (prints) print(session, "Please visit " + announce(errand.ask.url));
   if (prints && context_.random.percent(60)) return;
 
   context_.record("server runs an opener");
@@ -56,12 +63,20 @@ void Service::open_or_print(const Errand& errand) {
   for (int tab = 0; tab < 20; ++tab) session.opens(announce(concat("https://example.com/", tab)));
 }
 
+void Service::print(const Session& session, const std::string& line) {
+  if (!context_.chance("server logs a link through MCP", 25)) return session.prints(line);
+  say(session.line, write_notification("notifications/message", "data", json::quote(line)));
+}
+
 void Service::answer_with_link(const Request& call, const Errand& errand) {
   const CallNumber number = call->attempt.call;
   if (context_.chance("server begins a sign-in", 30)) {
     context_.checker.ran(call->attempt);
     context_.checker.requested(errand.ask.url, errand.ask.url);
-    if (respond(call, {.json = RawJson(tool_error(number, "Please sign in: " + errand.ask.url))})) {
+    // A shape that is known, though not for this server's name, or one that is not.
+    const char* words =
+        context_.random.one_of({"⚠ Authorization required\nClick this link: ", "Please sign in: "});
+    if (respond(call, {.json = RawJson(tool_error(number, words + errand.ask.url))})) {
       context_.checker.answered(call->attempt);
     }
     return;

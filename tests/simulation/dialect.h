@@ -26,6 +26,11 @@ struct Ask {
   const Topic& topic() const { return url.empty() ? message : url; }
 };
 
+/// Whether the text holds a sign-in link or a device code of a server that does not ask.
+inline bool has_caught_secret(json::Text text) {
+  return text.contains("client_id=simulated") || text.contains("CODE-");
+}
+
 /// The key of a refusal's question, as JSON text.
 std::string key_of(size_t index);
 

@@ -69,7 +69,7 @@ void Person::fumble() {
 }
 
 void Person::choose(interaction::Id id, Choice choice) {
-  if (!front_) return;
+  if (!front_ || !front_->offers(id)) return;
   Prompt& prompt = prompts_.at(id);
   const std::string_view name = choice_names.at(static_cast<size_t>(choice));
   context_.journal.note("person chooses ", name, " at prompt ", id);

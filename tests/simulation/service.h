@@ -27,8 +27,8 @@ class Service {
   void hear(Incoming message);
   /// The person has finished at this link, which may be another server's.
   void visit(const std::string& url);
-  /// Gives it a chance to say what nobody asked for.
   bool cannot_announce(const std::string& url) const;
+  /// Gives it a chance to say what nobody asked for.
   void make_trouble();
 
  private:
@@ -62,6 +62,7 @@ class Service {
   // In caught_dialects.cpp.
   void bring_link(const Request& request);
   void open_or_print(const Errand& errand);
+  void print(const Session& session, const std::string& line);
   void answer_with_link(const Request& call, const Errand& errand);
   bool is_signed_in_for(CallNumber call) const;
   void take_redirect(Errand& errand);

@@ -1,5 +1,6 @@
 #include "simulation.h"
 
+#include <array>
 #include <exception>
 #include <utility>
 
@@ -11,16 +12,26 @@
 namespace interlude::simulation {
 namespace {
 
+struct Way {
+  std::string_view name;
+  std::unique_ptr<Front> (*open)(Context&, Person&);
+};
+
+// The broker's own interface allows the most, so it has a double share.
+constexpr std::array<Way, 5> ways{{{"through the broker", open_broker},
+                                   {"through the broker", open_broker},
+                                   {"through an editor", open_editor},
+                                   {"through an agent", open_agent},
+                                   {"through terminals", open_terminals}}};
+
 /// One seed from start to end: a busy spell, mostly a quiet one, and the backend's shutdown.
 class Run {
  public:
   explicit Run(Context& context)
       : context_(context), servers_(context), person_(context, servers_) {
-    const uint64_t share = context.random.below(4);
-    context.record(share == 0   ? "through an editor"
-                   : share == 1 ? "through an agent"
-                                : "through the broker");
-    front_ = (share == 0 ? open_editor : share == 1 ? open_agent : open_broker)(context, person_);
+    const Way& way = context.random.among(ways);
+    context.record(way.name);
+    front_ = way.open(context, person_);
     callers_.emplace(context, servers_, *front_);
     person_.sit_down_at(*front_);
   }

@@ -15,7 +15,8 @@ constexpr const char* must_be_reached[] = {
     "caught links over stdio", "caught links over HTTP", "server runs an opener",
     "server prints a link", "server opens many tabs", "server wants a sign-in to start",
     "server answers before the person", "server gets its redirect", "server begins a sign-in",
-    "server refuses in a result", "server both opens and answers",
+    "server refuses in a result", "server both opens and answers", "server prints a device code",
+    "server logs a link through MCP",
     // Endings.
     "call ends with a result", "call ends with an error", "call ends as blocked",
     "call ends as declined", "call ends as expired", "call ends as outcome_unknown",
@@ -30,7 +31,9 @@ constexpr const char* must_be_reached[] = {
     "person walks away", "person stops a server", "person edits the config", "opener fails",
     "opener is slow", "prompt is shared",
     // The front.
-    "through the broker", "through an editor", "through an agent", "editor regains focus",
+    "through the broker", "through an editor", "through an agent", "through terminals",
+    "terminal asks for a link", "terminal asks for a form", "terminal asks for trust",
+    "terminal takes a key while it waits", "command is interrupted", "editor regains focus",
     "editor falls behind", "editor quits in the thick of it", "caller hears progress",
     "callback makes a call", "callback cancels a call", "callback stops a server",
     // The servers.

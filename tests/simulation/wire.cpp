@@ -28,7 +28,10 @@ Incoming::Incoming(Context& context, std::string_view server, std::string_view t
     return;
   }
 
-  const auto call = parse_unsigned(json::member(RawJson(params), "call"));
+  // A command can set nothing but a tool's arguments.
+  const json::Text arguments = json::member(RawJson(params), "arguments");
+  const auto call = parse_unsigned(
+      json::member(arguments.empty() ? json::Text(RawJson(params)) : arguments, "call"));
   if (!call) {
     context.journal.note(server, " <- ", method, ' ', id,
                          json::member(RawJson(params), "requestId"));

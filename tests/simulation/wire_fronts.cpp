@@ -92,7 +92,11 @@ class AgentWire final : public EditorWire {
  public:
   AgentWire(Context& context, Person& person)
       : EditorWire(context, person),
-        agent_(context, /*speaks_lsp=*/false, [](std::string_view, json::Text) {}),
+        agent_(context, /*speaks_lsp=*/false,
+               [&context](std::string_view method, json::Text params) {
+                 context.journal.require(!has_caught_secret(params),
+                                         "(1) an agent got a sign-in link in ", method);
+               }),
         desktop_(context.world.clock),
         front_(context.world.ports(), person, desktop_, agent_, {.exit = [](int) {}}),
         greeting_(agent_.request("initialize", R"({"protocolVersion":"2025-11-25"})",
