@@ -4,7 +4,6 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "mcp/caught/opener_command.h"
 #include "mcp/caught/stand_in_opener.h"
 #include "native/desktop/opener_commands.h"
 #include "native/platform/children.h"

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "broker/accounts/account_task.h"
 #include "broker/server/server.h"
 #include "core/text/strings.h"
 
@@ -13,21 +12,17 @@ Broker::Broker(Ports ports, interaction::Prompter& prompter, interaction::Browse
                config::Sources sources)
     : interactions_(ports.clock, prompter, browser),
       configuration_(ports, interactions_, std::move(sources), [this] { apply_configuration(); }),
-      services_(new Services{ports, interactions_, configuration_, HandshakeMemory(ports)}),
+      services_{ports, interactions_, configuration_},
       announced_roots_(configuration_.sources().folders),
       following_links_(
           interactions_.on_change([this](const auto& changed) { note_link(changed); })) {}
 
 Broker::~Broker() = default;
 
-Clock& Broker::clock() {
-  return services_->ports.clock;
-}
-
 Handle Broker::request(Request request, Observer observer) {
   const Result<Server*> server = server_named(request.server);
-  if (server) return (*server)->request(std::move(request), std::move(observer));
-  return clock().after({}, [done = observer.done, error = server.error()] { done(error); });
+  if (!server) return fail_soon(clock(), observer.done, server.error());
+  return (*server)->request(std::move(request), std::move(observer));
 }
 
 Handle Broker::connect(const std::string& server, const SafeText& caller,
@@ -56,29 +51,23 @@ void Broker::refuse_requests_of(const std::string& server, const Error& remedy) 
   if (found != servers_.end()) found->second->server_requests().refuse_all(remedy);
 }
 
-Handle Broker::sign_in(const std::string& server, Callback<void(Result<>)> done) {
-  return start_account_task(server, true, std::move(done));
+Handle Broker::sign_in(const std::string& server, const Callback<void(Result<>)>& done) {
+  const Result<Server*> found = server_named(server);
+  if (!found) return fail_soon(clock(), done, found.error());
+  return (*found)->start_account_task(AccountGoal::sign_in, done);
 }
 
-Handle Broker::sign_out(const std::string& server, Callback<void(Result<>)> done) {
-  return start_account_task(server, false, std::move(done));
-}
-
-Handle Broker::start_account_task(const std::string& name, bool signs_in,
-                                  Callback<void(Result<>)> done) {
-  const Result<Server*> server = server_named(name);
-  if (!server) {
-    return clock().after({}, [done = std::move(done), error = server.error()] { done(error); });
-  }
-  const auto goal = signs_in ? AccountTask::Goal::sign_in : AccountTask::Goal::sign_out;
-  return Handle::owning(std::make_unique<AccountTask>(**server, goal, std::move(done)));
+Handle Broker::sign_out(const std::string& server, const Callback<void(Result<>)>& done) {
+  const Result<Server*> found = server_named(server);
+  if (!found) return fail_soon(clock(), done, found.error());
+  return (*found)->start_account_task(AccountGoal::sign_out, done);
 }
 
 Handle Broker::finish_refreshes(Callback<void()> done) {
   for (const auto& [name, server] : servers_) {
     if (const auto& remote = server->supervisor().remote()) remote->retire();
   }
-  return services_->retired_accounts->finish(std::move(done));
+  return services_.retired_accounts->finish(std::move(done));
 }
 
 void Broker::retry_all() {
@@ -90,7 +79,7 @@ void Broker::focus_regained() {
 }
 
 void Broker::set_paused(bool paused) {
-  services_->paused = paused;
+  if (paused) services_.pause.apply();
   std::vector<std::shared_ptr<mcp::Session>> sessions;
   for (const auto& [name, server] : servers_) {
     if (auto session = server->supervisor().session()) sessions.push_back(std::move(session));
@@ -104,7 +93,7 @@ void Broker::set_paused(bool paused) {
     if (turn % 2 == 1) std::ranges::reverse(sessions);
   }
   for (const auto& session : sessions) session->set_paused(paused);
-  if (!paused) services_->resumed.notify();
+  if (!paused) services_.pause.release();
 }
 
 bool Broker::has_unfinished_links() const {
@@ -122,7 +111,7 @@ ServerStatus Broker::status(const config::Entry& entry) const {
 }
 
 bool Broker::has_stored_sign_in(const config::Entry& entry) const {
-  return RemoteAccess::has_stored_sign_in(*services_, entry);
+  return RemoteAccess::has_stored_sign_in(services_, entry);
 }
 
 std::vector<SafeText> Broker::log_of(const std::string& server) const {
@@ -130,15 +119,11 @@ std::vector<SafeText> Broker::log_of(const std::string& server) const {
   return found == servers_.end() ? std::vector<SafeText>() : found->second->log().lines();
 }
 
-Result<std::vector<history::Event>> Broker::history() {
-  return services_->history.read();
-}
-
 void Broker::set_client(Client client) {
-  if (client == services_->client) return;
-  services_->client = std::move(client);
+  if (client == services_.client) return;
+  services_.client = std::move(client);
   if (!presence_) {
-    presence_.emplace(services_->ports);
+    presence_.emplace(services_.ports);
     following_changes_ = on_change([this] { post_presence(); });
   }
   post_presence();
@@ -154,7 +139,7 @@ void Broker::note_link(const interaction::Interaction& changed) {
 }
 
 void Broker::post_presence() {
-  const Client& client = services_->client;
+  const Client& client = services_.client;
   history::RunningClient running{.kind = client.kind, .name = client.name};
   for (const Path& folder : configuration_.sources().folders) {
     running.folders.push_back(safe_text(folder));
@@ -166,19 +151,6 @@ void Broker::post_presence() {
   presence_->post(std::move(running));
 }
 
-Handle Broker::on_change(Callback<void()> listener) {
-  return services_->changes.add(std::move(listener));
-}
-
-Handle Broker::on_notification(
-    Callback<void(const std::string&, std::string_view, json::Text)> listener) {
-  return services_->notifications.add(std::move(listener));
-}
-
-Handle Broker::on_log(Callback<void(const std::string&, const SafeText&)> listener) {
-  return services_->log_lines.add(std::move(listener));
-}
-
 Result<Server*> Broker::server_named(const std::string& name) {
   if (const auto found = servers_.find(name); found != servers_.end()) return found->second.get();
 
@@ -186,11 +158,7 @@ Result<Server*> Broker::server_named(const std::string& name) {
   if (!configuration_.find(name)) configuration_.reload();
   const Result<const config::Entry*> entry = configuration_.find(name);
   if (!entry) return entry.error();
-  return servers_.emplace(name, std::make_unique<Server>(*services_, **entry)).first->second.get();
-}
-
-Roots& Broker::roots() {
-  return services_->roots;
+  return servers_.emplace(name, std::make_unique<Server>(services_, **entry)).first->second.get();
 }
 
 void Broker::announce_roots() {
@@ -209,7 +177,7 @@ void Broker::apply_configuration() {
     Server& server = *next->second;
     const bool lost_trust =
         entry && server.supervisor().was_prepared() && !configuration_.is_trusted(**entry);
-    if (!entry) services_->session_settings.erase(next->first);
+    if (!entry) services_.session_settings.erase(next->first);
     if (!entry || **entry != server.profile().entry || lost_trust) {
       outdated.push_back(std::move(servers_.extract(next++).mapped()));
       continue;
@@ -224,7 +192,7 @@ void Broker::apply_configuration() {
                   concat(server->profile().subject(),
                          " was stopped, as its entry or its trust has changed. Call it again.")});
   }
-  services_->announce_change();
+  services_.announce_change();
 }
 
 }  // namespace interlude::broker

@@ -3,23 +3,15 @@
 #include <map>
 #include <memory>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "broker/request.h"
-#include "broker/status.h"
-#include "config/configuration.h"
-#include "core/listeners.h"
-#include "core/path.h"
-#include "core/ports.h"
+#include "broker/services.h"
 #include "history/presence.h"
-#include "interaction/interactions.h"
 
 namespace interlude::broker {
 
-class Roots;
 class Server;
-struct Services;
 
 /// The engine behind every front: it starts servers on first use, and sees each request through
 /// whatever the person has to do for it. A front owns it, and gives it a way to ask and to open.
@@ -43,8 +35,8 @@ class Broker {
   void stop(const std::string& server);
   /// Tells the server no to the questions that it has asked. Its calls hear `remedy` as `unasked`.
   void refuse_requests_of(const std::string& server, const Error& remedy);
-  Handle sign_in(const std::string& server, Callback<void(Result<>)> done);
-  Handle sign_out(const std::string& server, Callback<void(Result<>)> done);
+  Handle sign_in(const std::string& server, const Callback<void(Result<>)>& done);
+  Handle sign_out(const std::string& server, const Callback<void(Result<>)>& done);
 
   /// The last call before the broker is destroyed, since a token refresh that is cut off signs the
   /// user out. The handle outlives the broker. If it is not empty, exit only once `done` has run.
@@ -63,39 +55,38 @@ class Broker {
   ServerStatus status(const config::Entry& entry) const;
   /// For a server whose status cannot say yet. It asks nothing, and leaves the keyring locked.
   bool has_stored_sign_in(const config::Entry& entry) const;
-  /// Its last lines of stderr and logging, and our own remarks on it. Safe to show.
+  /// Its last lines of stderr and logging, and our own remarks on it.
   std::vector<SafeText> log_of(const std::string& server) const;
   /// What all of the user's processes have called, oldest first.
-  Result<std::vector<history::Event>> history();
+  Result<std::vector<history::Event>> history() { return services_.history.read(); }
   void set_client(Client client);
 
   /// An entry, a setting or a server's status has changed.
-  Handle on_change(Callback<void()> listener);
+  Handle on_change(const Callback<void()>& listener) { return services_.changes.add(listener); }
   /// A server's notification that is not about one call: a list change, an update, a log message.
-  Handle on_notification(
-      Callback<void(const std::string& server, std::string_view method, json::Text params)>
-          listener);
+  Handle on_notification(const Services::Notified& listener) {
+    return services_.notifications.add(listener);
+  }
   /// A line has been added to a server's log.
-  Handle on_log(Callback<void(const std::string& server, const SafeText& line)> listener);
+  Handle on_log(const Services::Logged& listener) { return services_.log_lines.add(listener); }
 
-  Roots& roots();
+  Roots& roots() { return services_.roots; }
   /// Tells the running servers to ask for the roots again.
   void announce_roots();
 
   config::Configuration& configuration() { return configuration_; }
   interaction::Interactions& interactions() { return interactions_; }
-  Clock& clock();
+  Clock& clock() { return services_.ports.clock; }
 
  private:
   Result<Server*> server_named(const std::string& name);
   void apply_configuration();
   void note_link(const interaction::Interaction& changed);
   void post_presence();
-  Handle start_account_task(const std::string& name, bool signs_in, Callback<void(Result<>)> done);
 
   interaction::Interactions interactions_;
   config::Configuration configuration_;
-  std::unique_ptr<Services> services_;
+  Services services_;
   std::map<std::string, std::unique_ptr<Server>> servers_;
   std::vector<Path> announced_roots_;
   size_t resumptions_ = 0;

@@ -104,7 +104,7 @@ Handle list_all(Broker& broker, const std::string& server, const ListKind& kind,
     if (!info) return done(info.error());
     // Tools are asked for regardless, as many a small server forgets to declare them.
     const bool is_declared = !json::member(info->capabilities, kind.capability).empty();
-    if (!is_declared && kind.method != tools.method) return done(Items());
+    if (!is_declared && kind.member != tools.member) return done(Items());
 
     const auto send = [&broker, parked](Request request, Observer observer) {
       if (parked) parked(false);

@@ -6,6 +6,7 @@
 #include "core/callback.h"
 #include "core/limits.h"
 #include "core/listeners.h"
+#include "core/ports/clock.h"
 #include "core/result.h"
 #include "core/text/strings.h"
 #include "rpc/message.h"
@@ -19,7 +20,7 @@ struct Request {
   std::string method;
   /// A valid JSON object, or empty.
   json::OwnedText params;
-  /// The agent that sent it, safe to show. Empty for the user's own call.
+  /// The agent that sent it. Empty for the user's own call.
   SafeText caller;
   /// False for one that is held open while another call's clock runs.
   bool is_timed = true;
@@ -58,6 +59,11 @@ struct Observer {
   /// the call. Optional.
   const std::optional<Reason>* given_up = nullptr;
 };
+
+/// Since no `done` may run from within the call that it was given to.
+Handle fail_soon(Clock& clock, const auto& done, const Error& error) {
+  return clock.after({}, [done, error] { done(error); });
+}
 
 inline Error too_many_calls() {
   return {Reason::limit, concat("The limit of ", limits::calls_in_flight,

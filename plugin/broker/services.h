@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "broker/accounts/retired_accounts.h"
-#include "broker/server/handshake_memory.h"
+#include "broker/request.h"
 #include "broker/server/roots.h"
 #include "broker/status.h"
 #include "config/configuration.h"
@@ -20,10 +20,12 @@ namespace interlude::broker {
 
 /// What all the servers of one broker share.
 struct Services {
+  using Notified = Callback<void(const std::string& server, std::string_view method, json::Text)>;
+  using Logged = Callback<void(const std::string& server, const SafeText& line)>;
+
   Ports ports;
   interaction::Interactions& interactions;
   config::Configuration& configuration;
-  HandshakeMemory handshakes;
   std::shared_ptr<RetiredAccounts> retired_accounts =
       std::make_shared<RetiredAccounts>(ports.clock);
   history::CallHistory history{ports};
@@ -39,8 +41,7 @@ struct Services {
 
   size_t calls_in_flight = 0;
   /// The client has fallen behind in reading, so servers are not read, and it may not be either.
-  bool paused = false;
-  Listeners<> resumed;
+  Suspension pause;
   uint64_t last_number = 0;
   Handle announcing;
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "mcp/revision.h"
 #include "oauth/account.h"
@@ -31,6 +31,9 @@ struct ServerStatus {
   SafeText error;
 };
 
-const char* name_of(ServerStatus::State state);
+inline const char* name_of(ServerStatus::State state) {
+  constexpr std::array names{"stopped", "starting", "running", "failed", "disabled", "untrusted"};
+  return names.at(static_cast<size_t>(state));
+}
 
 }  // namespace interlude::broker

@@ -8,7 +8,6 @@
 #include "core/json/json_text.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
-#include "interaction/form_formats.h"
 
 namespace interlude::interaction {
 namespace {
@@ -150,16 +149,8 @@ SafeText demand_for(const Field& field) {
 }  // namespace
 
 const char* name_of(Field::Kind kind) {
-  switch (kind) {
-    case Field::Kind::text: return "text";
-    case Field::Kind::number: return "number";
-    case Field::Kind::integer: return "integer";
-    case Field::Kind::boolean: return "boolean";
-    case Field::Kind::choice: return "choice";
-    case Field::Kind::choices: return "choices";
-    case Field::Kind::json: break;
-  }
-  return "json";
+  constexpr std::array names{"text", "number", "integer", "boolean", "choice", "choices", "json"};
+  return names.at(static_cast<size_t>(kind));
 }
 
 SafeText number_text(double number) {

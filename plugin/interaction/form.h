@@ -3,7 +3,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -56,6 +55,21 @@ SafeText number_text(double number);
 
 /// What a field takes, in a few words: "a whole number from 1 to 10". Empty if anything goes.
 SafeText hint_for(const Field& field);
+
+/// A format that a form may ask of a text.
+struct TextFormat {
+  std::string_view name;
+  /// To end the sentence "Enter ...".
+  const char* hint;
+  bool (*accepts)(std::string_view text);
+};
+
+/// Null for a format that is not checked.
+const TextFormat* find_text_format(std::string_view name);
+
+/// Whether a JSON Schema `pattern` surely finds nothing in `text`. Where that is costly or unsure
+/// to tell, the server is left to judge.
+bool breaks_pattern(std::string_view text, std::string_view pattern);
 
 struct CheckedForm {
   /// With defaults for what was left out, and without optional fields that were left empty.

@@ -1,5 +1,3 @@
-#include "interaction/form_formats.h"
-
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -7,20 +5,20 @@
 #include <unicode/regex.h>
 
 #include "core/text/strings.h"
+#include "interaction/form.h"
 #include "link/host_name.h"
 
 namespace interlude::interaction {
 namespace {
 
-/// Whether `text` is `shape`, with a digit for each zero.
-bool has_shape(std::string_view text, std::string_view shape) {
-  return std::ranges::equal(text, shape, [](char actual, char wanted) {
-    return wanted == '0' ? actual >= '0' && actual <= '9' : actual == wanted;
-  });
+icu::UnicodeString utf16_of(std::string_view utf8) {
+  return icu::UnicodeString::fromUTF8({utf8.data(), static_cast<int32_t>(utf8.size())});
 }
 
-unsigned digits_at(std::string_view text, size_t start, size_t count) {
-  return static_cast<unsigned>(parse_unsigned(text.substr(start, count)).value_or(0));
+bool matches(std::string_view text, std::string_view own_pattern) {
+  UErrorCode status = U_ZERO_ERROR;
+  UParseError unused;
+  return icu::RegexPattern::matches(utf16_of(own_pattern), utf16_of(text), unused, status);
 }
 
 bool has_blank_or_control(std::string_view text) {
@@ -35,43 +33,24 @@ bool is_email(std::string_view text) {
 }
 
 bool is_uri(std::string_view text) {
-  const size_t colon = text.find(':');
-  if (colon == text.npos || colon + 1 == text.size() || has_blank_or_control(text)) return false;
-  const std::string scheme = ascii_lower(text.substr(0, colon));
-  return scheme[0] >= 'a' &&
-         scheme.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+-.") == scheme.npos;
+  return !has_blank_or_control(text) && matches(text, "(?s)[A-Za-z][A-Za-z0-9+.-]*:.+");
 }
 
 bool is_date(std::string_view text) {
-  if (!has_shape(text, "0000-00-00")) return false;
-  const std::chrono::year year(static_cast<int>(digits_at(text, 0, 4)));
-  return (year / std::chrono::month(digits_at(text, 5, 2)) /
-          std::chrono::day(digits_at(text, 8, 2)))
-      .ok();
-}
-
-bool is_hours_and_minutes(std::string_view text) {
-  return has_shape(text, "00:00") && digits_at(text, 0, 2) < 24 && digits_at(text, 3, 2) < 60;
+  using namespace std::chrono;
+  if (!matches(text, "[0-9]{4}-[0-9]{2}-[0-9]{2}")) return false;
+  const auto number = [text](size_t start, size_t digits) {
+    return static_cast<int>(parse_unsigned(text.substr(start, digits)).value_or(0));
+  };
+  return (year(number(0, 4)) / number(5, 2) / number(8, 2)).ok();
 }
 
 /// RFC 3339, leap second included.
-bool is_date_time(std::string_view typed) {
-  constexpr std::string_view up_to_seconds = "0000-00-00t00:00:00";
-  const std::string lower = ascii_lower(typed);
-  std::string_view text = lower;
-  if (!has_shape(text.substr(0, up_to_seconds.size()), up_to_seconds) ||
-      !is_date(text.substr(0, 10)) || !is_hours_and_minutes(text.substr(11, 5)) ||
-      digits_at(text, 17, 2) > 60) {
-    return false;
-  }
-  text.remove_prefix(up_to_seconds.size());
-  if (text.starts_with('.')) {
-    const size_t end = text.find_first_not_of("0123456789", 1);
-    if (end == 1 || end == text.npos) return false;
-    text.remove_prefix(end);
-  }
-  const bool has_sign = text.starts_with('+') || text.starts_with('-');
-  return text == "z" || (has_sign && is_hours_and_minutes(text.substr(1)));
+bool is_date_time(std::string_view text) {
+  const std::string hh_mm = "([01][0-9]|2[0-3]):[0-5][0-9]";
+  return is_date(text.substr(0, 10)) &&
+         matches(text.substr(10),
+                 concat("[Tt]", hh_mm, R"(:([0-5][0-9]|60)(\.[0-9]+)?([Zz]|[+-])", hh_mm, ')'));
 }
 
 constexpr std::array<TextFormat, 4> text_formats{{
@@ -92,10 +71,6 @@ bool is_plain_pattern(std::string_view pattern) {
                                                      "\\p", "\\P", "\\N", "\\X"};
   return std::ranges::none_of(
       icu_only, [pattern](auto syntax) { return pattern.find(syntax) != pattern.npos; });
-}
-
-icu::UnicodeString utf16_of(std::string_view utf8) {
-  return icu::UnicodeString::fromUTF8({utf8.data(), static_cast<int32_t>(utf8.size())});
 }
 
 }  // namespace

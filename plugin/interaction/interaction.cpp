@@ -7,7 +7,7 @@ namespace interlude::interaction {
 namespace {
 
 /// What the server wants, to follow "the request to".
-const char* errand(const Interaction& interaction) {
+const char* what_is_asked(const Interaction& interaction) {
   if (interaction.form()) return "fill in a form";
   if (interaction.trust()) return "trust it";
   return interaction.link()->is_sign_in ? "sign in" : "open a page";
@@ -50,11 +50,12 @@ const char* kind_of(const Interaction& interaction) {
 SafeText headline(const Interaction& interaction) {
   const SafeText server = quoted_name(interaction.question.server);
   if (const LinkSubject* subject = interaction.link()) {
-    return concat(server, " asks you to ", errand(interaction), " at ", subject->link.domain);
+    return concat(server, " asks you to ", what_is_asked(interaction), " at ",
+                  subject->link.domain);
   }
   if (interaction.trust()) return concat("This workspace wants to use the server ", server);
   if (interaction.form()->is_local) return concat("The configuration of ", server, " needs input");
-  return concat(server, " asks you to ", errand(interaction));
+  return concat(server, " asks you to ", what_is_asked(interaction));
 }
 
 SafeText title_of(const Interaction& interaction) {
@@ -120,7 +121,7 @@ std::vector<SafeText> waiting_lines(const Interaction& interaction) {
 
 Error ending_error(const Interaction& interaction) {
   const SafeText server = quoted_name(interaction.question.server);
-  const SafeText request = concat("the request from ", server, " to ", errand(interaction));
+  const SafeText request = concat("the request from ", server, " to ", what_is_asked(interaction));
 
   switch (interaction.state) {
     case State::declined:
@@ -143,7 +144,7 @@ Error ending_error(const Interaction& interaction) {
 
 Error withdrawal_error(const Interaction& interaction) {
   return {Reason::withdrawn, concat("The server ", quoted_name(interaction.question.server),
-                                    " withdrew its request to ", errand(interaction),
+                                    " withdrew its request to ", what_is_asked(interaction),
                                     ". Call it again to start over.")};
 }
 

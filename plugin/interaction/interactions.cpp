@@ -15,22 +15,6 @@ Error moved_on() {
 
 }  // namespace
 
-struct Interactions::Record {
-  Interaction interaction;
-  Asker asker;
-  Handle wait_time;
-  Handle opening;
-  /// The last yes was given in another process, which runs the opener.
-  bool opens_elsewhere = false;
-  /// For a mirror: its original as it was last followed.
-  std::unique_ptr<Interaction> original;
-};
-
-Interactions::Interactions(Clock& clock, Prompter& prompter, Browser& browser)
-    : clock_(clock), prompter_(prompter), browser_(browser) {}
-
-Interactions::~Interactions() = default;
-
 Result<std::unique_ptr<OpenQuestion>> Interactions::ask(Question question, Asker asker) {
   if (const Result<> possible = can_ask(question); !possible) return possible.error();
 
@@ -43,17 +27,17 @@ Result<std::unique_ptr<OpenQuestion>> Interactions::ask(Question question, Asker
 
   RecordPointer record = add_record(std::move(question), std::move(asker));
   queue.push_back(record);
-  start_patience(record);
+  start_wait_timer(record);
   schedule_turns();
   show(record);
-  return std::unique_ptr<OpenQuestion>(new OpenQuestion(*this, std::move(record)));
+  return std::make_unique<OpenQuestion>(*this, std::move(record));
 }
 
 Result<std::unique_ptr<OpenQuestion>> Interactions::mirror(Question question, Asker asker) {
   if (const Result<> possible = can_ask(question); !possible) return possible.error();
   RecordPointer record = add_record(std::move(question), std::move(asker));
   record->original = std::make_unique<Interaction>();
-  return std::unique_ptr<OpenQuestion>(new OpenQuestion(*this, std::move(record)));
+  return std::make_unique<OpenQuestion>(*this, std::move(record));
 }
 
 Result<> Interactions::can_ask(const Question& question) const {
@@ -150,11 +134,6 @@ void Interactions::report(Id id, Event event, SafeText problem) {
   (void)apply_and_tell(record, event);
 }
 
-const Interaction* Interactions::find(Id id) const {
-  const RecordPointer record = record_of(id);
-  return record ? &record->interaction : nullptr;
-}
-
 std::vector<const Interaction*> Interactions::live() const {
   std::vector<const Interaction*> all;
   all.reserve(live_.size());
@@ -227,9 +206,9 @@ void Interactions::enter_state(const RecordPointer& record) {
     case State::waiting:
       interaction.consented = true;
       ++interaction.attention;
-      if (!record->original) start_patience(record);
+      if (!record->original) start_wait_timer(record);
       break;
-    default: record->wait_time.reset(); live_.erase(interaction.id);
+    default: record->wait_timer.reset(); live_.erase(interaction.id);
   }
 }
 
@@ -254,8 +233,8 @@ void Interactions::show_problem(const RecordPointer& record, const SafeText& pro
   show(record);
 }
 
-void Interactions::start_patience(const RecordPointer& record) {
-  record->wait_time =
+void Interactions::start_wait_timer(const RecordPointer& record) {
+  record->wait_timer =
       clock_.after(record->interaction.question.wait_time, [this, id = record->interaction.id] {
         (void)apply_and_tell(record_of(id), Event::time_out);
       });
@@ -270,27 +249,18 @@ void Interactions::leave_queue(const RecordPointer& record) {
 
 // On the loop's next turn, so that a question which ends with the one before it is never shown.
 void Interactions::schedule_turns() {
-  if (!next_turns_) next_turns_ = clock_.after({}, [this] { give_turns(); });
+  if (next_turns_) return;
+  next_turns_ = clock_.after({}, [this] {
+    next_turns_.reset();
+    for (const auto& [server, queue] : std::map(unanswered_)) {
+      (void)apply_and_tell(queue.front(), Event::turn_came);
+    }
+  });
 }
-
-void Interactions::give_turns() {
-  next_turns_.reset();
-  std::vector<RecordPointer> firsts;
-  firsts.reserve(unanswered_.size());
-  for (const auto& [server, queue] : unanswered_) firsts.push_back(queue.front());
-  for (const RecordPointer& record : firsts) (void)apply_and_tell(record, Event::turn_came);
-}
-
-OpenQuestion::OpenQuestion(Interactions& interactions, Interactions::RecordPointer record)
-    : interactions_(interactions), record_(std::move(record)) {}
 
 OpenQuestion::~OpenQuestion() {
   end(Event::withdraw);
   record_->asker = {};
-}
-
-const Interaction& OpenQuestion::interaction() const {
-  return record_->interaction;
 }
 
 void OpenQuestion::end(Event event) {
@@ -337,10 +307,7 @@ void OpenQuestion::follow(const Interaction& original) {
   const bool is_repeated = before.state == original.state && before.attention != original.attention;
   if (is_put_here || is_repeated) ++mirror.attention;
   mirror.question.message = original.question.message;
-  if (auto* const link = std::get_if<LinkSubject>(&mirror.question.subject);
-      link && original.link()) {
-    link->device_code = original.link()->device_code;
-  }
+  if (mirror.link() && original.link()) set_device_code(original.link()->device_code);
   mirror.callers = original.callers;
   mirror.progress = original.progress;
   // Before the wait, a problem is that of some other place's opener.

@@ -41,8 +41,8 @@ class Interactions {
     Callback<Result<>(std::string_view address)> pasted;
   };
 
-  Interactions(Clock& clock, Prompter& prompter, Browser& browser);
-  ~Interactions();
+  Interactions(Clock& clock, Prompter& prompter, Browser& browser)
+      : clock_(clock), prompter_(prompter), browser_(browser) {}
 
   /// Fails for a blocked link, past the limit of unanswered questions, or with nobody to ask.
   Result<std::unique_ptr<OpenQuestion>> ask(Question question, Asker asker);
@@ -67,7 +67,9 @@ class Interactions {
     return changes_.add(std::move(listener));
   }
 
-  const Interaction* find(Id id) const;
+  const Interaction* find(Id id) const {
+    return live_.contains(id) ? &live_.at(id)->interaction : nullptr;
+  }
   /// Those that have not ended, oldest first.
   std::vector<const Interaction*> live() const;
   bool draws_forms() const { return prompter_.draws_forms(); }
@@ -75,7 +77,16 @@ class Interactions {
 
  private:
   friend class OpenQuestion;
-  struct Record;
+  struct Record {
+    Interaction interaction;
+    Asker asker;
+    Handle wait_timer;
+    Handle opening;
+    /// The last yes was given in another process, which runs the opener.
+    bool opens_elsewhere = false;
+    /// For a mirror: its original as it was last followed.
+    std::unique_ptr<Interaction> original;
+  };
   using RecordPointer = std::shared_ptr<Record>;
 
   RecordPointer add_record(Question question, Asker asker);
@@ -88,10 +99,9 @@ class Interactions {
   void enter_state(const RecordPointer& record);
   void open_link(const RecordPointer& record);
   void show_problem(const RecordPointer& record, const SafeText& problem);
-  void start_patience(const RecordPointer& record);
+  void start_wait_timer(const RecordPointer& record);
   void leave_queue(const RecordPointer& record);
   void schedule_turns();
-  void give_turns();
 
   Clock& clock_;
   Prompter& prompter_;
@@ -107,26 +117,29 @@ class Interactions {
 /// The asker's hold on one interaction. Destroying it withdraws the question.
 class OpenQuestion {
  public:
+  OpenQuestion(Interactions& interactions, Interactions::RecordPointer record)
+      : interactions_(interactions), record_(std::move(record)) {}
   OpenQuestion(const OpenQuestion&) = delete;
   OpenQuestion& operator=(const OpenQuestion&) = delete;
   ~OpenQuestion();
 
-  const Interaction& interaction() const;
+  const Interaction& interaction() const { return record_->interaction; }
 
   /// Ends it with `complete`, `withdraw` or `lose`. The asker is not called back.
   void end(Event event);
   void report(Progress progress);
   /// The server has other words for the same link, such as a new code, so its notice comes back.
   void restate(SafeText message);
+  /// For a link. The next change shows it.
+  void set_device_code(const SafeText& code) {
+    std::get<LinkSubject>(record_->interaction.question.subject).device_code = code;
+  }
   /// Another call now waits for it, so the user sees its notice again. `caller` may be empty.
   void join(const SafeText& caller);
   /// Brings a mirror to where its original now stands. The asker is not called back.
   void follow(const Interaction& original);
 
  private:
-  friend class Interactions;
-  OpenQuestion(Interactions& interactions, Interactions::RecordPointer record);
-
   Interactions& interactions_;
   Interactions::RecordPointer record_;
 };

@@ -1,5 +1,7 @@
 #include "interaction/lifecycle.h"
 
+#include <array>
+
 #include "core/enum_set.h"
 
 namespace interlude::interaction {
@@ -55,18 +57,9 @@ bool is_unanswered(State state) {
 }
 
 const char* name_of(State state) {
-  switch (state) {
-    case queued: return "queued";
-    case asking: return "asking";
-    case opening: return "opening";
-    case waiting: return "waiting";
-    case completed: return "completed";
-    case declined: return "declined";
-    case withdrawn: return "withdrawn";
-    case expired: return "expired";
-    case unavailable: return "unavailable";
-  }
-  return "";
+  constexpr std::array names{"queued",   "asking",    "opening", "waiting",    "completed",
+                             "declined", "withdrawn", "expired", "unavailable"};
+  return names.at(static_cast<size_t>(state));
 }
 
 }  // namespace interlude::interaction

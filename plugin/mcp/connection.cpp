@@ -31,14 +31,11 @@ Connection::Connection(Ports ports, const Target& target, Kind kind, Inbox inbox
       .interrupted = inbox_.interrupted,
       .ended = [this](const Failure& failure) { end(failure); },
   };
-  switch (kind) {
-    case Kind::stdio:
-      transport_ = (target.sharing ? open_shared : open_stdio)(ports, target, std::move(events));
-      break;
-    case Kind::sse: transport_ = open_sse(clock_, target, std::move(events)); break;
-    case Kind::streamable_http:
-      transport_ = open_streamable_http(clock_, target, std::move(events));
-  }
+  const auto open = kind == Kind::streamable_http ? open_http
+                    : kind == Kind::sse           ? open_sse
+                    : target.sharing              ? open_shared
+                                                  : open_stdio;
+  transport_ = open(ports, target, std::move(events));
 }
 
 Handle Connection::request(std::string_view method, json::Text params,
@@ -55,7 +52,7 @@ Handle Connection::request(std::string_view method, json::Text params,
 
   // A server that is still being greeted may not survive a notification.
   const bool is_cancellable =
-      sent && method != "initialize" && method != "server/discover" && !sending.is_last_word;
+      sent && method != "initialize" && method != "server/discover" && !sending.outlives_exit;
   return Handle([this, id, is_cancellable, connection = lifetime_.witness()] {
     if (connection.ended() || !pending_.extract(id)) return;
     if (transport_->abandon(id) || !is_cancellable) return;
@@ -64,13 +61,9 @@ Handle Connection::request(std::string_view method, json::Text params,
   });
 }
 
-void Connection::notify(std::string_view method) {
-  transport_->send(rpc::Outgoing::notification(method, {}));
-}
-
-void Connection::begin_session(std::string_view revision, Callback<void()> ready) {
+void Connection::begin_session(std::string_view revision, const Callback<void()>& ready) {
   transport_->begin_session(revision, rpc::Outgoing::notification("notifications/initialized", {}),
-                            std::move(ready));
+                            ready);
 }
 
 void Connection::receive(std::string_view text) {
@@ -115,8 +108,12 @@ void Connection::reject(std::string_view text, const Error& problem) {
 void Connection::dispatch(const rpc::Message& message) {
   switch (message.kind) {
     case rpc::Message::Kind::notification:
-      if (const auto id = cancelled_subscription(message)) {
-        return settle(*id, rpc::Answer{.json = "{}"});
+      // The one request of ours that a server may cancel, which is the same as answering it.
+      if (message.method == "notifications/cancelled") {
+        const auto pending =
+            pending_.find(request_number(json::member(message.params, "requestId")).value_or(0));
+        if (pending != pending_.end() && pending->second.is_subscription)
+          return settle(pending->first, rpc::Answer{.json = "{}"});
       }
       return inbox_.notification(message);
     case rpc::Message::Kind::request:
@@ -129,14 +126,6 @@ void Connection::dispatch(const rpc::Message& message) {
       return;
     case rpc::Message::Kind::malformed: return;
   }
-}
-
-// The one request of ours that a server may cancel, which is the same as answering it.
-std::optional<uint64_t> Connection::cancelled_subscription(const rpc::Message& notification) const {
-  if (notification.method != "notifications/cancelled") return std::nullopt;
-  const auto id = request_number(json::member(notification.params, "requestId"));
-  const auto pending = id ? pending_.find(*id) : pending_.end();
-  return pending != pending_.end() && pending->second.is_subscription ? id : std::nullopt;
 }
 
 void Connection::settle(uint64_t id, const Response& response) {

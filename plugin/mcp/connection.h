@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <string>
 #include <string_view>
 #include <variant>
 
@@ -37,8 +36,10 @@ class Connection {
   /// `done` never runs from within this call. Dropping the handle first tells the server to stop.
   Handle request(std::string_view method, json::Text params, Callback<void(const Response&)> done,
                  const Sending& sending = {});
-  void notify(std::string_view method);
-  void begin_session(std::string_view revision, Callback<void()> ready);
+  void notify(std::string_view method) {
+    transport_->send(rpc::Outgoing::notification(method, {}));
+  }
+  void begin_session(std::string_view revision, const Callback<void()>& ready);
   void set_paused(bool paused) { transport_->set_paused(paused); }
 
   Kind kind() const { return kind_; }
@@ -53,7 +54,6 @@ class Connection {
   void receive(std::string_view text);
   void reject(std::string_view text, const Error& problem);
   void dispatch(const rpc::Message& message);
-  std::optional<uint64_t> cancelled_subscription(const rpc::Message& notification) const;
   void settle(uint64_t id, const Response& response);
   void fail(std::optional<uint64_t> id, const Failure& failure);
   void end(const Failure& failure);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "core/challenge.h"
 #include "core/json/json_text.h"

@@ -10,7 +10,7 @@ namespace {
 /// What a cause says about whether the request ran.
 enum class Proof {
   none,
-  /// It was turned away at the door, unless progress shows that it got past.
+  /// It was turned away before it ran, unless progress shows otherwise.
   turned_away,
   /// The server itself asks for the request again, however far it had come.
   asked_for_again,

@@ -27,11 +27,10 @@ inline constexpr std::string_view subscription_id = "io.modelcontextprotocol/sub
 
 namespace code {
 inline constexpr int header_mismatch = -32020;
-inline constexpr int missing_capability = -32021;
 inline constexpr int unsupported_version = -32022;
 }  // namespace code
 
-/// What a server said of itself. All but `revision` is JSON text as it came, maybe empty.
+/// What a server said of itself. All but `revision` is as it came, and may be empty.
 struct ServerInfo {
   std::string revision;
   json::OwnedText capabilities;

@@ -1,5 +1,6 @@
 #include "mcp/session.h"
 
+#include <functional>
 #include <utility>
 
 #include "core/text/strings.h"
@@ -16,22 +17,20 @@ Session::Session(Ports ports, Options options, Events events)
       events_(std::move(events)),
       stateless_(options_.abilities) {
   Connection::Inbox inbox{
-      .request = [this](const rpc::Message& request,
-                        rpc::Reply reply) { on_request(request, std::move(reply)); },
-      .notification = [this](const rpc::Message& notification) { on_notification(notification); },
-      .logged = [this](std::string_view line) { log(line); },
+      .request = std::bind_front(&Session::on_request, this),
+      .notification = std::bind_front(&Session::on_notification, this),
+      .logged = std::bind_front(&Session::log, this),
       .interrupted =
           [this] {
             if (events_) events_->interrupted();
           },
   };
-  handshake_.emplace(
+  handshake_ = begin_handshake(
       ports, options_.target, options_.abilities, options_.handshake_kind, std::move(inbox),
-      Handshake::Events{.greeted = [this](Handshake::Greeted got) { begin(std::move(got)); },
-                        .failed = [this](const Failure& failure) { end(failure); }});
+      {std::bind_front(&Session::begin, this), std::bind_front(&Session::end, this)});
 }
 
-void Session::begin(Handshake::Greeted greeted) {
+void Session::begin(Greeted greeted) {
   handshake_.reset();
   connection_ = std::move(greeted.connection);
   info_ = std::move(greeted.info);
@@ -90,11 +89,11 @@ bool Session::take_setting(std::string_view method, json::Text params) {
 
 Handle Session::request(std::string_view method, json::Text params,
                         Callback<void(const Outcome&)> done, Sending sending) {
-  const bool is_order = take_setting(method, params);
+  const bool is_setting = take_setting(method, params);
   Handle work;
   if (!info_.is_stateless()) {
     work = request_in_session(method, params, std::move(done), sending);
-  } else if (is_order) {
+  } else if (is_setting) {
     apply_settings();
     work = ports_.clock.after({}, [done = std::move(done)] { done(rpc::Answer{.json = "{}"}); });
   } else {
@@ -123,15 +122,11 @@ Handle Session::request_in_session(std::string_view method, json::Text params,
                               sending);
 }
 
-bool Session::needs_tool_list(std::string_view method, json::Text params) const {
-  return method == "tools/call" && !task_tools_.runs_as_task(params).has_value();
-}
-
 void Session::cancel_task(json::Text params) {
   if (cancelling_.size() >= limits::calls_in_flight) cancelling_.pop_front();
   const auto entry = cancelling_.emplace(cancelling_.end());
   const auto done = [this, entry](const Response&) { cancelling_.erase(entry); };
-  const Sending sending{.is_last_word = true};
+  const Sending sending{.outlives_exit = true};
   *entry = info_.is_stateless()
                ? stateless_.request(*connection_, "tasks/cancel", params, done, sending)
                : connection_->request("tasks/cancel", params, done, sending);
@@ -203,10 +198,6 @@ void Session::roots_changed() {
   connection_->notify("notifications/roots/list_changed");
 }
 
-void Session::set_paused(bool paused) {
-  connection_->set_paused(paused);
-}
-
 void Session::on_request(const rpc::Message& request, rpc::Reply reply) {
   if (request.method == "ping") return reply.result("{}");
   if (request.method == "roots/list") return options_.answer_roots(std::move(reply));
@@ -235,8 +226,8 @@ void Session::on_notification(const rpc::Message& notification) {
   if (method == "notifications/cancelled") {
     const json::Text id = json::member(params, "requestId");
     if (!info_.is_stateless()) events_->withdrew(id.empty() ? json::member(params, "id") : id);
-  } else if (method == elicitation::complete_method) {
-    const auto id = elicitation::read_completed_id(params);
+  } else if (method == "notifications/elicitation/complete") {
+    const auto id = elicitation::read_id(params);
     if (id && !info_.is_stateless()) events_->completed(*id);
   } else {
     events_->notified(method, params);

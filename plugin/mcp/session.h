@@ -13,13 +13,12 @@
 #include "mcp/stateless/subscriptions.h"
 #include "mcp/stateless/tool_headers.h"
 #include "mcp/tasks/task.h"
-#include "mcp/tasks/task_tools.h"
 
 namespace interlude::mcp {
 
 using Outcome = std::variant<rpc::Answer, Refusal, Failure, Task>;
 
-/// What callers have asked a server to keep doing, so that its next session does too. JSON text.
+/// What callers have asked a server to keep doing, so that its next session does too.
 struct SessionSettings {
   json::OwnedText log_level;
   std::set<json::OwnedText> resources;
@@ -47,7 +46,7 @@ class Session : public std::enable_shared_from_this<Session> {
     Callback<void(ServerRequest)> requested;
     /// The person has finished the link with this id.
     Callback<void(const std::string& id)> completed;
-    /// The server takes back a request of its own or an interaction; the id is JSON text.
+    /// The server takes back a request of its own or an interaction.
     Callback<void(json::Text id)> withdrew;
     /// Notifications may have been lost.
     Callback<void()> interrupted;
@@ -59,26 +58,28 @@ class Session : public std::enable_shared_from_this<Session> {
 
   Session(Ports ports, Options options, Events events);
 
-  /// Null until it is ready. The calls below need it to be.
-  const ServerInfo* info() const { return connection_ ? &info_ : nullptr; }
+  // All of these need it to be ready.
+  const ServerInfo& info() const { return info_; }
 
   /// `done` never runs from within this call. Dropping the handle first cancels the request.
   Handle request(std::string_view method, json::Text params, Callback<void(const Outcome&)> done,
                  Sending sending = {});
   /// The tools have to be listed first, to tell whether this request is to ask for a task.
-  bool needs_tool_list(std::string_view method, json::Text params) const;
+  bool needs_tool_list(std::string_view method, json::Text params) const {
+    return method == "tools/call" && !task_tools_.runs_as_task(params).has_value();
+  }
   /// Nobody waits for the answer.
   void cancel_task(json::Text params);
-  /// Hears the params of each progress notification with this token, which is JSON text.
+  /// Hears the params of each progress notification with this token.
   Handle watch_progress(json::Text token, Callback<void(json::Text)> progress);
 
   void roots_changed();
-  void set_paused(bool paused);
+  void set_paused(bool paused) { connection_->set_paused(paused); }
   /// Ends its events, for an owner that lets go of it.
   void retire() { events_.reset(); }
 
  private:
-  void begin(Handshake::Greeted greeted);
+  void begin(Greeted greeted);
   void end(const Failure& failure);
   void apply_settings();
   bool take_setting(std::string_view method, json::Text params);
@@ -96,7 +97,7 @@ class Session : public std::enable_shared_from_this<Session> {
   Ports ports_;
   Options options_;
   std::optional<Events> events_;
-  std::optional<Handshake> handshake_;
+  Handle handshake_;
   std::unique_ptr<Connection> connection_;
   ServerInfo info_;
   std::map<std::string, Callback<void(json::Text)>, std::less<>> progress_;

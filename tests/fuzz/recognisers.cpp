@@ -1,8 +1,8 @@
 // The input is a server's stderr, the text of its answer, and that answer itself if it is JSON.
 #include "core/text/strings.h"
 #include "fuzz/fuzz.h"
+#include "mcp/caught/link_in_result.h"
 #include "mcp/caught/logged_link.h"
-#include "mcp/caught/result_shapes.h"
 #include "support/raw_json.h"
 
 namespace interlude {
@@ -16,10 +16,10 @@ void check_link(const mcp::SignInLink& link) {
 }
 
 void check_answer(const mcp::AnsweredCall& call) {
-  const auto found = mcp::recognise_result(call);
+  const auto found = mcp::find_link_in_result(call);
   if (!found) return;
   check_link(found->link);
-  require(found->meaning == mcp::RecognisedResult::Meaning::began_sign_in || !call.server.empty(),
+  require(found->meaning == mcp::LinkInResult::Meaning::began_sign_in || !call.server.empty(),
           "only a named server's call is sent again");
 
   const std::string copy = mcp::without_link(call.answer.json, found->link, "\"Asked.\" ");
@@ -32,7 +32,7 @@ void check_answer(const mcp::AnsweredCall& call) {
   }
 
   const std::string arguments = concat("{\"url\":", json::quote(found->link.url), '}');
-  require(!mcp::recognise_result({call.server, call.tool, RawJson(arguments), call.answer}),
+  require(!mcp::find_link_in_result({call.server, call.tool, RawJson(arguments), call.answer}),
           "the caller's own link never counts");
 }
 
@@ -47,8 +47,9 @@ void fuzz(std::string_view input) {
   const std::string content = concat(R"({"content":[{"text":)", json::quote(input), "}]");
   const std::string result = content + '}';
   const std::string error = content + R"(,"isError":true})";
-  require(!mcp::recognise_result({"google_workspace", "read_mail", "{}", {false, RawJson(result)}}),
-          "what another tool has read asks nothing");
+  require(
+      !mcp::find_link_in_result({"google_workspace", "read_mail", "{}", {false, RawJson(result)}}),
+      "what another tool has read asks nothing");
   for (const mcp::ResultShape& shape : mcp::result_shapes()) {
     check_answer(
         {shape.server, shape.tool, "{}", {false, RawJson(shape.tool.empty() ? error : result)}});

@@ -266,6 +266,17 @@ TEST(CaughtLinks, ALoggedCodeJoinsThePageThatWasOpened) {
   }
 }
 
+TEST(CaughtLinks, ACodeThatComesAfterThePromptCanBeCopiedToo) {
+  Unasking stage;
+  stage.call();
+  stage.opens("https://microsoft.com/devicelogin");
+  stage.pass(seconds(3));
+  stage.prints(device_sentence);
+  stage.pass(seconds(3));
+  EXPECT_EQ(stage.questions(), 1U);
+  EXPECT_EQ(stage.shown("deviceCode"), "QX7RT2LMA");
+}
+
 TEST(CaughtLinks, ALinkThatIsOpenedAndAskedForIsOneQuestion) {
   for (const bool opens_first : {true, false}) {
     Unasking stage;

@@ -5,7 +5,6 @@
 #include "oauth/storage/store.h"
 
 namespace interlude::broker {
-
 namespace {
 
 oauth::Account::Options account_options(Files& files, const config::Entry& entry,
@@ -42,18 +41,6 @@ RemoteAccess::RemoteAccess(const Profile& profile, const HttpAddress& address, l
                                            profile.settings().wait_time};
       },
       [&services] { services.announce_change(); });
-}
-
-void RemoteAccess::retire() {
-  retired_->add(guarded_);
-}
-
-std::optional<std::string> RemoteAccess::token() {
-  return account() ? account()->token() : std::string();
-}
-
-Handle RemoteAccess::await_token(Callback<void(std::string)> done) {
-  return account()->await_token(std::move(done));
 }
 
 }  // namespace interlude::broker

@@ -22,11 +22,13 @@ class RemoteAccess final : public mcp::Remote {
   void apply_settings() { guarded_->http.set_context(profile_.links()); }
   void forget_cookies() { guarded_->http.forget_cookies(); }
   /// Leaves a refresh that is under way to finish without this.
-  void retire();
+  void retire() { retired_->add(guarded_); }
 
   Http& http() override { return guarded_->http; }
-  std::optional<std::string> token() override;
-  Handle await_token(Callback<void(std::string)> done) override;
+  std::optional<std::string> token() override { return account() ? account()->token() : ""; }
+  Handle await_token(Callback<void(std::string)> done) override {
+    return account()->await_token(std::move(done));
+  }
 
   static bool has_stored_sign_in(const Services& services, const config::Entry& entry);
 

@@ -1,9 +1,9 @@
 #include "broker/call/call.h"
 
+#include <functional>
 #include <utility>
 
 #include "broker/call/followed_task.h"
-#include "broker/listing.h"
 #include "broker/server/server.h"
 #include "core/text/strings.h"
 
@@ -13,15 +13,10 @@ namespace {
 /// For an attempt in flight when the wait is given up. Its answer says more than cutting it off.
 constexpr Duration time_to_answer_anyway = std::chrono::seconds(3);
 
-json::OwnedText with_progress_token(json::Text params, json::Text token) {
-  const json::OwnedText meta =
-      json::edited(json::member(params, "_meta"), {{"progressToken", token}});
-  return json::edited(params, {{"_meta", meta}});
-}
-
-Error unknown_outcome(const Error& cause) {
-  return {Reason::outcome_unknown,
-          cause.message + " The call may have run, so it was not sent again: check before you do."};
+const char* outcome_name(const Result<rpc::Answer>* ending) {
+  if (!ending) return "cancelled";
+  if (!*ending) return name_of(ending->error().reason);
+  return (*ending)->has_failed() ? "error" : "ok";
 }
 
 }  // namespace
@@ -31,13 +26,15 @@ Call::Call(Server& server, Request request, Observer observer)
       number_(server.services().next_number()),
       request_(std::move(request)),
       observer_(std::move(observer)),
-      record_{.started = server.profile().clock().now()},
-      clock_(server.profile().clock(), [this] { on_timeout(); }) {
+      started_at_(server.clock().now()),
+      clock_(server.clock(), [this] { on_timeout(); }) {
   // A tool is always asked for progress, since that is what lets a long one outlast the clock.
   // Callers' own tokens could clash, so ours stands in for them.
   if (observer_.progress || request_.method == "tools/call") {
     progress_token_ = json::number(number_);
-    request_.params = with_progress_token(request_.params, progress_token_);
+    const json::Text meta = json::member(request_.params, "_meta");
+    request_.params = json::edited(
+        request_.params, {{"_meta", json::edited(meta, {{"progressToken", progress_token_}})}});
   }
   server.add_call(number_, *this);
   send();
@@ -52,27 +49,22 @@ Call::~Call() {
     record(nullptr);
   }
   leave();
-  if (silent_server && silent_server->supervisor().note_cancellation(silent_since_)) {
-    silent_server->note_timeout();
-  }
+  if (silent_server) silent_server->supervisor().note_cancellation(silent_since_);
 }
 
 // Its cancellation may have arrived with it, or with the news that it waited for. All that has
 // arrived is read before a timer fires.
 void Call::send() {
   has_progressed_ = false;
-  work_ = server_->profile().clock().after({}, [this] { send_now(); });
-  step_ = Step::resting;
+  work_ = server_->clock().after({}, [this] { send_now(); });
+  step_ = Step::waiting_to_send;
 }
 
 void Call::send_now() {
   // The user may have said no since the attempt that this repeats.
-  if (const auto error = objection(); error && !parked_->wants_retry()) return finish(*error);
-  if (observer_.suspension && observer_.suspension->is_on()) {
-    clock_.stop();
-    work_ = observer_.suspension->on_release([this] { send(); });
-    return enter(Step::resting);
-  }
+  if (const auto error = reason_to_stop(); error && !parked_->wants_retry()) return finish(*error);
+  if (observer_.suspension && observer_.suspension->is_on())
+    return send_after(*observer_.suspension);
   SessionSupervisor& supervisor = server_->supervisor();
   if (supervisor.is_ready()) return attempt(*supervisor.session());
   work_ = supervisor.await(request_.caller, [this](const mcp::Failure* failure) {
@@ -101,7 +93,7 @@ void Call::attempt(mcp::Session& session) {
       return !call.ended() && parked_ && parked_->wants_retry();
     };
   }
-  if (server_->supervisor().remote()) {
+  if (!remote_.expired()) {
     sending.has_progressed = [this, call = lifetime_.witness()] {
       return !call.ended() && has_progressed_;
     };
@@ -130,7 +122,7 @@ void Call::attempt(mcp::Session& session) {
 // A server may keep a retry open until the person has finished in the browser.
 void Call::follow_the_wait() {
   if (!is_in_flight()) return;
-  const std::optional<Error> error = objection();
+  const std::optional<Error> error = reason_to_stop();
   if (error || !parked_->waits_for_person()) {
     awaiting_person_.reset();
   } else if (!awaiting_person_) {
@@ -139,71 +131,65 @@ void Call::follow_the_wait() {
 
   const bool is_given_up = error && !parked_->wants_retry() &&
                            (error->reason == Reason::declined || error->reason == Reason::expired);
-  if (!is_given_up || cutting_off_) return;
-  cutting_off_ = server_->profile().clock().after(time_to_answer_anyway, [this, error = *error] {
+  if (!is_given_up || cancelling_soon_) return;
+  cancelling_soon_ = server_->clock().after(time_to_answer_anyway, [this, error = *error] {
     // A long tool may outlast the wait for a completion that its server never reports.
     if (error.reason == Reason::expired && has_progressed_) return;
-    finish(Error{error.reason, error.message + note_on_cancelling()});
+    cancel_with(error);
   });
 }
 
 void Call::end_unless_answered(const Error& error) {
   // A long tool may outlast the wait for a completion that its server never reports.
-  if (!is_in_flight() || cutting_off_ || (error.reason == Reason::expired && has_progressed_))
+  if (!is_in_flight() || cancelling_soon_ || (error.reason == Reason::expired && has_progressed_))
     return;
-  const Duration since = server_->profile().clock().now();
-  cutting_off_ = server_->profile().clock().after(time_to_answer_anyway, [this, error, since] {
-    cutting_off_.reset();
+  const Duration since = server_->clock().now();
+  cancelling_soon_ = server_->clock().after(time_to_answer_anyway, [this, error, since] {
+    cancelling_soon_.reset();
     if (has_progressed_ && silent_since_ >= since) return;
-    finish(Error{error.reason, error.message + note_on_cancelling()});
+    cancel_with(error);
   });
 }
 
-void Call::retry(const ParkedCall::RetryState& retry_state) {
-  retry_params_.reset();
-  if (!retry_state.state.empty() || !retry_state.answers.empty()) {
-    retry_params_ =
-        mcp::input_required::write_retry(request_.params, retry_state.state, retry_state.answers);
-  }
+void Call::retry(std::optional<json::OwnedText> params) {
+  retry_params_ = std::move(params);
   send_again();
 }
 
 // A client that is far behind in reading may not be read either, so its cancellation could be
 // waiting.
 void Call::send_again() {
-  Services& services = server_->services();
-  if (!services.paused) return send();
+  Suspension& pause = server_->services().pause;
+  pause.is_on() ? send_after(pause) : send();
+}
+
+void Call::send_after(Suspension& suspension) {
   clock_.stop();
-  work_ = services.resumed.add([this] { send(); });
-  enter(Step::resting);
+  work_ = suspension.on_release([this] { send(); });
+  enter(Step::waiting_to_send);
 }
 
 void Call::on_progress(json::Text params) {
   clock_.note_progress();
   has_progressed_ = true;
-  silent_since_ = server_->profile().clock().now();
+  silent_since_ = server_->clock().now();
   server_->supervisor().note_life();
   if (params.empty()) return;
   const auto agents_copy = server_->caught_links().read_notification(params, "message");
   if (agents_copy && !request_.caller.empty()) params = *agents_copy;
   if (!observer_.progress) return;
   if (!progress_limiter_) {
-    progress_limiter_ =
-        std::make_unique<RateLimiter>(server_->profile().clock(), RateLimiter::Rate(),
-                                      [this](std::string_view, std::string_view newest) {
-                                        observer_.progress(json::Text::unchecked(newest));
-                                      });
+    const auto tell = [this](std::string_view, std::string_view newest) {
+      observer_.progress(json::Text::unchecked(newest));
+    };
+    progress_limiter_ = std::make_unique<RateLimiter>(server_->clock(), RateLimiter::Rate(), tell);
   }
   progress_limiter_->pass({}, params);
 }
 
-std::optional<Error> Call::objection() const {
-  return parked_ ? parked_->objection() : std::nullopt;
-}
-
 void Call::on_outcome(const mcp::Outcome& outcome) {
   awaiting_person_.reset();
-  cutting_off_.reset();
+  cancelling_soon_.reset();
   const auto call = lifetime_.witness();
   if (progress_limiter_) progress_limiter_->flush();
   if (call.ended()) return;
@@ -211,18 +197,12 @@ void Call::on_outcome(const mcp::Outcome& outcome) {
   if (const auto* answer = std::get_if<rpc::Answer>(&outcome)) return on_answer(*answer);
   watching_progress_.reset();
   if (const auto* refusal = std::get_if<mcp::Refusal>(&outcome)) return on_refusal(*refusal);
-  if (const auto* task = std::get_if<mcp::Task>(&outcome)) return follow(*task);
-  on_failure(std::get<mcp::Failure>(outcome));
-}
-
-// A task is proof that the call runs, so it counts as progress.
-void Call::follow(const mcp::Task& task) {
+  if (const auto* failure = std::get_if<mcp::Failure>(&outcome)) return on_failure(*failure);
+  // A task is proof that the call runs, so it counts as progress.
   on_progress({});
-  work_ = Handle::owning(std::make_unique<FollowedTask>(
-      *server_, task, request_.caller, progress_token_,
-      FollowedTask::Events{.progress = [this](json::Text params) { on_progress(params); },
-                           .hold = [this] { return hold(); },
-                           .ended = [this](const mcp::Outcome& outcome) { on_outcome(outcome); }}));
+  work_ = follow_task(
+      *server_, *this, std::get<mcp::Task>(outcome),
+      {std::bind_front(&Call::on_progress, this), std::bind_front(&Call::on_outcome, this)});
 }
 
 void Call::on_answer(const rpc::Answer& answer) {
@@ -244,21 +224,15 @@ void Call::on_refusal(const mcp::Refusal& refusal) {
     return give_up(
         {{Reason::outcome_unknown, concat(server_->profile().subject(), " refused the call.")}});
   }
-  if (!parked_) {
-    parked_ = std::make_unique<ParkedCall>(
-        server_->profile(), server_->link_prompts(), request_.caller,
-        ParkedCall::Events{
-            .retry = [this](const ParkedCall::RetryState& retry_state) { retry(retry_state); },
-            .give_up = [this](const Error& error) { finish(error); },
-            .changed_in_flight = [this] { follow_the_wait(); }});
-  }
+  if (!parked_) parked_ = std::make_unique<ParkedCall>(*server_, *this);
   resends_.clear();
   pace_.reset();
   enter(Step::parked);
   for (const mcp::Demand& demand : refusal.demands) {
     const auto* const link = std::get_if<mcp::LinkDemand>(&demand.what);
     if (!link) continue;
-    if (const auto judged = server_->link_prompts().judge(*link)) note_link(judged->link.domain);
+    if (const auto judged = server_->link_prompts().judge(link->url))
+      note_link(judged->link.domain);
   }
 
   const auto call = lifetime_.witness();
@@ -266,167 +240,27 @@ void Call::on_refusal(const mcp::Refusal& refusal) {
   if (!call.ended() && step_ == Step::parked && parked_->waits_for_person()) clock_.stop();
 }
 
-void Call::on_failure(const mcp::Failure& failure) {
-  using mcp::Resend;
-  const Reason reason = failure.error.reason;
-  const bool has_not_run =
-      reason != Reason::outcome_unknown && reason != Reason::limit && !has_progressed_;
-  const bool is_harmless = has_not_run || mcp::is_safe_to_repeat(request_.method);
-  if (const auto error = objection(); error && is_harmless) return finish(*error);
-  if (renew_helpers_headers(failure)) return;
-
-  const unsigned earlier_resends = resends_[failure.cause];
-  const Resend resend = decide_resend(failure.cause);
-  if (resend == Resend::at_once) return send_again();
-  if (resend == Resend::while_parked && parked_) return outlast_outage();
-  if (resend == Resend::after_listing_tools && request_.method == "tools/call") {
-    return list_tools_and_send_again();
-  }
-  if (replace_refused_key(failure, resend)) return;
-  if (resend == Resend::after_sign_in && failure.challenge &&
-      server_->supervisor().remote()->account()) {
-    return sign_in(*failure.challenge, earlier_resends);
-  }
-  // The transport has already waited out Retry-After, as often as it may.
-  give_up(failure);
-}
-
-mcp::Resend Call::decide_resend(mcp::Cause cause) {
-  return mcp::decide_resend({.cause = cause,
-                             .is_safe_to_repeat = mcp::is_safe_to_repeat(request_.method),
-                             .has_progressed = has_progressed_,
-                             .resends = resends_[cause]++});
-}
-
-void Call::sign_in(const Challenge& challenge, unsigned earlier_sign_ins) {
-  const std::shared_ptr<RemoteAccess> remote = server_->supervisor().remote();
-  clock_.stop();
-  Handle answering = remote->account()->answer(
-      challenge, request_.caller,
-      [this, challenge](const Result<>& answered) {
-        answered ? send_again() : on_failed_sign_in(challenge, answered.error());
-      },
-      earlier_sign_ins);
-  // The account has to last as long as the wait, even if the entry's address changes meanwhile.
-  work_ = Handle([answering = std::move(answering), remote]() mutable { answering.reset(); });
-  enter(Step::signing_in);
-}
-
-// The next session runs the helper again, which may have a newer token to give.
-bool Call::renew_helpers_headers(const mcp::Failure& failure) {
-  const bool may_be_stale = (failure.http_status == 401 || failure.http_status == 403) &&
-                            is_in_flight() && server_->profile().entry.has_headers_helper;
-  if (!may_be_stale || std::exchange(has_renewed_headers_, true)) return false;
-
-  const auto call = lifetime_.witness();
-  server_->supervisor().end_session_begun_before(sent_at_);
-  if (call.ended() || !server_) return true;
-  if (decide_resend(failure.cause) != mcp::Resend::after_sign_in) return false;
-  send_again();
-  return true;
-}
-
-// A 401 says that the key is wrong, unless it asks for a sign-in. A 403 may be about one tool, or
-// come from a firewall, so it counts only at the start, and costs no key that is stored.
-bool Call::replace_refused_key(const mcp::Failure& failure, mcp::Resend resend) {
-  using enum config::InputStore::Refusal;
-  const std::shared_ptr<RemoteAccess> current = server_->supervisor().remote();
-  if (!current || current->address().keys.empty()) return false;
-  const bool is_wrong = failure.http_status == 401 && !current->account();
-  const bool is_doubtful = failure.http_status == 403 && !failure.challenge &&
-                           step_ == Step::starting && !std::exchange(has_doubted_key_, true);
-  if (!is_wrong && !is_doubtful) return false;
-
-  const auto call = lifetime_.witness();
-  if (const auto refused = remote_.lock()) {
-    server_->supervisor().refuse_keys(*refused, is_wrong ? wrong : doubtful);
-  }
-  if (call.ended() || !server_) return true;
-  if (is_wrong && resend != mcp::Resend::after_sign_in) return false;
-  clock_.stop();
-  send_again();
-  return true;
-}
-
-// With a key in another header than Authorization, a 401 may be about that key or ask for a
-// sign-in. Only trying the sign-in tells which.
-void Call::on_failed_sign_in(const Challenge& challenge, const Error& error) {
-  using enum config::InputStore::Refusal;
-  const std::shared_ptr<RemoteAccess> current = server_->supervisor().remote();
-  if (current->address().keys.empty() || challenge.status != 401) return finish(error);
-
-  const bool has_no_sign_in = error.reason == Reason::unavailable &&
-                              challenge.refused_token.empty() &&
-                              !current->account()->has_provider();
-  const auto call = lifetime_.witness();
-  if (const auto refused = remote_.lock()) {
-    server_->supervisor().refuse_keys(*refused, has_no_sign_in ? wrong : doubtful);
-  }
-  if (call.ended() || !server_) return;
-  has_no_sign_in ? send_again() : finish(error);
-}
-
-// The list says which arguments a tool wants repeated in headers, and whether it runs as a task.
-void Call::list_tools_and_send_again() {
-  has_listed_tools_ = true;
-  const auto send_page = [this](Request request, Observer observer) {
-    return server_->request(std::move(request), std::move(observer));
-  };
-  work_ = list_pages(send_page, {.server = request_.server, .caller = request_.caller}, tools,
-                     [this](const auto&) { send_again(); });
-  enter(Step::resting);
-}
-
-void Call::outlast_outage() {
-  if (parked_->waits_for_person()) clock_.stop();
-  clock_.start(server_->profile().request_time());
-  work_ = server_->profile().clock().after(pace_.next(), [this] { send_again(); });
-  enter(Step::resting);
-}
-
-void Call::give_up(const mcp::Failure& failure) {
-  if (!failure.rpc_error.empty()) return on_answer({.is_error = true, .json = failure.rpc_error});
-
-  const bool is_for_model = !request_.caller.empty();
-  Error error{failure.error.reason,
-              is_for_model ? failure.error.message : failure.message_for_people()};
-  const bool may_have_run =
-      error.reason == Reason::outcome_unknown || (has_progressed_ && error.reason != Reason::limit);
-  if (!may_have_run) return finish(error);
-  error.reason = Reason::unavailable;
-  finish(mcp::is_safe_to_repeat(request_.method) ? error : unknown_outcome(error));
-}
-
 void Call::on_timeout() {
-  if (is_in_flight()) server_->note_timeout();
-  finish(
-      Error{Reason::timeout, concat(server_->profile().subject(), " did not answer within ",
-                                    server_->profile().request_time_name(), '.',
-                                    note_on_cancelling(), " See its log, or raise that setting.")});
+  if (is_in_flight()) server_->supervisor().note_timeout();
+  const Profile& profile = server_->profile();
+  const char* setting = profile.entry.request_time ? "its entry's timeout" : "requestSeconds";
+  cancel_with({Reason::timeout, concat(profile.subject(), " did not answer within ", setting, '.')},
+              " See its log, or raise that setting.");
 }
 
-bool Call::may_be_running() const {
-  return is_in_flight() && !mcp::is_safe_to_repeat(request_.method);
-}
-
-SafeText Call::note_on_cancelling() const {
-  return may_be_running() ? " The call was cancelled, but may have run." : "";
+void Call::cancel_with(const Error& error, const SafeText& remedy) {
+  const char* note = may_be_running() ? " The call was cancelled, but may have run." : "";
+  finish(Error{error.reason, concat(error.message, note, remedy)});
 }
 
 Handle Call::hold() {
-  ++holds_;
   clock_.hold();
   enter(step_);
   return Handle([this, call = lifetime_.witness()] {
     if (call.ended() || step_ == Step::ended) return;
-    --holds_;
     clock_.release();
     enter(step_);
   });
-}
-
-void Call::abort(const Error& error) {
-  finish(may_be_running() ? unknown_outcome(error) : error);
 }
 
 void Call::finish(const Result<rpc::Answer>& ending) {
@@ -439,12 +273,27 @@ void Call::finish(const Result<rpc::Answer>& ending) {
   if (!call.ended()) done(ending);
 }
 
+// `ending` is null for a cancellation.
 void Call::record(const Result<rpc::Answer>* ending) {
-  if (!server_) return;
-  record_.keep(server_->profile(), request_, ending);
+  if (!server_ || !server_->services().keeps_history()) return;
+  const std::string& method = request_.method;
   StoredLog& log = server_->stored_log();
   log.hide_payload(arguments());
-  if (ending && *ending && !request_.method.ends_with("/list")) log.hide_payload((*ending)->json);
+  if (ending && *ending && !method.ends_with("/list")) log.hide_payload((*ending)->json);
+
+  // Lists and the like are kept only if they led to a link.
+  const bool is_named = method == "tools/call" || method == "prompts/get";
+  if (!is_named && method != "resources/read" && link_domain_.empty()) return;
+  server_->services().history.add(
+      {.time = server_->clock().wall_time(),
+       .caller = server_->services().client.name,
+       .method = method == "tools/call" ? "tools/call"
+                 : method.empty()       ? "initialize"
+                                        : safe_text(method),
+       .outcome = outcome_name(ending),
+       .duration = server_->clock().now() - started_at_,
+       .domain = link_domain_},
+      request_.server, is_named ? json::string_member(request_.params, "name").value_or("") : "");
 }
 
 void Call::leave() {
@@ -453,7 +302,7 @@ void Call::leave() {
   server_->caught_links().on_attempt_end(*this);
   awaiting_answers_.reset();
   awaiting_person_.reset();
-  cutting_off_.reset();
+  cancelling_soon_.reset();
   reporting_.reset();
   clock_.stop();
   watching_progress_.reset();
@@ -465,14 +314,14 @@ void Call::leave() {
 
 void Call::enter(Step step) {
   step_ = step;
-  const bool may_change = step != Step::in_flight || holds_ > 0 || reported_parked_;
+  const bool may_change = step != Step::in_flight || is_held() || reported_parked_;
   if (!observer_.parked || !may_change || reporting_) return;
-  reporting_ = server_->profile().clock().after({}, [this] { report_parked(); });
+  reporting_ = server_->clock().after({}, [this] { report_parked(); });
 }
 
 void Call::report_parked() {
   reporting_.reset();
-  const bool is_parked = holds_ > 0 || step_ == Step::signing_in ||
+  const bool is_parked = is_held() || step_ == Step::signing_in ||
                          (step_ == Step::starting && server_->supervisor().is_preparing()) ||
                          (parked_ && parked_->waits_for_person());
   if (std::exchange(reported_parked_, is_parked) != is_parked) observer_.parked(is_parked);

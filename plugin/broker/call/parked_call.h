@@ -6,7 +6,6 @@
 #include "broker/call/parked_call_rules.h"
 #include "broker/call/pending_demands.h"
 #include "core/backoff.h"
-#include "mcp/dialect/input_required.h"
 
 namespace interlude::broker {
 
@@ -14,21 +13,7 @@ namespace interlude::broker {
 /// refusal on. Destroying it leaves the links for the user to finish.
 class ParkedCall {
  public:
-  /// What a retry carries beside the call's own parameters.
-  struct RetryState {
-    json::OwnedText state;
-    mcp::input_required::Answers answers;
-  };
-
-  /// The first two may destroy the parked call.
-  struct Events {
-    Callback<void(const RetryState&)> retry;
-    Callback<void(const Error&)> give_up;
-    /// What it waits for may have changed under the retry that is in flight.
-    Callback<void()> changed_in_flight;
-  };
-
-  ParkedCall(const Profile& profile, LinkPrompts& link_prompts, SafeText caller, Events events);
+  ParkedCall(Server& server, Call& call);
 
   // How the attempt in flight came out.
   void on_refusal(mcp::Refusal refusal, uint64_t sent_at);
@@ -36,7 +21,7 @@ class ParkedCall {
   void on_failure() { demands_.drop(); }
 
   /// The user says to try now.
-  void hurry();
+  void retry_now();
   /// Tries if the user has said yes to everything, though nobody has said that they are done.
   void guess();
   void guess_if_untracked();
@@ -47,11 +32,11 @@ class ParkedCall {
   /// The session is gone through no fault of the server's: the call starts over in the next.
   void start_over();
 
-  bool waits_for_person() const;
+  bool waits_for_person() const { return !demands_.every(&PendingDemand::is_met); }
   /// Why the call must not be sent again, if anything has gone against it since it was.
-  std::optional<Error> objection() const;
+  std::optional<Error> reason_to_stop() const;
   /// The retry that was last asked for may still go, if it has been held up.
-  bool wants_retry() const { return is_carrying_no() || !objection(); }
+  bool wants_retry() const { return is_carrying_no() || !reason_to_stop(); }
   bool is_carrying_no() const { return state_ == retry::State::carrying_no; }
 
  private:
@@ -64,10 +49,11 @@ class ParkedCall {
   void poll();
   void send_retry();
   void send_no();
-  RetryState answers() const;
+  std::optional<json::OwnedText> params_with_answers() const;
 
-  const Profile& profile_;
-  Events events_;
+  Server& server_;
+  /// Its `retry` and `finish` may destroy this.
+  Call& call_;
   PendingDemands demands_;
   json::OwnedText request_state_;
 
@@ -75,7 +61,7 @@ class ParkedCall {
   retry::Style style_ = retry::Style::announced;
   /// It is kept until it can be acted on.
   retry::Reason reason_ = retry::Reason::none;
-  std::optional<Error> verdict_;
+  std::optional<Error> stopped_by_;
 
   Backoff pace_{Duration(500), std::chrono::seconds(5)};
   bool has_polled_ = false;

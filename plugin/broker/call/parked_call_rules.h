@@ -1,7 +1,11 @@
 #pragma once
 
+#include "mcp/dialect/demand.h"
+
 /// When a refused call is tried again. ParkedCall looks each step up here.
 namespace interlude::broker::retry {
+
+using Style = mcp::Refusal::Style;
 
 enum class State {
   parked,
@@ -10,13 +14,6 @@ enum class State {
   carrying_no,  ///< One is in flight only to tell the server that the person declined.
   refused,      ///< That attempt has just come back with demands.
   ended,
-};
-
-/// How the server's dialect lets us know that a retry is due.
-enum class Style {
-  announced,  ///< The server or the person says so.
-  polled,     ///< Nobody does.
-  answered,   ///< The retry itself brings the person's answers.
 };
 
 /// How far the person has come with the demands as a whole.

@@ -2,16 +2,25 @@
 
 #include <utility>
 
+#include "broker/server/server.h"
 #include "core/text/strings.h"
+#include "mcp/dialect/elicitation.h"
+#include "mcp/forms/form_schema.h"
 
 namespace interlude::broker {
 
-PendingDemands::PendingDemands(const Profile& profile, LinkPrompts& link_prompts, SafeText caller,
-                               Callback<void(LinkPrompt::Signal)> signalled)
-    : profile_(profile),
-      link_prompts_(link_prompts),
-      caller_(std::move(caller)),
-      signalled_(std::move(signalled)) {}
+const interaction::Interaction* PendingDemand::interaction() const {
+  if (link_prompt) return &link_prompt->interaction();
+  return form ? &form->interaction() : nullptr;
+}
+
+json::OwnedText PendingDemand::write_answer() const {
+  using mcp::elicitation::write_result;
+  const mcp::Consent consent = consent_of(*interaction());
+  if (consent != mcp::Consent::accept) return write_result(consent, {});
+  if (link_prompt) return write_result(is_seen() ? consent : mcp::Consent::cancel, {});
+  return write_result(consent, mcp::write_form(form_demand()->fields, interaction()->values));
+}
 
 Result<bool> PendingDemands::replace(std::vector<mcp::Demand> demands, const Attempt& attempt) {
   if (demands.empty()) {
@@ -43,15 +52,16 @@ Result<bool> PendingDemands::replace(std::vector<mcp::Demand> demands, const Att
 Result<std::vector<PendingDemand>> PendingDemands::judge(std::vector<mcp::Demand> demands) const {
   if (demands.size() > limits::questions_per_server) {
     return Error{Reason::limit,
-                 concat(profile_.subject(), " asks more at once than the limit of ",
+                 concat(server_.profile().subject(), " asks more at once than the limit of ",
                         limits::questions_per_server, " questions. Report that to its authors.")};
   }
   std::vector<PendingDemand> pending_demands;
   for (mcp::Demand& demand : demands) {
     PendingDemand& pending =
         pending_demands.emplace_back(PendingDemand{.demand = std::move(demand)});
-    if (!pending.link_demand()) continue;
-    auto destination = link_prompts_.judge(*pending.link_demand());
+    const mcp::LinkDemand* const link = pending.link_demand();
+    if (!link) continue;
+    auto destination = server_.link_prompts().judge(link->url, link->message);
     if (!destination) return destination.error();
     pending.destination = std::move(*destination);
   }
@@ -59,16 +69,15 @@ Result<std::vector<PendingDemand>> PendingDemands::judge(std::vector<mcp::Demand
 }
 
 bool PendingDemands::keep_link_prompt(PendingDemand& pending, const Attempt& attempt) {
-  if (!pending.link_demand()) return false;
+  const mcp::LinkDemand* const link = pending.link_demand();
+  if (!link) return false;
   const std::string& url = pending.destination.url();
   const auto still_stands = [&](const PendingDemand& old) {
-    return old.link_prompt &&
-           (old.link_prompt->is_live() || old.link_prompt->completed_at() > attempt.sent_at);
+    return old.link_prompt && old.link_prompt->stands_for(attempt.sent_at);
   };
 
   auto old = std::ranges::find_if(demands_, [&](const PendingDemand& old) {
-    return still_stands(old) &&
-           (url == old.link_prompt->destination().url() || url == old.first_url);
+    return still_stands(old) && (url == old.link_prompt->url() || url == old.first_url);
   });
   // A guess came too early, and a fresh link to the same page is no news.
   if (old == demands_.end() && attempt.was_guess) {
@@ -80,14 +89,14 @@ bool PendingDemands::keep_link_prompt(PendingDemand& pending, const Attempt& att
 
   pending.first_url = std::move(old->first_url);
   pending.link_prompt = std::move(old->link_prompt);
-  pending.attending = std::move(old->attending);
-  const bool is_shown = url == pending.link_prompt->destination().url();
-  pending.link_prompt->add_id(pending.link_demand()->id);
-  pending.link_prompt->renew(is_shown ? pending.link_demand()->id : pending.link_prompt->id());
+  pending.waiting = std::move(old->waiting);
+  LinkPrompt& kept = *pending.link_prompt;
+  kept.add_id(link->id);
+  kept.renew(url == kept.url() ? link->id : kept.id());
   // Not for each poll: a message with a countdown in it would keep bringing the notice back.
-  if (is_shown && !attempt.was_guess) pending.link_prompt->restate(pending.link_demand()->message);
-  if (is_shown && !attempt.was_guess)
-    pending.link_prompt->replace_device_code(pending.link_demand()->device_code);
+  if (url != kept.url() || attempt.was_guess) return true;
+  kept.restate(link->message);
+  kept.replace_device_code(link->device_code);
   return true;
 }
 
@@ -115,12 +124,12 @@ bool PendingDemands::share_link_prompts(std::vector<PendingDemand>& pending_dema
     if (!pending.link_demand() || pending.link_prompt || shares_ >= limits::calls_in_flight)
       continue;
     LinkPromptPointer link_prompt =
-        link_prompts_.find(pending.destination.page, attempt.sent_at, taken);
+        server_.link_prompts().find(pending.destination.page, attempt.sent_at, taken);
     if (!link_prompt) continue;
     ++shares_;
     shared = true;
     taken.push_back(link_prompt);
-    attend(pending, std::move(link_prompt));
+    wait_on(pending, std::move(link_prompt));
   }
   return shared;
 }
@@ -134,9 +143,10 @@ Result<> PendingDemands::ask_the_rest() {
     return link_prompt && link_prompt->has_served;
   });
   if (rounds_.size() >= limits::rounds) {
-    return Error{Reason::too_many_rounds,
-                 concat(profile_.subject(), " still refuses the call after ", limits::rounds,
-                        " rounds of asking you. Check your account with it, and its log.")};
+    return Error{
+        Reason::too_many_rounds,
+        concat(server_.profile().subject(), " still refuses the call after ", limits::rounds,
+               " rounds of asking you. Check your account with it, and its log.")};
   }
 
   for (PendingDemand& pending : demands_) {
@@ -149,27 +159,27 @@ Result<> PendingDemands::ask_the_rest() {
 
 Result<> PendingDemands::ask(PendingDemand& pending) {
   if (const mcp::LinkDemand* link = pending.link_demand()) {
-    auto link_prompt = link_prompts_.open(pending.destination, *link);
+    auto link_prompt = server_.link_prompts().open(pending.destination, *link);
     if (!link_prompt) return link_prompt.error();
-    attend(pending, std::move(*link_prompt));
+    wait_on(pending, std::move(*link_prompt));
     return {};
   }
 
   const mcp::FormDemand& form = *pending.form_demand();
-  auto open_question = profile_.ask(form.message, interaction::FormSubject{form.fields},
-                                    {.changed = [signalled = signalled_](const auto&) {
-                                      signalled(LinkPrompt::Signal::changed);
-                                    }});
+  auto open_question = server_.ask(form.message, interaction::FormSubject{form.fields},
+                                   {.changed = [signalled = signalled_](const auto&) {
+                                     signalled(LinkPrompt::Signal::changed);
+                                   }});
   if (!open_question) return open_question.error();
   pending.form = std::move(*open_question);
   pending.form->join(caller_);
   return {};
 }
 
-void PendingDemands::attend(PendingDemand& pending, LinkPromptPointer link_prompt) {
+void PendingDemands::wait_on(PendingDemand& pending, LinkPromptPointer link_prompt) {
   pending.first_url = pending.destination.url();
   pending.link_prompt = std::move(link_prompt);
-  pending.attending = pending.link_prompt->attend(signalled_);
+  pending.waiting = pending.link_prompt->wait_on(signalled_);
   pending.link_prompt->add_id(pending.link_demand()->id);
   pending.link_prompt->add_device_code(pending.link_demand()->device_code);
   pending.link_prompt->join(caller_);
@@ -180,20 +190,20 @@ Result<> PendingDemands::ask_again_where_withdrawn() {
   for (PendingDemand& pending : demands_) {
     if (!pending.link_prompt || !pending.is_in(interaction::State::withdrawn)) continue;
     const bool was_ours = pending.link_demand()->id == pending.link_prompt->id() ||
-                          pending.first_url == pending.link_prompt->destination().url();
+                          pending.first_url == pending.link_prompt->url();
     if (was_ours) return {};
-    pending.attending.reset();
+    pending.waiting.reset();
     pending.link_prompt.reset();
     lost_one = true;
   }
   if (!lost_one) return {};
-  share_link_prompts(demands_, {.sent_at = profile_.services.next_number()});
+  share_link_prompts(demands_, {.sent_at = server_.services().next_number()});
   return ask_the_rest();
 }
 
 void PendingDemands::complete() {
   std::vector<PendingDemand> pending_demands = std::exchange(demands_, {});
-  for (PendingDemand& pending : pending_demands) pending.attending.reset();
+  for (PendingDemand& pending : pending_demands) pending.waiting.reset();
   for (const PendingDemand& pending : pending_demands) {
     if (!pending.link_prompt) continue;
     pending.link_prompt->has_served = true;
@@ -203,8 +213,8 @@ void PendingDemands::complete() {
 
 void PendingDemands::drop() {
   for (PendingDemand& pending : std::exchange(demands_, {})) {
-    pending.attending.reset();
-    if (pending.link_prompt) pending.link_prompt->end_if_unattended();
+    pending.waiting.reset();
+    if (pending.link_prompt) pending.link_prompt->end_if_unwanted();
   }
 }
 

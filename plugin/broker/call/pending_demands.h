@@ -1,12 +1,46 @@
 #pragma once
 
 #include <algorithm>
-#include <string>
 #include <vector>
 
-#include "broker/call/pending_demand.h"
+#include "broker/prompts/link_prompts.h"
 
 namespace interlude::broker {
+
+/// One demand of a refusal, and what was done about it: a link prompt for a link, an open question
+/// for a form, and nothing for roots.
+struct PendingDemand {
+  mcp::Demand demand;
+  /// Of this call's newest link. A shared link prompt may show another link to the same page.
+  Destination destination;
+  /// The link that this call had when it came to the link prompt.
+  std::string first_url;
+  LinkPromptPointer link_prompt;
+  Handle waiting;
+  std::unique_ptr<interaction::OpenQuestion> form;
+
+  const mcp::LinkDemand* link_demand() const { return std::get_if<mcp::LinkDemand>(&demand.what); }
+  const mcp::FormDemand* form_demand() const { return std::get_if<mcp::FormDemand>(&demand.what); }
+  /// Null for roots, and before the user is asked.
+  const interaction::Interaction* interaction() const;
+  bool is_unasked() const { return !interaction() && (link_demand() || form_demand()); }
+  bool is_in(interaction::State state) const {
+    return interaction() && interaction()->state == state;
+  }
+
+  bool is_met() const { return !interaction() || is_in(interaction::State::completed); }
+  bool is_opening() const { return is_in(interaction::State::opening); }
+  bool has_failed() const { return !is_met() && has_ended(interaction()->state); }
+  /// The user has done their part in the editor, though maybe not yet in the browser.
+  bool is_answered() const { return is_met() || is_in(interaction::State::waiting); }
+  /// The user has said yes to this very link.
+  bool is_seen() const {
+    return interaction()->consented && link_prompt->url() == destination.url();
+  }
+
+  /// What a retry says to a link or a form.
+  json::OwnedText write_answer() const;
+};
 
 /// What one refused call waits for. It decides which demands keep a prompt, share one or get a
 /// new one, and counts the rounds.
@@ -20,10 +54,10 @@ class PendingDemands {
   };
 
   /// `signalled` hears from every link prompt and form.
-  PendingDemands(const Profile& profile, LinkPrompts& link_prompts, SafeText caller,
-                 Callback<void(LinkPrompt::Signal)> signalled);
+  PendingDemands(Server& server, SafeText caller, Callback<void(LinkPrompt::Signal)> signalled)
+      : server_(server), caller_(std::move(caller)), signalled_(std::move(signalled)) {}
 
-  /// Replaces the needs with those of a new refusal. True if any is new to this call.
+  /// Replaces the demands with those of a new refusal. True if any is new to this call.
   Result<bool> replace(std::vector<mcp::Demand> demands, const Attempt& attempt);
   /// A shared link that was withdrawn leaves this call its own link to ask about.
   Result<> ask_again_where_withdrawn();
@@ -36,14 +70,8 @@ class PendingDemands {
   void leave() { demands_.clear(); }
 
   const std::vector<PendingDemand>& all() const { return demands_; }
-  template <typename Predicate>
-  bool any(Predicate predicate) const {
-    return std::ranges::any_of(demands_, predicate);
-  }
-  template <typename Predicate>
-  bool every(Predicate predicate) const {
-    return std::ranges::all_of(demands_, predicate);
-  }
+  bool any(auto predicate) const { return std::ranges::any_of(demands_, predicate); }
+  bool every(auto predicate) const { return std::ranges::all_of(demands_, predicate); }
 
  private:
   Result<std::vector<PendingDemand>> judge(std::vector<mcp::Demand> demands) const;
@@ -52,10 +80,9 @@ class PendingDemands {
   bool share_link_prompts(std::vector<PendingDemand>& pending_demands, const Attempt& attempt);
   Result<> ask_the_rest();
   Result<> ask(PendingDemand& pending);
-  void attend(PendingDemand& pending, LinkPromptPointer link_prompt);
+  void wait_on(PendingDemand& pending, LinkPromptPointer link_prompt);
 
-  const Profile& profile_;
-  LinkPrompts& link_prompts_;
+  Server& server_;
   SafeText caller_;
   Callback<void(LinkPrompt::Signal)> signalled_;
   std::vector<PendingDemand> demands_;

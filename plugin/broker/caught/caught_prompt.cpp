@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "broker/caught/withheld_links.h"
 #include "broker/server/server.h"
 #include "link/address.h"
 
@@ -14,19 +13,13 @@ constexpr Duration time_to_store_tokens = std::chrono::seconds(3);
 
 }  // namespace
 
-CaughtPrompt::CaughtPrompt(Server& server, LinkPromptPointer link_prompt,
-                           Callback<void(CaughtPrompt&)> ended)
+CaughtPrompt::CaughtPrompt(Server& server, LinkPromptPointer link_prompt)
     : server_(server),
       link_prompt_(std::move(link_prompt)),
-      ended_(std::move(ended)),
       watching_(link_prompt_->watch([this](LinkPrompt::Signal signal) { on_signal(signal); })),
       holding_start_(server.supervisor().hold_start()),
       holding_other_processes_(server.profile().hold_other_calls()),
       came_during_start_(server.supervisor().is_greeting()) {}
-
-mcp::SignInLink CaughtPrompt::link() const {
-  return {link_prompt_->destination().url(), link_prompt_->device_code()};
-}
 
 std::vector<uint64_t> CaughtPrompt::held_calls() const {
   std::vector<uint64_t> numbers;
@@ -37,10 +30,6 @@ std::vector<uint64_t> CaughtPrompt::held_calls() const {
 
 bool CaughtPrompt::holds_a_first_call() const {
   return !held_.empty() && held_.begin()->first < link_prompt_->asked_at();
-}
-
-bool CaughtPrompt::is_for_one_call() const {
-  return !came_during_start_ && held_.size() == 1 && holds_a_first_call();
 }
 
 bool CaughtPrompt::needs_server() const {
@@ -59,20 +48,20 @@ void CaughtPrompt::consider(Call& call) {
 void CaughtPrompt::hold(Call& call) {
   if (held_.contains(call.number())) return;
   held_.emplace(call.number(), call.hold());
-  if (!attending_) attending_ = link_prompt_->attend([](LinkPrompt::Signal) {});
+  if (!waiting_) waiting_ = link_prompt_->wait_on([](LinkPrompt::Signal) {});
   link_prompt_->join(call.caller());
 }
 
 void CaughtPrompt::release(const Call& call, Ending ending) {
   if (held_.erase(call.number()) == 0 || !held_.empty()) return;
-  attending_.reset();
+  waiting_.reset();
   has_answered_a_tool_ |= call.request().method == "tools/call" && ending != Ending::abandoned;
   if (!link_prompt_->interaction().consented) return;
 
   // A server that fails the call, and listens on, has only grown tired of waiting.
   const bool is_over =
       ending == Ending::succeeded || (ending == Ending::failed && !is_redirect_port_taken());
-  if (is_over) link_prompt_->end_if_unattended();
+  if (is_over) link_prompt_->end_if_unwanted();
 }
 
 void CaughtPrompt::on_ready() {
@@ -81,7 +70,7 @@ void CaughtPrompt::on_ready() {
   if (is_sign_in(link())) return;
   // The server did not wait for this page, so its calls do not either.
   held_.clear();
-  attending_.reset();
+  waiting_.reset();
 }
 
 // After a minute, since they may have come to read the code.
@@ -90,11 +79,11 @@ void CaughtPrompt::close_soon() {
 }
 
 void CaughtPrompt::close_after(Duration delay) {
-  closing_ = server_.profile().clock().after(delay, [this] { link_prompt_->end_if_unattended(); });
+  closing_ = server_.clock().after(delay, [this] { link_prompt_->end_if_unwanted(); });
 }
 
 void CaughtPrompt::on_signal(LinkPrompt::Signal signal) {
-  if (!link_prompt_->is_live()) return ended_(*this);
+  if (!link_prompt_->is_live()) return server_.caught_links().on_prompt_end(*this);
   // The pasted address has been delivered.
   if (signal == LinkPrompt::Signal::hint) close_after(time_to_store_tokens);
   if (link_prompt_->interaction().consented && !next_look_) watch_redirect_port();
@@ -104,7 +93,7 @@ void CaughtPrompt::on_signal(LinkPrompt::Signal signal) {
 void CaughtPrompt::watch_redirect_port() {
   if (!link_prompt_->redirect()) return;
   const bool is_listening = is_redirect_port_taken();
-  next_look_ = server_.profile().clock().after(std::chrono::seconds(1), [this] {
+  next_look_ = server_.clock().after(std::chrono::seconds(1), [this] {
     if (was_listening_) watch_redirect_port();
   });
   if (std::exchange(was_listening_, is_listening) && !is_listening) {

@@ -9,23 +9,22 @@
 
 namespace interlude::broker {
 
-class Call;
-class Server;
-
 /// One caught link before the user, and the calls that are held for it. The server does not say
 /// which call a link is for, nor when the user has finished, so this judges both from what it does.
 class CaughtPrompt {
  public:
-  /// Holds the server's start, if that is under way. `ended` may destroy it.
-  CaughtPrompt(Server& server, LinkPromptPointer link_prompt, Callback<void(CaughtPrompt&)> ended);
+  /// Holds the server's start, if that is under way. The end of its link prompt destroys it.
+  CaughtPrompt(Server& server, LinkPromptPointer link_prompt);
 
   const LinkPromptPointer& link_prompt() const { return link_prompt_; }
-  mcp::SignInLink link() const;
+  mcp::SignInLink link() const { return {link_prompt_->url(), link_prompt_->device_code()}; }
   std::vector<uint64_t> held_calls() const;
   /// A call that was under way when the link came still waits.
   bool holds_a_first_call() const;
   /// The link came while the server ran that one call, which it has yet to answer.
-  bool is_for_one_call() const;
+  bool is_for_one_call() const {
+    return !came_during_start_ && held_.size() == 1 && holds_a_first_call();
+  }
   /// The user's part can only be finished while the server runs.
   bool needs_server() const;
 
@@ -47,10 +46,9 @@ class CaughtPrompt {
 
   Server& server_;
   LinkPromptPointer link_prompt_;
-  Callback<void(CaughtPrompt&)> ended_;
   Handle watching_;
   /// While any call is held.
-  Handle attending_;
+  Handle waiting_;
   std::map<uint64_t, Handle> held_;
   Handle holding_start_;
   Handle holding_other_processes_;

@@ -27,29 +27,25 @@ std::optional<LoopbackRedirect> LoopbackRedirect::of(const link::Url& link) {
   const std::vector<std::string> redirects = query_values(link, "redirect_uri");
   auto address = redirects.size() == 1 ? loopback_url(redirects.front()) : std::nullopt;
   if (!address) return std::nullopt;
-  return LoopbackRedirect(std::move(*address), query_values(link, "state"));
-}
-
-uint16_t LoopbackRedirect::port() const {
-  return address_.port.value_or(address_.scheme == "https" ? 443 : 80);
+  return LoopbackRedirect{std::move(*address), query_values(link, "state")};
 }
 
 Result<Handle> LoopbackRedirect::deliver(Http& http, std::string_view pasted,
                                          Callback<void(Result<>)> done) const {
   // An address bar may leave the scheme out.
   pasted = trim(pasted);
-  const auto url = loopback_url(
-      pasted.starts_with("http") ? std::string(pasted) : concat(address_.scheme, "://", pasted));
-  if (!url || url->port != address_.port || url->path != address_.path || url->query.empty() ||
-      query_values(*url, "state") != state_) {
+  const auto url = loopback_url(pasted.starts_with("http") ? std::string(pasted)
+                                                           : concat(address.scheme, "://", pasted));
+  if (!url || url->port != address.port || url->path != address.path || url->query.empty() ||
+      query_values(*url, "state") != state) {
     return Error{Reason::invalid,
                  concat("That is not the address at which this sign-in ended. Copy all of the "
                         "browser's address bar, which starts with ",
-                        address_.shown_host(), ':', port(), ", once you have signed in.")};
+                        address.shown_host(), ':', port(), ", once you have signed in.")};
   }
 
-  const auto is_loopback = [](std::string_view address) {
-    return link::network_of_address(address) == link::Network::loopback;
+  const auto is_loopback = [](std::string_view number) {
+    return link::network_of_address(number) == link::Network::loopback;
   };
   auto status = std::make_shared<int>(0);
   const auto ended = [status, done = std::move(done)](const Result<>& sent) {
@@ -62,7 +58,7 @@ Result<Handle> LoopbackRedirect::deliver(Http& http, std::string_view pasted,
                concat("The server answered the address with HTTP ", *status, ". See its log.")});
   };
   return Handle::owning(
-      http.send({.url = concat(address_.origin(), address_.path, '?', url->query),
+      http.send({.url = concat(address.origin(), address.path, '?', url->query),
                  .timeout = std::chrono::seconds(60),
                  .may_connect = is_loopback,
                  .bypasses_proxy = true},

@@ -2,39 +2,35 @@
 
 #include <utility>
 
+#include "broker/server/server.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 
 namespace interlude::broker {
 
-LinkPrompt::LinkPrompt(const Profile& profile, const SessionSupervisor& supervisor,
-                       Destination destination, const mcp::LinkDemand& demand,
-                       Callback<void(LinkPrompt&)> ended)
-    : profile_(profile),
-      supervisor_(supervisor),
+LinkPrompt::LinkPrompt(Server& server, Destination destination, const mcp::LinkDemand& demand)
+    : server_(server),
       destination_(std::move(destination)),
-      ended_(std::move(ended)),
+      first_message_(demand.message),
       id_(demand.id),
       is_trackable_(demand.is_trackable),
       is_caught_(demand.origin != interaction::LinkOrigin::protocol),
-      device_code_(demand.device_code),
-      asked_at_(profile.services.next_number()) {
+      asked_at_(server_.services().next_number()) {
   add_id(id_);
-  if (!supervisor.remote()) redirect_ = LoopbackRedirect::of(destination_.link.url);
+  if (!server.supervisor().remote()) redirect_ = LoopbackRedirect::of(destination_.link.url);
 }
 
 Result<> LinkPrompt::ask(const mcp::LinkDemand& demand) {
-  first_message_ = demand.message;
   interaction::Interactions::Asker asker{
       .changed = [this](const interaction::Interaction&) { on_change(); },
-      .retry = [this] { is_attended() ? signal(Signal::retry) : end_if_unattended(); }};
+      .retry = [this] { has_waiters() ? signal(Signal::retry) : end_if_unwanted(); }};
   if (redirect_) asker.pasted = [this](std::string_view address) { return deliver(address); };
-  auto open_question = profile_.ask(demand.message,
-                                    interaction::LinkSubject{.link = destination_.link,
-                                                             .opener = profile_.opener(),
-                                                             .origin = demand.origin,
-                                                             .device_code = demand.device_code},
-                                    std::move(asker));
+  auto open_question = server_.ask(demand.message,
+                                   interaction::LinkSubject{.link = destination_.link,
+                                                            .opener = server_.profile().opener(),
+                                                            .origin = demand.origin,
+                                                            .device_code = demand.device_code},
+                                   std::move(asker));
   if (!open_question) return open_question.error();
   open_question_ = std::move(*open_question);
   return {};
@@ -69,15 +65,16 @@ void LinkPrompt::adopt(const mcp::LinkDemand& demand) {
 }
 
 bool LinkPrompt::has_other_device_code(const SafeText& code) const {
-  return !device_code_.empty() && !code.empty() && code != device_code_;
+  return !device_code().empty() && !code.empty() && code != device_code();
 }
 
 void LinkPrompt::add_device_code(const SafeText& code) {
-  if (device_code_.empty()) replace_device_code(code);
+  if (device_code().empty()) replace_device_code(code);
 }
 
 void LinkPrompt::replace_device_code(const SafeText& code) {
-  if (code.empty() || std::exchange(device_code_, code) == code) return;
+  if (code.empty() || code == device_code()) return;
+  open_question_->set_device_code(code);
   restate(concat("Enter the code ", code, '.'));
 }
 
@@ -87,7 +84,7 @@ Result<> LinkPrompt::deliver(std::string_view pasted) {
         {.message = taken ? "The server has the address." : taken.error().message});
     if (taken) signal(Signal::hint);
   };
-  Result<Handle> delivering = redirect_->deliver(profile_.services.ports.http, pasted, delivered);
+  Result<Handle> delivering = redirect_->deliver(server_.services().ports.http, pasted, delivered);
   if (!delivering) return delivering.error();
   delivering_ = std::move(*delivering);
   return {};
@@ -99,19 +96,19 @@ void LinkPrompt::end(interaction::Event event) {
   on_change();
 }
 
-void LinkPrompt::end_if_unattended() {
+void LinkPrompt::end_if_unwanted() {
   using interaction::Event;
-  if (!is_attended()) end(interaction().consented ? Event::complete : Event::withdraw);
+  if (!has_waiters()) end(interaction().consented ? Event::complete : Event::withdraw);
 }
 
 void LinkPrompt::on_change() {
   const auto self = shared_from_this();
   if (!is_live()) {
-    if (state() == interaction::State::completed) completed_at_ = profile_.services.next_number();
+    if (state() == interaction::State::completed) completed_at_ = server_.services().next_number();
     tracker_.reset();
     delivering_.reset();
     ids_ = {};
-    ended_(*this);
+    server_.link_prompts().take_down(*this);
   }
   signal(Signal::changed);
   // After the listeners, so that the server has its yes before it is asked to track.
@@ -119,15 +116,15 @@ void LinkPrompt::on_change() {
 }
 
 void LinkPrompt::track() {
-  auto session = supervisor_.session();
+  auto session = server_.supervisor().session();
   if (!is_trackable_ || !session || state() != interaction::State::waiting) return;
 
   const auto progressed = [this](interaction::Progress progress) {
     is_tracked_ = true;
     open_question_->report(std::move(progress));
   };
-  tracker_.emplace(profile_.clock(), std::move(session), id_,
-                   json::quote(concat("track-", profile_.services.next_number())),
+  tracker_.emplace(server_.clock(), std::move(session), id_,
+                   json::quote(concat("track-", server_.services().next_number())),
                    mcp::Tracker::Events{.progressed = progressed,
                                         .completed = [this] { end(interaction::Event::complete); },
                                         .hinted = [this] { signal(Signal::hint); }});

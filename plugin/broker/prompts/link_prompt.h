@@ -6,7 +6,7 @@
 #include <unordered_set>
 
 #include "broker/caught/loopback_redirect.h"
-#include "broker/server/session_supervisor.h"
+#include "broker/server/profile.h"
 #include "mcp/dialect/user_interaction_tracker.h"
 
 namespace interlude::broker {
@@ -30,12 +30,11 @@ class LinkPrompt : public std::enable_shared_from_this<LinkPrompt> {
     hint,   ///< It may be complete.
   };
 
-  /// `ended` runs first when it ends.
-  LinkPrompt(const Profile& profile, const SessionSupervisor& supervisor, Destination destination,
-             const mcp::LinkDemand& demand, Callback<void(LinkPrompt&)> ended);
+  LinkPrompt(Server& server, Destination destination, const mcp::LinkDemand& demand);
   Result<> ask(const mcp::LinkDemand& demand);
 
   const Destination& destination() const { return destination_; }
+  const std::string& url() const { return destination_.url(); }
   const interaction::Interaction& interaction() const { return open_question_->interaction(); }
   interaction::State state() const { return interaction().state; }
   bool is_live() const { return !interaction::has_ended(state()); }
@@ -43,10 +42,10 @@ class LinkPrompt : public std::enable_shared_from_this<LinkPrompt> {
   bool is_tracked() const { return is_tracked_; }
 
   /// For a call that waits on it, or the server's request that brought it.
-  Handle attend(Callback<void(Signal)> listener) { return listeners_.add(std::move(listener)); }
-  /// Hears the same signals, after those who attend, and does not keep it up.
+  Handle wait_on(Callback<void(Signal)> listener) { return listeners_.add(std::move(listener)); }
+  /// Hears the same signals, after those who wait on it, and does not keep it up.
   Handle watch(Callback<void(Signal)> listener) { return watchers_.add(std::move(listener)); }
-  bool is_attended() const { return !listeners_.empty(); }
+  bool has_waiters() const { return !listeners_.empty(); }
   void join(const SafeText& caller) { open_question_->join(caller); }
 
   /// The server's id for the link that was shown.
@@ -68,7 +67,7 @@ class LinkPrompt : public std::enable_shared_from_this<LinkPrompt> {
   /// Where the server listens for the end of it, if it does.
   const std::optional<LoopbackRedirect>& redirect() const { return redirect_; }
 
-  const SafeText& device_code() const { return device_code_; }
+  const SafeText& device_code() const { return interaction().link()->device_code; }
   bool has_other_device_code(const SafeText& code) const;
   /// Does nothing if it already has one.
   void add_device_code(const SafeText& code);
@@ -77,10 +76,12 @@ class LinkPrompt : public std::enable_shared_from_this<LinkPrompt> {
   /// With `complete`, `withdraw` or `lose`.
   void end(interaction::Event event);
   /// Takes it down unless someone still waits on it.
-  void end_if_unattended();
+  void end_if_unwanted();
 
   /// When it was completed, by Services::next_number; zero if it was not.
   uint64_t completed_at() const { return completed_at_; }
+  /// It is live, or was completed while the attempt that was sent at `sent_at` was on its way.
+  bool stands_for(uint64_t sent_at) const { return is_live() || completed_at_ > sent_at; }
   /// A call got through after it, so asking for it was not in vain.
   bool has_served = false;
 
@@ -90,17 +91,14 @@ class LinkPrompt : public std::enable_shared_from_this<LinkPrompt> {
   Result<> deliver(std::string_view pasted);
   void signal(Signal signal);
 
-  const Profile& profile_;
-  const SessionSupervisor& supervisor_;
+  Server& server_;
   Destination destination_;
-  Callback<void(LinkPrompt&)> ended_;
   SafeText first_message_;
   std::string id_;
   std::unordered_set<std::string> ids_;
   bool is_trackable_;
   bool is_tracked_ = false;
   bool is_caught_;
-  SafeText device_code_;
   std::optional<LoopbackRedirect> redirect_;
   Handle delivering_;
   uint64_t asked_at_;

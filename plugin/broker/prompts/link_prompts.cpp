@@ -3,14 +3,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "broker/server/server.h"
 #include "core/text/strings.h"
 
 namespace interlude::broker {
 
-Result<Destination> LinkPrompts::judge(const mcp::LinkDemand& demand) const {
-  link::Judgement link = link::judge(demand.url, profile_.links(), profile_.services.ports.host);
-  if (link.verdict == link::Verdict::block) return link.refusal(profile_.entry.name);
-  std::string page = concat(link.url.origin(), link.url.path, '\n', demand.message);
+Result<Destination> LinkPrompts::judge(std::string_view url, std::string_view message) const {
+  const Profile& profile = server_.profile();
+  link::Judgement link = link::judge(url, profile.links(), profile.services.ports.host);
+  if (link.verdict == link::Verdict::block) return link.refusal(profile.entry.name);
+  std::string page = concat(link.url.origin(), link.url.path, '\n', message);
   return Destination{std::move(link), std::move(page)};
 }
 
@@ -22,19 +24,16 @@ Result<LinkPromptPointer> LinkPrompts::open(Destination destination,
       return caught;
     }
   }
-  auto link_prompt =
-      std::make_shared<LinkPrompt>(profile_, supervisor_, std::move(destination), demand,
-                                   [this](LinkPrompt& ended) { take_down(ended); });
+  auto link_prompt = std::make_shared<LinkPrompt>(server_, std::move(destination), demand);
   if (const Result<> asked = link_prompt->ask(demand); !asked) return asked.error();
   live_.push_back(link_prompt);
   return link_prompt;
 }
 
-LinkPromptPointer LinkPrompts::find(const std::string& page, uint64_t since,
+LinkPromptPointer LinkPrompts::find(const std::string& page, uint64_t sent_at,
                                     const std::vector<LinkPromptPointer>& except) const {
   const auto fits = [&](const LinkPromptPointer& link_prompt) {
-    return (link_prompt->is_live() || link_prompt->completed_at() > since) &&
-           link_prompt->destination().page == page &&
+    return link_prompt->stands_for(sent_at) && link_prompt->destination().page == page &&
            std::ranges::find(except, link_prompt) == except.end();
   };
   if (const auto found = std::ranges::find_if(live_, fits); found != live_.end()) return *found;
@@ -43,25 +42,19 @@ LinkPromptPointer LinkPrompts::find(const std::string& page, uint64_t since,
 }
 
 LinkPromptPointer LinkPrompts::showing(const std::string& url) const {
-  const auto found = std::ranges::find_if(live_, [&](const LinkPromptPointer& link_prompt) {
-    return link_prompt->destination().url() == url;
-  });
+  const auto found = std::ranges::find(live_, url, [](auto& one) { return one->url(); });
   return found == live_.end() ? nullptr : *found;
 }
 
 LinkPromptPointer LinkPrompts::newest_caught(const Callback<bool(const LinkPrompt&)>& fits) const {
-  const auto found =
-      std::find_if(live_.rbegin(), live_.rend(), [&](const LinkPromptPointer& link_prompt) {
-        return link_prompt->is_caught() && fits(*link_prompt);
-      });
+  const auto found = std::find_if(live_.rbegin(), live_.rend(),
+                                  [&](const auto& one) { return one->is_caught() && fits(*one); });
   return found == live_.rend() ? nullptr : *found;
 }
 
 std::vector<LinkPromptPointer> LinkPrompts::with_id(const std::string& id) const {
-  std::vector<LinkPromptPointer> found;
-  std::ranges::copy_if(live_, std::back_inserter(found), [&](const LinkPromptPointer& link_prompt) {
-    return link_prompt->answers_to(id);
-  });
+  std::vector<LinkPromptPointer> found = live_;
+  std::erase_if(found, [&id](const auto& one) { return !one->answers_to(id); });
   return found;
 }
 
@@ -73,12 +66,12 @@ void LinkPrompts::lose_all() {
 
 void LinkPrompts::take_down(LinkPrompt& link_prompt) {
   constexpr size_t remembered = 8;
-  if (link_prompt.completed_at() != 0 && link_prompt.is_attended()) {
+  if (link_prompt.completed_at() != 0 && link_prompt.has_waiters()) {
     if (just_completed_.size() == remembered) just_completed_.pop_front();
     just_completed_.push_back(link_prompt.shared_from_this());
   }
   if (link_prompt.is_caught() && link_prompt.state() == interaction::State::declined) {
-    declined_at_ = profile_.services.next_number();
+    declined_at_ = server_.services().next_number();
   }
   std::erase(live_, link_prompt.shared_from_this());
 }

@@ -14,17 +14,15 @@ using LinkPromptPointer = std::shared_ptr<LinkPrompt>;
 /// The links of one server that are before the user or open in their browser.
 class LinkPrompts {
  public:
-  LinkPrompts(const Profile& profile, const SessionSupervisor& supervisor)
-      : profile_(profile), supervisor_(supervisor) {}
+  explicit LinkPrompts(Server& server) : server_(server) {}
 
   /// Fails if the link is blocked.
-  Result<Destination> judge(const mcp::LinkDemand& demand) const;
+  Result<Destination> judge(std::string_view url, std::string_view message = {}) const;
   /// Puts the link to the user, unless it was caught before and is already being shown.
   Result<LinkPromptPointer> open(Destination destination, const mcp::LinkDemand& demand);
 
-  /// One that a refusal for `page` can share, other than those in `except`. It is live, or it was
-  /// completed after `since`, while the refusal was on its way.
-  LinkPromptPointer find(const std::string& page, uint64_t since,
+  /// One that a refusal for `page` can share, other than those in `except`.
+  LinkPromptPointer find(const std::string& page, uint64_t sent_at,
                          const std::vector<LinkPromptPointer>& except) const;
 
   /// The live one that shows this very link, if any.
@@ -38,12 +36,11 @@ class LinkPrompts {
   std::vector<LinkPromptPointer> with_id(const std::string& id) const;
   /// The session has ended, and consent with it.
   void lose_all();
-
- private:
+  /// For one that has just ended.
   void take_down(LinkPrompt& link_prompt);
 
-  const Profile& profile_;
-  const SessionSupervisor& supervisor_;
+ private:
+  Server& server_;
   std::vector<LinkPromptPointer> live_;
   std::deque<LinkPromptPointer> just_completed_;
   uint64_t declined_at_ = 0;

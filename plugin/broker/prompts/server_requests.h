@@ -2,31 +2,21 @@
 
 #include <list>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include "broker/prompts/link_prompts.h"
 
 namespace interlude::broker {
 
+/// What a server is told of an interaction as it now stands.
+mcp::Consent consent_of(const interaction::Interaction& interaction);
+
 /// A server's own requests to the person, from their arrival to the end of their interaction.
 class ServerRequests {
  public:
-  /// The calls that were in flight when a server request came. Any of them may be what it is for.
-  struct HeldCalls {
-    std::vector<Handle> holds;
-    std::vector<SafeText> callers;
-    /// Whether any has yet to end.
-    Callback<bool()> are_waiting;
-  };
+  explicit ServerRequests(Server& server) : server_(server) {}
 
-  /// `unasked` hears of each link that found nobody to ask, before the server does.
-  ServerRequests(const Profile& profile, LinkPrompts& link_prompts,
-                 Callback<void(const Error&)> unasked)
-      : profile_(profile), link_prompts_(link_prompts), unasked_(std::move(unasked)) {}
-
-  /// `gather` runs only if the user is asked. A failure has been told to the server.
-  Result<> receive(mcp::ServerRequest server_request, const Callback<HeldCalls()>& gather);
+  void receive(mcp::ServerRequest request);
   /// The server has cancelled its request with that id, so it gets no answer.
   void withdraw(json::Text request_id);
   /// The user is back. Waits that nobody tracks and no call is held for go after a minute, since
@@ -44,11 +34,13 @@ class ServerRequests {
 
  private:
   struct Entry {
-    mcp::ServerRequest server_request;
+    mcp::ServerRequest request;
     LinkPromptPointer link_prompt;
-    Handle attending;
+    Handle waiting;
     std::unique_ptr<interaction::OpenQuestion> form;
-    HeldCalls held_calls;
+    /// Those that were in flight when it came. Any of them may be what it is for.
+    std::vector<uint64_t> calls;
+    Handle holding_calls;
     Handle closing;
   };
   using Entries = std::list<Entry>;
@@ -58,9 +50,7 @@ class ServerRequests {
   void end(Entries::iterator entry, interaction::Event event);
   void close_if_idle(Entries::iterator entry);
 
-  const Profile& profile_;
-  LinkPrompts& link_prompts_;
-  Callback<void(const Error&)> unasked_;
+  Server& server_;
   Entries entries_;
   Listeners<> answered_;
 };

@@ -12,9 +12,6 @@ constexpr size_t payload_bytes_a_batch = 64 * limits::kibibyte;
 
 }  // namespace
 
-StoredLog::StoredLog(const Profile& profile, Callback<std::vector<json::Text>()> in_flight)
-    : profile_(profile), in_flight_(std::move(in_flight)) {}
-
 void StoredLog::add(std::string_view untrusted) {
   if (!profile_.services.keeps_history()) return;
   if (lines_.size() == lines_a_batch) {
@@ -26,7 +23,6 @@ void StoredLog::add(std::string_view untrusted) {
 }
 
 void StoredLog::hide_payload(json::Text payload) {
-  if (!profile_.services.keeps_history()) return;
   if (payloads_.size() > payload_bytes_a_batch) write();
   // JSON text holds no zero byte.
   payloads_.append(payload.str().substr(0, longest_payload)) += '\0';

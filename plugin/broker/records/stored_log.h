@@ -14,8 +14,9 @@ namespace interlude::broker {
 /// the last when it is destroyed. A server that is quiet costs it no timer or memory.
 class StoredLog {
  public:
-  /// `in_flight` gives the params of the calls that have not ended.
-  StoredLog(const Profile& profile, Callback<std::vector<json::Text>()> in_flight);
+  /// `in_flight` gives the arguments of the calls that have not ended.
+  StoredLog(const Profile& profile, Callback<std::vector<json::Text>()> in_flight)
+      : profile_(profile), in_flight_(std::move(in_flight)) {}
   StoredLog(const StoredLog&) = delete;
   StoredLog& operator=(const StoredLog&) = delete;
   ~StoredLog() { write(); }

@@ -26,20 +26,15 @@ json::Text topic_of(std::string_view method, json::Text params) {
 }  // namespace
 
 void NotificationRelay::pass(std::string_view method, json::Text params) {
-  // JSON text has no NUL, so the last one ends the method.
-  limiter_for(method).pass(concat(method, '\0', topic_of(method, params)), params);
-}
-
-RateLimiter& NotificationRelay::limiter_for(std::string_view method) {
-  const std::string_view name = is_list_change(method) || method == log_method ? method : "";
-  if (const auto found = limiters_.find(name); found != limiters_.end()) return found->second;
-
   const auto send = [this](std::string_view subject, std::string_view params) {
     profile_.services.notifications.notify(
         profile_.entry.name, subject.substr(0, subject.rfind('\0')), json::Text::unchecked(params));
   };
   const auto rate = is_list_change(method) ? list_change_rate : RateLimiter::Rate();
-  return limiters_.try_emplace(std::string(name), profile_.clock(), rate, send).first->second;
+  const std::string name(is_list_change(method) || method == log_method ? method : "");
+  RateLimiter& limiter = limiters_.try_emplace(name, profile_.clock(), rate, send).first->second;
+  // JSON text has no NUL, so the last one ends the method.
+  limiter.pass(concat(method, '\0', topic_of(method, params)), params);
 }
 
 }  // namespace interlude::broker

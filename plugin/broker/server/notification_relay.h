@@ -18,11 +18,9 @@ class NotificationRelay {
   void pass(std::string_view method, json::Text params);
 
  private:
-  RateLimiter& limiter_for(std::string_view method);
-
   const Profile& profile_;
   /// By method. All that are not counted apart share the one with no name.
-  std::map<std::string, RateLimiter, std::less<>> limiters_;
+  std::map<std::string, RateLimiter> limiters_;
 };
 
 }  // namespace interlude::broker

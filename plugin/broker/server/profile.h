@@ -7,6 +7,9 @@
 
 namespace interlude::broker {
 
+class Call;
+class Server;
+
 /// One configured server, and the settings as they now apply to it.
 struct Profile {
   Services& services;
@@ -18,9 +21,6 @@ struct Profile {
 
   const config::Settings& settings() const { return services.configuration.settings(); }
   Duration request_time() const { return entry.request_time.value_or(settings().request_time); }
-  const char* request_time_name() const {
-    return entry.request_time ? "its entry's timeout" : "requestSeconds";
-  }
   Clock& clock() const { return services.ports.clock; }
   SafeText subject() const { return "The server " + quoted_name(entry.name); }
   link::Context links() const { return {is_public, settings().allow_hosts}; }
@@ -28,9 +28,6 @@ struct Profile {
 
   /// The clocks of other processes' calls to a shared server stand still until it is dropped.
   Handle hold_other_calls() const { return sharing ? sharing->hold_other_calls() : Handle(); }
-
-  Result<std::unique_ptr<interaction::OpenQuestion>> ask(
-      SafeText message, interaction::Subject subject, interaction::Interactions::Asker asker) const;
 };
 
 }  // namespace interlude::broker

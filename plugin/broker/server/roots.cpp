@@ -6,12 +6,8 @@
 #include "link/url.h"
 
 namespace interlude::broker {
-namespace {
 
 constexpr json::Text no_roots = R"({"roots":[]})";
-constexpr size_t most_waiting_for_roots = 16;
-
-}  // namespace
 
 json::OwnedText Roots::result() const {
   if (given_) return *given_;
@@ -24,7 +20,8 @@ json::OwnedText Roots::result() const {
 }
 
 void Roots::answer(rpc::Reply reply) {
-  if (!are_awaited_ || waiting_.size() == most_waiting_for_roots) return reply.result(result());
+  constexpr size_t most_waiting = 16;
+  if (!are_awaited_ || waiting_.size() == most_waiting) return reply.result(result());
   waiting_.push_back(std::move(reply));
 }
 

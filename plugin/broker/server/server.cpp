@@ -1,28 +1,17 @@
 #include "broker/server/server.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
-
-#include "core/text/strings.h"
 
 namespace interlude::broker {
 
 Server::Server(Services& services, config::Entry entry)
     : profile_{services, std::move(entry)},
-      stored_log_(profile_, [this] { return params_in_flight(); }),
-      log_(profile_, stored_log_),
-      notifications_(profile_),
-      supervisor_(profile_, session_events(),
-                  {.catching = [this] { return caught_links_.catching(); },
-                   .located = [this](const auto& address) { stored_log_.hide_secrets_of(address); },
-                   .ended = [this](bool is_ready) { on_start_end(is_ready); }}),
-      link_prompts_(profile_, supervisor_),
-      server_requests_(profile_, link_prompts_,
-                       [this](const Error& remedy) { tell_unasked(remedy); }),
-      caught_links_(*this) {
+      stored_log_(profile_, [this] { return arguments_in_flight(); }) {
   if (!profile_.entry.is_shared || profile_.entry.is_remote) return;
   profile_.sharing = std::make_shared<mcp::Sharing>();
-  profile_.sharing->hold_our_calls = [this] { return Handle::owning(hold_calls_in_flight()); };
+  profile_.sharing->hold_our_calls = [this] { return hold_calls_in_flight(); };
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only a Result that is read unchecked would throw.
@@ -32,16 +21,7 @@ Server::~Server() {
 
 mcp::Session::Events Server::session_events() {
   return {
-      .ended = [this](const mcp::Failure& failure) { on_session_end(failure); },
-      .requested =
-          [this](mcp::ServerRequest server_request) {
-            const Result<> asked = server_requests_.receive(std::move(server_request), [this] {
-              ServerRequests::HeldCalls held_calls = hold_calls_in_flight();
-              held_calls.holds.push_back(profile_.hold_other_calls());
-              return held_calls;
-            });
-            if (!asked) log_.add(asked.error().message);
-          },
+      .requested = std::bind_front(&ServerRequests::receive, &server_requests_),
       .completed =
           [this](const std::string& id) {
             for (const auto& link_prompt : link_prompts_.with_id(id))
@@ -50,8 +30,7 @@ mcp::Session::Events Server::session_events() {
       .withdrew = [this](json::Text id) { on_withdrawal(id); },
       // A completion notice may be among what was lost.
       .interrupted = [this] { for_each_parked_call([](ParkedCall& parked) { parked.guess(); }); },
-      .notified = [this](std::string_view method,
-                         json::Text params) { on_notification(method, params); },
+      .notified = std::bind_front(&Server::on_notification, this),
       .logged = [this](std::string_view line) { log_.add(line); },
   };
 }
@@ -61,31 +40,24 @@ Handle Server::request(Request request, Observer observer) {
   if (services().calls_in_flight < limits::calls_in_flight) {
     return Handle::owning(std::make_unique<Call>(*this, std::move(request), std::move(observer)));
   }
-  return profile_.clock().after({}, [done = std::move(observer.done)] { done(too_many_calls()); });
+  return fail_soon(profile_.clock(), observer.done, too_many_calls());
 }
 
 void Server::stop(const Error& why) {
   supervisor_.stop();
   // First, so that a call which ends here does not leave its prompt looking finished.
   for_each_parked_call([](ParkedCall& parked) { parked.leave(); });
-  server_requests_.lose_all();
-  caught_links_.lose_all();
-  link_prompts_.lose_all();
+  lose_prompts();
   for_each_call([&why](Call& call) { call.abort(why); });
   stops_.notify(why);
 }
 
-void Server::on_start_end(bool is_ready) {
-  if (const SafeText why = supervisor_.status().error; !why.empty()) stored_log_.add(why);
-  caught_links_.on_start_end(is_ready);
-}
-
-std::vector<json::Text> Server::params_in_flight() const {
-  std::vector<json::Text> params;
+std::vector<json::Text> Server::arguments_in_flight() const {
+  std::vector<json::Text> arguments;
   for (const auto& [number, call] : calls_) {
-    if (call->awaits_server()) params.push_back(call->arguments());
+    if (call->awaits_server()) arguments.push_back(call->arguments());
   }
-  return params;
+  return arguments;
 }
 
 void Server::note_link(const SafeText& domain) {
@@ -100,6 +72,10 @@ void Server::on_session_end(const mcp::Failure& failure) {
   if (failure.cause == mcp::Cause::session_gone) {
     for_each_parked_call([](ParkedCall& parked) { parked.start_over(); });
   }
+  lose_prompts();
+}
+
+void Server::lose_prompts() {
   server_requests_.lose_all();
   caught_links_.lose_all();
   link_prompts_.lose_all();
@@ -124,17 +100,33 @@ void Server::on_withdrawal(json::Text id) {
   }
 }
 
+Result<std::unique_ptr<interaction::OpenQuestion>> Server::ask(
+    SafeText message, interaction::Subject subject, interaction::Interactions::Asker asker) {
+  using enum interaction::LinkOrigin;
+  // Unlike an answer, an opener and a log do not show which call their link is for.
+  const auto* const link = std::get_if<interaction::LinkSubject>(&subject);
+  const bool is_unattributed = link && (link->origin == opener || link->origin == log);
+  const mcp::Sharing* const sharing = profile_.sharing.get();
+  const bool may_be_for_others = sharing && (sharing->is_delivering || is_unattributed);
+  const mcp::OtherCallers others = may_be_for_others ? sharing->others : mcp::OtherCallers();
+  auto open_question =
+      services().interactions.ask({profile_.entry.name, std::move(message), std::move(subject),
+                                   profile_.settings().wait_time, others.may_exist},
+                                  std::move(asker));
+  if (!open_question) return open_question;
+  for (const SafeText& caller : others.names) (*open_question)->join(caller);
+  return open_question;
+}
+
 void Server::tell_unasked(const Error& remedy) {
-  const bool is_alone = std::ranges::count_if(calls_, [](const auto& call) {
-                          return call.second->is_in_flight();
-                        }) == 1;
+  const bool is_alone = calls_that(&Call::is_in_flight).size() == 1;
   for_each_call([&](const Call& call) {
     if (call.is_in_flight() && call.observer().unasked) call.observer().unasked(remedy, is_alone);
   });
 }
 
 void Server::retry_all() {
-  for_each_parked_call([](ParkedCall& parked) { parked.hurry(); });
+  for_each_parked_call([](ParkedCall& parked) { parked.retry_now(); });
 }
 
 void Server::focus_regained() {
@@ -145,19 +137,23 @@ void Server::focus_regained() {
   caught_links_.focus_regained();
 }
 
-ServerRequests::HeldCalls Server::hold_calls_in_flight() {
-  ServerRequests::HeldCalls held_calls;
+Handle Server::hold_calls_in_flight() {
+  std::vector<Handle> holds;
+  for (const uint64_t number : calls_that(&Call::is_in_flight))
+    holds.push_back(call(number)->hold());
+  return Handle::owning(std::move(holds));
+}
+
+std::vector<uint64_t> Server::calls_that(bool (Call::*fits)() const) const {
   std::vector<uint64_t> numbers;
   for (const auto& [number, call] : calls_) {
-    if (!call->is_in_flight()) continue;
-    numbers.push_back(number);
-    held_calls.holds.push_back(call->hold());
-    if (!call->caller().empty()) held_calls.callers.push_back(call->caller());
+    if ((call->*fits)()) numbers.push_back(number);
   }
-  held_calls.are_waiting = [this, numbers = std::move(numbers)] {
-    return std::ranges::any_of(numbers, [this](uint64_t one) { return calls_.contains(one); });
-  };
-  return held_calls;
+  return numbers;
+}
+
+bool Server::any_call(bool (Call::*fits)() const) const {
+  return std::ranges::any_of(calls_, fits, [](const auto& entry) { return entry.second; });
 }
 
 void Server::add_call(uint64_t number, Call& call) {
@@ -173,23 +169,6 @@ void Server::remove_call(uint64_t number) {
 Call* Server::call(uint64_t number) const {
   const auto found = calls_.find(number);
   return found == calls_.end() ? nullptr : found->second;
-}
-
-bool Server::is_awaited() const {
-  return supervisor_.is_greeting() ||
-         std::ranges::any_of(calls_, [](const auto& call) { return call.second->is_in_flight(); });
-}
-
-void Server::note_timeout() {
-  supervisor_.note_timeout([this] {
-    const auto any_call = [this](bool (Call::*is)() const) {
-      return std::ranges::any_of(calls_, [is](const auto& call) { return (call.second->*is)(); });
-    };
-    if (server_requests_.is_asking() || any_call(&Call::is_held))
-      return SessionSupervisor::Load::person;
-    return any_call(&Call::is_in_flight) ? SessionSupervisor::Load::calls
-                                         : SessionSupervisor::Load::none;
-  });
 }
 
 void Server::for_each_call(const Callback<void(Call&)>& action) {

@@ -1,52 +1,43 @@
 #include "broker/server/session_supervisor.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
+#include "broker/server/handshake_hints.h"
+#include "broker/server/server.h"
 #include "core/text/strings.h"
 
 namespace interlude::broker {
 
-SessionSupervisor::SessionSupervisor(Profile& profile, mcp::Session::Events events,
-                                     StartEvents start_events)
-    : profile_(profile),
-      events_(std::move(events)),
-      start_events_(std::move(start_events)),
-      start_clock_(profile.clock(), [this] {
+SessionSupervisor::SessionSupervisor(Server& server, Profile& profile)
+    : server_(server), profile_(profile), start_clock_(profile.clock(), [this] {
         abandon_start(
             {Reason::timeout, concat(profile_.subject(),
                                      " did not finish starting within requestSeconds. See its "
                                      "log, and check that its entry names an MCP server.")});
       }) {}
 
-SessionSupervisor::~SessionSupervisor() {
-  drop_session();
-}
-
-std::shared_ptr<mcp::Session> SessionSupervisor::session() const {
-  return step_ == Step::running ? session_ : nullptr;
-}
-
 Handle SessionSupervisor::await(const SafeText& caller, Callback<void(const mcp::Failure*)> done) {
   Clock& clock = profile_.clock();
   if (pinging_ && !work_) await_pong();
   if (step_ != Step::idle) return waiters_.add(std::move(done));
 
-  // A short rest is waited out. A long one is not worth holding a call for.
-  const Duration rest = rest_until_ - clock.now();
-  if (rest > std::chrono::seconds(2)) {
+  // A short delay is waited out. A long one is not worth holding a call for.
+  const Duration delay = back_off_until_ - clock.now();
+  if (delay > std::chrono::seconds(2)) {
     const SafeText advice =
         concat(" As it keeps failing, the next try is in ",
-               std::chrono::ceil<std::chrono::seconds>(rest).count(), " seconds.");
+               std::chrono::ceil<std::chrono::seconds>(delay).count(), " seconds.");
     const mcp::Failure failure{
         .error = {Reason::unavailable, last_failure_->error.message + advice},
         .message_with_stderr = last_failure_->message_for_people() + advice};
     return clock.after({}, [failure, done = std::move(done)] { done(&failure); });
   }
 
-  if (rest > Duration()) {
-    enter(Step::resting);
-    work_ = clock.after(rest, [this, caller] { prepare(caller); });
+  if (delay > Duration()) {
+    enter(Step::backing_off);
+    work_ = clock.after(delay, [this, caller] { prepare(caller); });
   } else {
     prepare(caller);
   }
@@ -89,19 +80,13 @@ Result<ServerAddress> SessionSupervisor::adopt(Result<ServerAddress> address) {
   profile_.is_public = link::is_public(*url);
   remote_ = std::make_shared<RemoteAccess>(profile_, *http, std::move(*url));
   if (oauth::Account* const account = remote_->account()) {
-    watching_account_ = account->on_sign_out_elsewhere([this] { end_signed_out_session(); });
+    // The session belongs to whoever was signed in, and the next sign-in may be another person's.
+    watching_account_ = account->on_sign_out_elsewhere([this] {
+      remote_->forget_cookies();
+      end_outdated_session("was signed out of in another window or a terminal.");
+    });
   }
   return address;
-}
-
-// It belongs to whoever was signed in, and the next sign-in may be another person's.
-void SessionSupervisor::end_signed_out_session() {
-  forget_cookies();
-  if (step_ != Step::running) return;
-  on_ended(
-      {.error = {Reason::unavailable,
-                 concat(profile_.subject(), " was signed out of in another window or a terminal.")},
-       .cause = mcp::Cause::session_gone});
 }
 
 void SessionSupervisor::refuse_keys(const RemoteAccess& refused,
@@ -112,28 +97,27 @@ void SessionSupervisor::refuse_keys(const RemoteAccess& refused,
   for (const auto& [id, key] : refused.address().keys) {
     inputs.refuse(inputs.name_of(profile_.entry.file, id), key, refusal);
   }
-  if (step_ != Step::running) return;
-  on_ended({.error = {Reason::unavailable, concat(profile_.subject(), " refused its key.")},
-            .cause = mcp::Cause::session_gone});
+  end_outdated_session("refused its key.");
 }
 
 void SessionSupervisor::end_session_begun_before(uint64_t number) {
-  if (step_ != Step::running || session_number_ > number) return;
-  on_ended(
-      {.error = {Reason::unavailable,
-                 concat(profile_.subject(), " refused its headers, so its helper is run again.")},
-       .cause = mcp::Cause::session_gone});
+  if (session_number_ > number) return;
+  end_outdated_session("refused its headers, so its helper is run again.");
+}
+
+void SessionSupervisor::end_outdated_session(const SafeText& why) {
+  if (step_ != Step::running) return;
+  on_ended({{Reason::unavailable, concat(profile_.subject(), ' ', why)}, mcp::Cause::session_gone});
 }
 
 void SessionSupervisor::greet(ServerAddress address) {
   Services& services = profile_.services;
-  start_events_.located(address);
+  server_.stored_log().hide_secrets_of(address);
   if (handshake_kind_ == mcp::HandshakeKind::unknown)
-    handshake_kind_ = services.handshakes.recall(profile_.entry);
-  std::shared_ptr<mcp::SessionSettings>& session_settings =
-      services.session_settings[profile_.entry.name];
+    handshake_kind_ = recall_handshake(services.ports, profile_.entry);
+  auto& session_settings = services.session_settings[profile_.entry.name];
   if (!session_settings) session_settings = std::make_shared<mcp::SessionSettings>();
-  mcp::Session::Events events = events_;
+  mcp::Session::Events events = server_.session_events();
   events.ready = [this](bool worth_remembering) { on_ready(worth_remembering); };
   events.ended = [this](const mcp::Failure& failure) { on_ended(failure); };
 
@@ -143,13 +127,12 @@ void SessionSupervisor::greet(ServerAddress address) {
   session_ = std::make_shared<mcp::Session>(
       services.ports,
       mcp::Session::Options{
-          .target = {profile_.subject(), std::move(address), remote_, start_events_.catching(),
-                     profile_.sharing},
+          .target = {profile_.subject(), std::move(address), remote_,
+                     server_.caught_links().catching(), profile_.sharing},
           .abilities = {services.interactions.draws_forms(), services.roots.are_offered()},
           .handshake_kind = handshake_kind_,
           .session_settings = session_settings,
-          .answer_roots =
-              [&services](rpc::Reply reply) { services.roots.answer(std::move(reply)); }},
+          .answer_roots = std::bind_front(&Roots::answer, &services.roots)},
       std::move(events));
 
   // The extra time is what a server that ignores the probe costs.
@@ -169,19 +152,19 @@ void SessionSupervisor::abandon_start(const Error& why) {
 }
 
 void SessionSupervisor::on_ready(bool worth_remembering) {
-  const mcp::HandshakeKind found = session_->info()->is_stateless() ? mcp::HandshakeKind::stateless
-                                                                    : mcp::HandshakeKind::handshake;
+  const mcp::HandshakeKind found = session_->info().is_stateless() ? mcp::HandshakeKind::stateless
+                                                                   : mcp::HandshakeKind::handshake;
   const bool was_wrong = handshake_kind_ != mcp::HandshakeKind::unknown && handshake_kind_ != found;
   if (worth_remembering || was_wrong) {
     handshake_kind_ = worth_remembering ? found : mcp::HandshakeKind::unknown;
-    profile_.services.handshakes.remember(profile_.entry, handshake_kind_);
+    remember_handshake(profile_.services.ports, profile_.entry, handshake_kind_);
   }
 
   start_clock_.stop();
   last_failure_.reset();
   enter(Step::running);
-  start_events_.ended(true);
-  session_->set_paused(profile_.services.paused);
+  server_.caught_links().on_ready();
+  session_->set_paused(profile_.services.pause.is_on());
   std::exchange(waiters_, {}).notify(nullptr);
 }
 
@@ -192,34 +175,34 @@ void SessionSupervisor::note_success() {
 
 void SessionSupervisor::note_life() {
   silence_ = {};
-  if (pinging_) work_ = profile_.clock().after({}, [this] { end_doubt(); });
+  if (pinging_) work_ = profile_.clock().after({}, [this] { stop_pinging(); });
 }
 
-bool SessionSupervisor::note_cancellation(Duration sent) {
+void SessionSupervisor::note_cancellation(Duration sent) {
   const Duration now = profile_.clock().now();
   silence_ += now - std::max(sent, std::exchange(last_cancellation_, now));
-  return silence_ >= profile_.request_time();
+  if (silence_ >= profile_.request_time()) note_timeout();
 }
 
-void SessionSupervisor::note_timeout(Callback<Load()> load) {
+void SessionSupervisor::note_timeout() {
   if (!is_ready() || remote_) return;
-  load_ = std::move(load);
   silence_ = {};
-  pinging_ = session_->request("ping", {}, [this](const mcp::Outcome&) { end_doubt(); });
+  pinging_ = session_->request("ping", {}, [this](const mcp::Outcome&) { stop_pinging(); });
 }
 
 void SessionSupervisor::await_pong() {
   work_ = profile_.clock().after(std::chrono::seconds(1), [this] {
-    const Load load = load_();
-    if (load == Load::person) return end_doubt();
+    if (server_.server_requests().is_asking() || server_.any_call(&Call::is_held))
+      return stop_pinging();
     // Its answer may be among what we do not read during a pause.
-    if (load == Load::calls || profile_.services.paused) return await_pong();
+    if (server_.any_call(&Call::is_in_flight) || profile_.services.pause.is_on())
+      return await_pong();
     on_ended({{Reason::unavailable,
                concat(profile_.subject(), " stopped answering, so it is started anew.")}});
   });
 }
 
-void SessionSupervisor::end_doubt() {
+void SessionSupervisor::stop_pinging() {
   work_.reset();
   pinging_.reset();
   std::exchange(waiters_, {}).notify(nullptr);
@@ -233,13 +216,13 @@ void SessionSupervisor::on_ended(const mcp::Failure& failure) {
   if (!remote_) {
     const Duration now = profile_.clock().now();
     if (was_running && now - started_at_ > std::chrono::seconds(30)) restarts_.reset();
-    rest_until_ = now + restarts_.next();
+    back_off_until_ = now + restarts_.next();
   }
   if (!was_running) return fail(failure);
 
   if (failure.cause != mcp::Cause::session_gone) last_failure_ = failure;
   enter(Step::idle);
-  events_.ended(failure);
+  server_.on_session_end(failure);
   // Those who waited to see whether it hung now start the next one.
   if (step_ == Step::idle) std::exchange(waiters_, {}).notify(nullptr);
 }
@@ -250,21 +233,18 @@ void SessionSupervisor::fail(const mcp::Failure& failure) {
   const bool can_sign_in = failure.challenge && remote_->account();
   last_failure_ = can_sign_in ? std::nullopt : std::optional(failure);
   enter(Step::idle);
-  start_events_.ended(false);
+  if (last_failure_) server_.stored_log().add(last_failure_->message_for_people());
+  server_.caught_links().lose_all();
   std::exchange(waiters_, {}).notify(&failure);
 }
 
 void SessionSupervisor::stop() {
   drop_session();
-  forget_cookies();
+  if (remote_) remote_->forget_cookies();
   last_failure_.reset();
   restarts_.reset();
-  rest_until_ = {};
+  back_off_until_ = {};
   enter(Step::idle);
-}
-
-void SessionSupervisor::forget_cookies() {
-  if (remote_) remote_->forget_cookies();
 }
 
 void SessionSupervisor::drop_session() {
@@ -285,7 +265,7 @@ ServerStatus SessionSupervisor::status() const {
                                : step_ != Step::idle  ? State::starting
                                : last_failure_        ? State::failed
                                                       : State::stopped};
-  if (step_ == Step::running) status.info = *session_->info();
+  if (step_ == Step::running) status.info = session_->info();
   if (remote_ && remote_->account()) status.sign_in = remote_->account()->status();
   if (last_failure_) status.error = last_failure_->message_for_people();
   return status;

@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <optional>
-#include <string>
 
 #include "broker/accounts/remote_access.h"
 #include "broker/call/request_clock.h"
@@ -16,23 +15,13 @@ namespace interlude::broker {
 /// and again after it ends, ever more slowly if it keeps crashing.
 class SessionSupervisor {
  public:
-  /// What a restart would cut off.
-  enum class Load { none, calls, person };
-
-  /// For the links that a server brings unasked, which it may do before it is ready.
-  struct StartEvents {
-    Callback<mcp::LinkCatching()> catching;
-    Callback<void(const ServerAddress&)> located;
-    /// Before those who await it hear.
-    Callback<void(bool is_ready)> ended;
-  };
-
-  /// `events.ready` is not used, and `events.ended` is only for a session that had been ready.
-  SessionSupervisor(Profile& profile, mcp::Session::Events events, StartEvents start_events);
-  ~SessionSupervisor();
+  SessionSupervisor(Server& server, Profile& profile);
+  ~SessionSupervisor() { drop_session(); }
 
   /// Null unless it runs.
-  std::shared_ptr<mcp::Session> session() const;
+  std::shared_ptr<mcp::Session> session() const {
+    return step_ == Step::running ? session_ : nullptr;
+  }
   /// It runs, and is not suspected of hanging.
   bool is_ready() const { return step_ == Step::running && !pinging_; }
   /// Starts it if need be. `done` gets null when it is time to look again, and never runs from
@@ -67,38 +56,35 @@ class SessionSupervisor {
   void note_life();
   /// A call has timed out. If the program answers no ping either, new calls wait until those in
   /// flight have ended too, and then restart it. One that waits for the person is left to run.
-  void note_timeout(Callback<Load()> load);
-  /// A call that was sent at `sent` has been cancelled. True once such calls have together waited
-  /// as long as one that times out: many agents give up sooner than that.
-  bool note_cancellation(Duration sent);
+  void note_timeout();
+  /// A call that was sent at `sent` has been cancelled. Once such calls have together waited as
+  /// long as one that times out, they count as one: many agents give up sooner than that.
+  void note_cancellation(Duration sent);
   ServerStatus status() const;
 
  private:
-  enum class Step { idle, resting, preparing, greeting, running };
+  enum class Step { idle, backing_off, preparing, greeting, running };
 
   void prepare(const SafeText& caller);
   Result<ServerAddress> adopt(Result<ServerAddress> address);
-  void end_signed_out_session();
+  void end_outdated_session(const SafeText& why);
   void greet(ServerAddress address);
   void on_ready(bool worth_remembering);
   void await_pong();
-  void end_doubt();
+  void stop_pinging();
   void on_ended(const mcp::Failure& failure);
   void fail(const mcp::Failure& failure);
   void enter(Step step);
-  void forget_cookies();
   void drop_session();
 
+  Server& server_;
   Profile& profile_;
-  mcp::Session::Events events_;
-  StartEvents start_events_;
   RequestClock start_clock_;
   Step step_ = Step::idle;
   bool was_prepared_ = false;
   Handle work_;
   Listeners<const mcp::Failure*> waiters_;
   Handle pinging_;
-  Callback<Load()> load_;
   /// How long cancelled calls have waited since its last sign of life, and until when.
   Duration silence_{};
   Duration last_cancellation_{};
@@ -112,7 +98,7 @@ class SessionSupervisor {
   std::optional<mcp::Failure> last_failure_;
   Backoff restarts_{Duration(125), std::chrono::seconds(30)};
   Duration started_at_{};
-  Duration rest_until_{};
+  Duration back_off_until_{};
 };
 
 }  // namespace interlude::broker

@@ -1,8 +1,7 @@
 #include "gateway/session/answers.h"
 
 #include "core/text/strings.h"
-#include "mcp/dialect/elicitation.h"
-#include "mcp/dialect/user_interaction.h"
+#include "mcp/dialect/dialects.h"
 
 namespace interlude::gateway {
 namespace {
@@ -91,8 +90,8 @@ Rewritten result_for(const Agent& agent, std::string_view method, json::Text res
 /// A refusal that the broker could not act on. Its link has passed no gate, so it goes no further.
 bool carries_link(const rpc::Answer& error) {
   const json::Text data = json::member(error.json, "data");
-  if (error.error_code() == mcp::elicitation::refusal_code) return true;
-  return error.error_code() == mcp::user_interaction::refusal_code &&
+  if (error.error_code() == mcp::url_elicitation_required_code) return true;
+  return error.error_code() == mcp::interaction_required_code &&
          !(json::member(data, "url").empty() && json::member(data, "interaction").empty());
 }
 

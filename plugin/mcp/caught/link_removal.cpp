@@ -1,9 +1,8 @@
 #include <algorithm>
-#include <utility>
 
 #include "core/text/encoding.h"
 #include "core/text/strings.h"
-#include "mcp/caught/recognised_result.h"
+#include "mcp/caught/sign_in_link.h"
 
 namespace interlude::mcp {
 namespace {

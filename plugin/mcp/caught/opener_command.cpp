@@ -1,8 +1,8 @@
-#include "mcp/caught/opener_command.h"
-
+// The programs with which servers open a browser, and what their arguments ask for.
 #include <algorithm>
 
 #include "core/text/strings.h"
+#include "mcp/caught/stand_in_opener.h"
 
 namespace interlude::mcp {
 namespace {

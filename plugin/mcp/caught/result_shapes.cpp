@@ -1,13 +1,13 @@
-#include "mcp/caught/result_shapes.h"
-
 #include <algorithm>
+
+#include "mcp/caught/link_in_result.h"
 
 namespace interlude::mcp {
 namespace {
 
-constexpr auto refused_before_running = RecognisedResult::Meaning::refused_before_running;
+constexpr auto refused_before_running = LinkInResult::Meaning::refused_before_running;
 
-// docs/servers.md lists these servers, and tests/unit/mcp/recognised_result_test.cpp their answers.
+// docs/servers.md lists these servers, and tests/unit/mcp/link_in_result_test.cpp their answers.
 constexpr ResultShape known_shapes[] = {
     // This tool answers with a new link every time, so it must never reach the next row.
     {.source = "workspace-mcp 0.1.0",

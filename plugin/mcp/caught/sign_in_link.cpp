@@ -61,6 +61,23 @@ bool is_authorization_request(std::string_view url) {
   return !query_value(url, "response_type").empty() && !query_value(url, "client_id").empty();
 }
 
+bool is_sign_in(const SignInLink& link) {
+  return !link.device_code.empty() || is_authorization_request(link.url);
+}
+
+bool stands_in(json::Text text, const SignInLink& link) {
+  // The page for a device code is the same for everybody, and manuals name it.
+  if (!link.device_code.empty()) return text.contains(link.device_code.str());
+
+  // From the end, where a link differs from others of its kind.
+  for (std::string_view rest = link.url; !rest.empty();) {
+    const size_t mark = rest.find_last_of("/&='+");
+    if (!text.contains(rest.substr(mark + 1))) return false;
+    rest = rest.substr(0, mark == rest.npos ? 0 : mark);
+  }
+  return true;
+}
+
 bool is_device_code(std::string_view word) {
   constexpr size_t shortest = 6;
   constexpr size_t longest = 16;

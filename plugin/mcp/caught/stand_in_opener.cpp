@@ -1,11 +1,11 @@
 #include "mcp/caught/stand_in_opener.h"
 
 #include <array>
+#include <functional>
+#include <list>
 #include <utility>
 
 #include "core/limits.h"
-#include "core/path.h"
-#include "mcp/caught/opener_command.h"
 
 namespace interlude::mcp {
 namespace {
@@ -20,20 +20,56 @@ constexpr size_t most_submissions = 256;
 constexpr Duration time_to_submit = std::chrono::seconds(10);
 constexpr Duration time_to_judge = std::chrono::seconds(2);
 
+/// Our end of one server's stand-ins.
+struct StandInListener {
+  struct Submission {
+    std::unique_ptr<Stream> stream;
+    std::string url;
+    Handle deadline;
+  };
+
+  void accept(std::unique_ptr<Stream> stream) {
+    if (submissions.size() == most_submissions) return;
+    const auto submission = submissions.insert(submissions.end(), {std::move(stream)});
+    const auto forget = [this, submission] { submissions.erase(submission); };
+    submission->deadline = clock.after(time_to_submit, forget);
+    submission->stream->start(
+        {.received = [this, submission](std::string_view bytes) { read(submission, bytes); },
+         .ended = forget});
+  }
+
+  void read(std::list<Submission>::iterator submission, std::string_view bytes) {
+    const size_t end = bytes.find(end_of_link);
+    // One byte over the limit is enough for the link rules to refuse it.
+    std::string& url = submission->url;
+    url += bytes.substr(0, std::min(end, limits::link_bytes + 1 - url.size()));
+    if (end == bytes.npos) return;
+
+    const Submission whole = std::move(*submission);
+    submissions.erase(submission);
+    whole.stream->write(std::array{opened(whole.url) ? link_taken : link_blocked});
+  }
+
+  Clock& clock;
+  Callback<bool(std::string_view)> opened;
+  Handle folder;
+  Handle listening;
+  std::list<Submission> submissions;
+};
+
 }  // namespace
 
-Result<std::unique_ptr<StandInOpener>> StandInOpener::equip(Ports ports, Command& command,
-                                                            Opened opened) {
-  std::unique_ptr<StandInOpener> stand_in(new StandInOpener(ports.clock, std::move(opened)));
+Result<Handle> stand_in_for_openers(Ports ports, Command& command,
+                                    Callback<bool(std::string_view)> opened) {
   Result<Processes::Aliases> aliases = ports.processes.make_aliases(opener_names());
   if (!aliases) return aliases.error();
-  stand_in->folder_ = std::move(aliases->kept);
 
+  std::unique_ptr<StandInListener> listener(
+      new StandInListener{ports.clock, std::move(opened), std::move(aliases->kept)});
   Result<Handle> listening = ports.sockets.listen(
-      aliases->folder / socket_name,
-      [&owner = *stand_in](std::unique_ptr<Stream> stream) { owner.accept(std::move(stream)); });
+      aliases->folder / socket_name, std::bind_front(&StandInListener::accept, listener.get()));
   if (!listening) return listening.error();
-  stand_in->listening_ = std::move(*listening);
+  listener->listening = std::move(*listening);
 
   command.alias_folder = aliases->folder;
   if (!command.environment.contains("BROWSER") && !command.unset_variables.contains("BROWSER")) {
@@ -44,29 +80,7 @@ Result<std::unique_ptr<StandInOpener>> StandInOpener::equip(Ports ports, Command
       command.environment[real_browser_variable] = std::move(*real);
     }
   }
-  return stand_in;
-}
-
-void StandInOpener::accept(std::unique_ptr<Stream> stream) {
-  if (submissions_.size() == most_submissions) return;
-  const auto submission = submissions_.insert(submissions_.end(), {std::move(stream)});
-  const auto forget = [this, submission] { submissions_.erase(submission); };
-  submission->deadline = clock_.after(time_to_submit, forget);
-  submission->stream->start(
-      {.received = [this, submission](std::string_view bytes) { read(submission, bytes); },
-       .ended = forget});
-}
-
-void StandInOpener::read(Submissions::iterator submission, std::string_view bytes) {
-  const size_t end = bytes.find(end_of_link);
-  // One byte over the limit is enough for the link rules to refuse it.
-  std::string& url = submission->url;
-  url += bytes.substr(0, std::min(end, limits::link_bytes + 1 - url.size()));
-  if (end == bytes.npos) return;
-
-  const Submission whole = std::move(*submission);
-  submissions_.erase(submission);
-  whole.stream->write(std::array{opened_(whole.url) ? link_taken : link_blocked});
+  return Handle::owning(std::move(listener));
 }
 
 Handle submit_link(Ports ports, const Path& folder, std::string_view url,

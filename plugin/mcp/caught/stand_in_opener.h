@@ -1,9 +1,8 @@
 #pragma once
 
-#include <list>
-#include <memory>
-#include <string>
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include "core/path.h"
 #include "core/ports.h"
@@ -12,37 +11,31 @@
 /// under each opener's name, and that hands the link to a socket in the same folder.
 namespace interlude::mcp {
 
+/// The name that `$BROWSER` is given.
+inline constexpr std::string_view browser_stand_in = "interlude-browser";
+
+/// Every program that we stand in for.
+std::vector<std::string> opener_names();
+
+struct OpenerCommand {
+  /// The http and https links that it opens, not yet judged.
+  std::vector<std::string> links;
+  /// It asks which application opens web links. On a desktop that it does not know, xdg-open runs
+  /// that one directly, and turns to `$BROWSER` only if it is told of none.
+  bool asks_for_default_browser = false;
+};
+
+/// Empty for a command that is the real program's to run.
+OpenerCommand read_opener_command(std::string_view name, std::span<const std::string> arguments);
+
 /// Keeps the user's `$BROWSER`, for what is no link.
 inline constexpr const char* real_browser_variable = "INTERLUDE_REAL_BROWSER";
 
-/// Our end of one server's stand-ins. Whoever runs that server owns it.
-class StandInOpener {
- public:
-  /// Hears a link, not yet judged. False if it is blocked. It may destroy the stand-in.
-  using Opened = Callback<bool(std::string_view url)>;
-
-  /// Gives `command` the environment in which its openers are ours. A `BROWSER` that it already
-  /// has stays as written.
-  static Result<std::unique_ptr<StandInOpener>> equip(Ports ports, Command& command, Opened opened);
-
- private:
-  struct Submission {
-    std::unique_ptr<Stream> stream;
-    std::string url;
-    Handle deadline;
-  };
-  using Submissions = std::list<Submission>;
-
-  StandInOpener(Clock& clock, Opened opened) : clock_(clock), opened_(std::move(opened)) {}
-  void accept(std::unique_ptr<Stream> stream);
-  void read(Submissions::iterator submission, std::string_view bytes);
-
-  Clock& clock_;
-  Opened opened_;
-  Handle folder_;
-  Handle listening_;
-  Submissions submissions_;
-};
+/// Gives `command` the environment in which its openers are ours, for as long as the handle is
+/// kept. A `BROWSER` that it already has stays as written. `opened` hears each link, not yet
+/// judged, and gives false if it is blocked. It may drop the handle.
+Result<Handle> stand_in_for_openers(Ports ports, Command& command,
+                                    Callback<bool(std::string_view url)> opened);
 
 /// The stand-in's end: hands one link to the owner of `folder`. `done` gets false if the link is
 /// blocked, or nobody is there to take it.

@@ -7,7 +7,7 @@
 #include "interaction/interaction.h"
 #include "rpc/reply.h"
 
-/// What servers want of the person, with the dialect taken out. Messages are safe to show.
+/// What servers want of the person, with the dialect taken out.
 namespace interlude::mcp {
 
 struct LinkDemand {
@@ -40,13 +40,17 @@ struct Demand {
 
 /// A call that the server will not finish until its demands are met.
 struct Refusal {
+  /// How the server's dialect lets us know that a retry is due.
+  enum class Style {
+    announced,  ///< The server or the person says so.
+    polled,     ///< Nobody does.
+    answered,   ///< The retry itself brings the person's answers.
+  };
+
   std::vector<Demand> demands;
-  /// The retry carries the answers, and is the only way to learn of completion.
-  bool is_answered_by_retry = false;
-  /// For the retry to echo. JSON text.
+  Style style = Style::announced;
+  /// For the retry to echo.
   json::OwnedText state;
-  /// Nothing reports completion, so the call is tried now and then once the user has said yes.
-  bool is_polled = false;
 };
 
 enum class Consent { accept, decline, cancel };
@@ -55,7 +59,7 @@ enum class Consent { accept, decline, cancel };
 struct ServerRequest {
   std::variant<LinkDemand, FormDemand> what;
   rpc::Reply reply;
-  /// `content` is a form's values, as JSON text.
+  /// `content` is a form's values.
   void (*answer)(rpc::Reply& reply, Consent consent, json::Text content);
 };
 

@@ -1,30 +1,19 @@
 #include "mcp/dialect/dialects.h"
 
-#include "mcp/dialect/elicitation.h"
-#include "mcp/dialect/user_interaction.h"
+#include <algorithm>
 
 namespace interlude::mcp {
-namespace {
 
-constexpr Dialect dialects[] = {
-    {user_interaction::create_method, user_interaction::read_request, user_interaction::answer,
-     user_interaction::read_refusal},
-    {elicitation::create_method, elicitation::read_request, elicitation::answer,
-     elicitation::read_refusal},
-};
-
-}  // namespace
+constexpr const Dialect* dialects[] = {&user_interaction_dialect, &elicitation_dialect};
 
 const Dialect* dialect_of_request(std::string_view method) {
-  for (const Dialect& dialect : dialects) {
-    if (dialect.method == method) return &dialect;
-  }
-  return nullptr;
+  const auto* const found = std::ranges::find(dialects, method, &Dialect::method);
+  return found == std::end(dialects) ? nullptr : *found;
 }
 
 std::optional<Refusal> read_refusal(const rpc::Answer& error) {
-  for (const Dialect& dialect : dialects) {
-    if (auto refusal = dialect.read_refusal(error)) return refusal;
+  for (const Dialect* dialect : dialects) {
+    if (auto refusal = dialect->read_refusal(error)) return refusal;
   }
   return std::nullopt;
 }

@@ -17,6 +17,13 @@ struct Dialect {
   std::optional<Refusal> (*read_refusal)(const rpc::Answer& error);
 };
 
+/// The User Interaction proposal: `interaction/create` and error -32003.
+extern const Dialect user_interaction_dialect;
+inline constexpr int interaction_required_code = -32003;
+/// Elicitation as of 2025-11-25: `elicitation/create` and error -32042.
+extern const Dialect elicitation_dialect;
+inline constexpr int url_elicitation_required_code = -32042;
+
 /// Null if no dialect asks with that method.
 const Dialect* dialect_of_request(std::string_view method);
 /// Nothing for an error that is no dialect's refusal.

@@ -1,9 +1,11 @@
 #include "mcp/dialect/elicitation.h"
 
 #include "core/text/text.h"
+#include "mcp/dialect/dialects.h"
 #include "mcp/forms/form_schema.h"
 
-namespace interlude::mcp::elicitation {
+namespace interlude::mcp {
+namespace elicitation {
 
 Result<std::variant<LinkDemand, FormDemand>> read_request(json::Text params) {
   const std::string mode = json::string_member(params, "mode").value_or("form");
@@ -12,9 +14,8 @@ Result<std::variant<LinkDemand, FormDemand>> read_request(json::Text params) {
   if (mode == "url") {
     auto url = json::string_member(params, "url");
     if (!url) return Error{Reason::invalid, "A URL elicitation needs a url, as a string."};
-    return LinkDemand{.id = read_completed_id(params).value_or(""),
-                      .url = std::move(*url),
-                      .message = std::move(message)};
+    return LinkDemand{
+        .id = read_id(params).value_or(""), .url = std::move(*url), .message = std::move(message)};
   }
   if (mode != "form") return Error{Reason::invalid, "An elicitation's mode is form or url."};
 
@@ -24,8 +25,9 @@ Result<std::variant<LinkDemand, FormDemand>> read_request(json::Text params) {
   return FormDemand{std::move(message), std::move(*fields), json::OwnedText(schema)};
 }
 
-std::optional<Refusal> read_refusal(const rpc::Answer& error) {
-  if (error.error_code() != refusal_code) return std::nullopt;
+// An error whose list is not all links is no refusal.
+static std::optional<Refusal> read_refusal(const rpc::Answer& error) {
+  if (error.error_code() != url_elicitation_required_code) return std::nullopt;
 
   Refusal refusal;
   const json::Text list = json::member(json::member(error.json, "data"), "elicitations");
@@ -41,7 +43,7 @@ std::optional<Refusal> read_refusal(const rpc::Answer& error) {
   return refusal;
 }
 
-std::optional<std::string> read_completed_id(json::Text params) {
+std::optional<std::string> read_id(json::Text params) {
   const json::Text id = json::member(params, "elicitationId");
   return rpc::is_id(id) ? std::optional(rpc::id_key(id)) : std::nullopt;
 }
@@ -55,8 +57,13 @@ json::OwnedText write_result(Consent consent, json::Text content) {
   return R"({"action":"cancel"})";
 }
 
-void answer(rpc::Reply& reply, Consent consent, json::Text content) {
+static void answer(rpc::Reply& reply, Consent consent, json::Text content) {
   reply.result(write_result(consent, content));
 }
 
-}  // namespace interlude::mcp::elicitation
+}  // namespace elicitation
+
+const Dialect elicitation_dialect{"elicitation/create", elicitation::read_request,
+                                  elicitation::answer, elicitation::read_refusal};
+
+}  // namespace interlude::mcp

@@ -2,6 +2,7 @@
 
 #include "core/text/strings.h"
 #include "core/text/text.h"
+#include "mcp/dialect/dialects.h"
 #include "mcp/dialect/elicitation.h"
 
 namespace interlude::mcp::input_required {
@@ -11,7 +12,7 @@ Result<Demand> read_demand(const json::Member& request) {
   Demand demand{.key = std::string(request.key), .what = RootsDemand{}};
   const std::string method = json::string_member(request.value, "method").value_or("");
   if (method == "roots/list") return demand;
-  if (method != elicitation::create_method) {
+  if (method != elicitation_dialect.method) {
     return Error{Reason::invalid, concat("Interlude does not offer ", quoted_name(method), ".")};
   }
 
@@ -37,7 +38,7 @@ Result<std::vector<Demand>> read_demands(json::Text result) {
 Result<Refusal> read_refusal(json::Text result) {
   auto demands = read_demands(result);
   if (!demands) return demands.error();
-  Refusal refusal{.demands = std::move(*demands), .is_answered_by_retry = true};
+  Refusal refusal{.demands = std::move(*demands), .style = Refusal::Style::answered};
   if (const json::Text state = json::member(result, "requestState"); state != "null") {
     refusal.state = state;
   }

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <utility>
 #include <vector>
 
 #include "mcp/dialect/demand.h"
@@ -17,7 +14,7 @@ Result<std::vector<Demand>> read_demands(json::Text result);
 /// For a result of the type `input_required`.
 Result<Refusal> read_refusal(json::Text result);
 
-/// For each demand's key, its answer as JSON text.
+/// For each demand's key, its answer.
 using Answers = std::vector<json::NamedValue>;
 
 /// `params` with that state and those answers, and no others.

@@ -1,8 +1,8 @@
-#include "mcp/dialect/user_interaction.h"
-
 #include "core/text/text.h"
+#include "mcp/dialect/dialects.h"
 
-namespace interlude::mcp::user_interaction {
+namespace interlude::mcp {
+namespace user_interaction {
 namespace {
 
 constexpr int no_consent = -32099;
@@ -12,8 +12,6 @@ json::Text flat_or_nested(json::Text object, std::string_view name) {
   const json::Text nested = json::member(json::member(object, "interaction"), name);
   return nested.empty() ? json::member(object, name) : nested;
 }
-
-}  // namespace
 
 Result<std::variant<LinkDemand, FormDemand>> read_request(json::Text params) {
   const json::Text id = flat_or_nested(params, "id");
@@ -33,7 +31,7 @@ Result<std::variant<LinkDemand, FormDemand>> read_request(json::Text params) {
 }
 
 std::optional<Refusal> read_refusal(const rpc::Answer& error) {
-  if (error.error_code() != refusal_code) return std::nullopt;
+  if (error.error_code() != interaction_required_code) return std::nullopt;
   auto link = read_request(json::member(error.json, "data"));
   if (!link) return std::nullopt;
   return Refusal{.demands = {{.what = std::get<LinkDemand>(std::move(*link))}}};
@@ -44,4 +42,10 @@ void answer(rpc::Reply& reply, Consent consent, json::Text) {
   reply.error(no_consent, "User did not consent to the interaction.");
 }
 
-}  // namespace interlude::mcp::user_interaction
+}  // namespace
+}  // namespace user_interaction
+
+const Dialect user_interaction_dialect{"interaction/create", user_interaction::read_request,
+                                       user_interaction::answer, user_interaction::read_refusal};
+
+}  // namespace interlude::mcp

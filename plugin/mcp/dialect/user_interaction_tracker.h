@@ -20,11 +20,10 @@ class Tracker {
     Callback<void()> hinted;
   };
 
-  /// `token` is a progress token that nothing else in the session uses. It and `id` are JSON text.
+  /// `token` is a progress token that nothing else in the session uses. `id` is JSON text.
   Tracker(Clock& clock, std::shared_ptr<Session> session, std::string id, json::OwnedText token,
           Events events);
 
-  const std::string& id() const { return id_; }
   /// Asks again if the last request ended with a hint.
   void renew();
 

@@ -9,7 +9,6 @@
 #include "core/limits.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
-#include "interaction/form_formats.h"
 
 namespace interlude::mcp {
 namespace {

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/text/strings.h"
 #include "mcp/forms/form_schema.h"
 
 namespace interlude::mcp {

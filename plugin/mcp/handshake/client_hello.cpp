@@ -1,6 +1,5 @@
 #include "mcp/handshake/client_hello.h"
 
-#include "core/json/json_text.h"
 #include "core/version.h"
 #include "mcp/tasks/task.h"
 

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <string>
-
 #include "core/json/json_text.h"
 
-/// What we say of ourselves to a server. Each function gives JSON text.
+/// What we say of ourselves to a server.
 namespace interlude::mcp {
 
 /// How much to declare. Strict older servers refuse an `initialize` that holds anything they do

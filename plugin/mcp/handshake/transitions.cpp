@@ -1,19 +1,11 @@
 #include "mcp/handshake/transitions.h"
 
-#include <initializer_list>
+#include "core/enum_set.h"
 
 namespace interlude::mcp::handshake {
 namespace {
 
-/// One state, or any of several.
-struct States {
-  constexpr States(std::initializer_list<State> states) {
-    for (const State state : states) bits |= 1U << static_cast<unsigned>(state);
-  }
-  constexpr bool has(State state) const { return (bits & States{state}.bits) != 0; }
-
-  unsigned bits = 0;
-};
+using States = EnumSet<State>;
 
 struct Rule {
   States from;
@@ -87,7 +79,7 @@ constexpr Rule rules[] = {
 std::optional<Transition> transition(State from, Event event,
                                      const Callback<bool(Condition)>& holds) {
   for (const Rule& rule : rules) {
-    if (rule.event == event && rule.from.has(from) && holds(rule.condition)) {
+    if (rule.event == event && rule.from.contains(from) && holds(rule.condition)) {
       return Transition{rule.to.value_or(from), rule.action};
     }
   }

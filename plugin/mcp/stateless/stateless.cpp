@@ -4,7 +4,6 @@
 
 #include "core/text/encoding.h"
 #include "core/text/strings.h"
-#include "mcp/handshake/client_hello.h"
 #include "mcp/revision.h"
 
 namespace interlude::mcp {
@@ -18,9 +17,6 @@ std::optional<std::string> mirrored_name(std::string_view method, json::Text par
 }
 
 }  // namespace
-
-StatelessSender::StatelessSender(Abilities abilities)
-    : client_info_(client_info()), capabilities_(stateless_capabilities(abilities)) {}
 
 Handle StatelessSender::request(Connection& connection, std::string_view method, json::Text params,
                                 Callback<void(const Response&)> done, Sending sending) const {

@@ -12,16 +12,17 @@ namespace interlude::mcp {
 /// repeats its method and name in headers.
 class StatelessSender {
  public:
-  explicit StatelessSender(Abilities abilities);
+  explicit StatelessSender(Abilities abilities)
+      : capabilities_(stateless_capabilities(abilities)) {}
 
-  /// Servers log only for requests that name a level. JSON text.
+  /// Servers log only for requests that name a level.
   void set_log_level(json::Text level) { log_level_ = level; }
 
   Handle request(Connection& connection, std::string_view method, json::Text params,
                  Callback<void(const Response&)> done, Sending sending = {}) const;
 
  private:
-  json::OwnedText client_info_;
+  json::OwnedText client_info_ = client_info();
   json::OwnedText capabilities_;
   json::OwnedText log_level_;
 };

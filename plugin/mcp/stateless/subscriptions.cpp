@@ -1,9 +1,6 @@
 #include "mcp/stateless/subscriptions.h"
 
 #include <utility>
-#include <vector>
-
-#include "core/text/strings.h"
 
 namespace interlude::mcp {
 
@@ -18,12 +15,11 @@ void Subscriptions::watch(const std::set<json::OwnedText>& resources) {
   const auto if_announced = [this](std::string_view list) -> json::Text {
     return json::member(json::member(capabilities_, list), "listChanged") == "true" ? "true" : "";
   };
-  const std::vector<json::OwnedText> uris(resources.begin(), resources.end());
   const json::OwnedText filter = json::object_of({
       {"toolsListChanged", if_announced("tools")},
       {"promptsListChanged", if_announced("prompts")},
       {"resourcesListChanged", if_announced("resources")},
-      {"resourceSubscriptions", uris.empty() ? "" : json::list_of(uris)},
+      {"resourceSubscriptions", resources.empty() ? "" : json::list_of(resources)},
   });
   if (std::exchange(filter_, filter) == filter) return;
   if (filter_ == "{}") return listening_.reset();
@@ -31,11 +27,11 @@ void Subscriptions::watch(const std::set<json::OwnedText>& resources) {
 }
 
 void Subscriptions::resume() {
-  if (is_locked_out_ && filter_ != "{}") listen();
+  if (needs_sign_in_ && filter_ != "{}") listen();
 }
 
 void Subscriptions::listen() {
-  is_locked_out_ = false;
+  needs_sign_in_ = false;
   const auto ended = [this, began = clock_.now()](const Response& response) {
     const auto* answer = std::get_if<rpc::Answer>(&response);
     const auto* failure = std::get_if<Failure>(&response);
@@ -43,8 +39,8 @@ void Subscriptions::listen() {
     const bool is_refused = answer ? answer->is_error : status / 100 == 4 && !failure->challenge;
     // One 401 may have crossed with a new token. After more, only a sign-in will help.
     const bool is_challenged = failure && failure->challenge;
-    is_locked_out_ = std::exchange(was_challenged_, is_challenged) && is_challenged;
-    if (is_refused || is_locked_out_) return;
+    needs_sign_in_ = std::exchange(was_challenged_, is_challenged) && is_challenged;
+    if (is_refused || needs_sign_in_) return;
 
     if (clock_.now() - began > std::chrono::seconds(10)) pace_.reset();
     listening_ = clock_.after(pace_.next(), [this] { listen(); });

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <set>
-#include <string>
 
 #include "core/backoff.h"
 #include "mcp/connection.h"
@@ -16,7 +15,7 @@ class Subscriptions {
   Subscriptions(Clock& clock, Connection& connection, const StatelessSender& sender,
                 json::OwnedText capabilities);
 
-  /// Replaces the subscription. Each URI is JSON text.
+  /// Replaces the subscription.
   void watch(const std::set<json::OwnedText>& resources);
   /// A request has been let in, so a subscription that was refused for its token is worth a try.
   void resume();
@@ -31,7 +30,7 @@ class Subscriptions {
   json::OwnedText filter_;
   Backoff pace_{Duration(500), std::chrono::minutes(1)};
   bool was_challenged_ = false;
-  bool is_locked_out_ = false;
+  bool needs_sign_in_ = false;
   Handle listening_;
 };
 

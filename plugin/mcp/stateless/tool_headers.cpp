@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/limits.h"
 #include "core/text/encoding.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"

@@ -4,13 +4,11 @@
 #include <utility>
 
 #include "core/limits.h"
+#include "mcp/dialect/dialects.h"
 #include "mcp/dialect/elicitation.h"
 #include "mcp/dialect/input_required.h"
 
 namespace interlude::mcp {
-
-TaskInputs::TaskInputs(json::Text task_id, Events events, Callback<void()> answered)
-    : task_id_(task_id), events_(std::move(events)), answered_(std::move(answered)) {}
 
 TaskInputs::~TaskInputs() {
   // A link that has had its yes is left for the user to finish, as with any call.
@@ -42,7 +40,7 @@ Result<> TaskInputs::review(json::Text state) {
 }
 
 void TaskInputs::ask(const std::string& key, Demand demand) {
-  if (std::holds_alternative<RootsDemand>(demand.what)) return answer(key, events_.roots());
+  if (std::holds_alternative<RootsDemand>(demand.what)) return answer(key, roots_());
 
   Input& input = inputs_[key];
   input.id = json::quote(concat("task ", task_id_, ' ', key));
@@ -60,10 +58,10 @@ void TaskInputs::ask(const std::string& key, Demand demand) {
 
   if (auto* link = std::get_if<LinkDemand>(&demand.what)) {
     link->id = input.id;
-    return events_.requested({std::move(*link), std::move(reply), elicitation::answer});
+    return events_.requested({std::move(*link), std::move(reply), elicitation_dialect.answer});
   }
   events_.requested(
-      {std::get<FormDemand>(std::move(demand.what)), std::move(reply), elicitation::answer});
+      {std::get<FormDemand>(std::move(demand.what)), std::move(reply), elicitation_dialect.answer});
 }
 
 void TaskInputs::answer(const std::string& key, json::Text response) {

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "mcp/dialect/demand.h"
+#include "mcp/session.h"
 
 namespace interlude::mcp {
 
@@ -11,18 +11,14 @@ namespace interlude::mcp {
 /// becomes one request to the person, as if the server had sent it.
 class TaskInputs {
  public:
-  /// None may destroy this.
-  struct Events {
-    Callback<void(ServerRequest)> requested;
-    /// These name a request or its link, as those of a session do.
-    Callback<void(json::Text id)> withdrew;
-    Callback<void(const std::string& id)> completed;
-    /// The result of `roots/list`.
-    Callback<json::OwnedText()> roots;
-  };
-
-  /// `answered` hears that there are `responses` to send. It must not destroy this.
-  TaskInputs(json::Text task_id, Events events, Callback<void()> answered);
+  /// `roots` gives the result of `roots/list`, and `answered` hears that there are `responses` to
+  /// send. No callback may destroy this.
+  TaskInputs(json::Text task_id, Session::Events events, Callback<json::OwnedText()> roots,
+             Callback<void()> answered)
+      : task_id_(task_id),
+        events_(std::move(events)),
+        roots_(std::move(roots)),
+        answered_(std::move(answered)) {}
   /// Takes down what is still before the person.
   ~TaskInputs();
 
@@ -49,7 +45,8 @@ class TaskInputs {
   void answer(const std::string& key, json::Text response);
 
   json::OwnedText task_id_;
-  Events events_;
+  Session::Events events_;
+  Callback<json::OwnedText()> roots_;
   Callback<void()> answered_;
   std::map<std::string, Input> inputs_;
   Lifetime lifetime_;

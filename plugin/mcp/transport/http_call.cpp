@@ -10,13 +10,6 @@
 #include "mcp/transport/http_failure.h"
 
 namespace interlude::mcp {
-namespace {
-
-std::string_view without_byte_order_mark(std::string_view body) {
-  return body.substr(body.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
-
-}  // namespace
 
 json::Text HttpCall::Ending::rpc_error() const {
   const auto message = rpc::parse_message(body);
@@ -25,8 +18,7 @@ json::Text HttpCall::Ending::rpc_error() const {
 }
 
 bool HttpCall::Ending::is_refusal() const {
-  const rpc::Answer error{.is_error = true, .json = rpc_error()};
-  return read_refusal(error).has_value();
+  return read_refusal({.is_error = true, .json = rpc_error()}).has_value();
 }
 
 HttpCall::HttpCall(Clock& clock, const Target& target, HttpRequest request, Events events,
@@ -120,7 +112,8 @@ void HttpCall::finish_event() {
 
 void HttpCall::read_body(std::string_view bytes) {
   if (succeeded() && !std::exchange(has_body_begun_, true)) {
-    bytes = without_byte_order_mark(bytes);
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    if (bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
     choose_format(trim(bytes));
   }
   if (stream_) return read_events(bytes);

@@ -27,6 +27,9 @@ class HttpCall {
     std::optional<std::string> last_event_id;
     std::optional<Duration> retry;
 
+    /// Of a response that failed. Else zero.
+    int status() const { return failure ? failure->http_status : 0; }
+    int error_code() const { return rpc::Answer{true, rpc_error()}.error_code(); }
     /// The JSON-RPC error in `body`, if there is one.
     json::Text rpc_error() const;
     /// That error asks for the person. Gateways send it with any status, which then means nothing.
@@ -40,7 +43,7 @@ class HttpCall {
     /// A successful response begins. Optional.
     Callback<void(const HttpHead&)> accepted;
     /// A JSON body comes as one event of type "message".
-    Callback<void(std::string_view type, std::string_view data)> event;
+    Callback<void(std::string_view type, std::string_view data)> event = [](auto, auto) {};
     Callback<void(const Ending&)> ended;
   };
 

@@ -1,5 +1,6 @@
 #include "mcp/transport/outbox.h"
 
+#include <functional>
 #include <utility>
 
 #include "core/limits.h"
@@ -12,39 +13,36 @@ void Outbox::post(HttpRequest request, Callback<void()> tried) {
   if (queued_.size() >= most_queued || queued_bytes_ > limits::message_bytes) return;
   queued_bytes_ += request.body.size();
   request.timeout = std::chrono::seconds(30);
-  queued_.push_back({std::move(request), std::move(tried)});
+  Post& post = queued_.emplace_back();
+  post.request = std::move(request);
+  post.tried = std::move(tried);
   send_queued();
 }
 
 void Outbox::send_queued() {
   constexpr size_t most_under_way = 256;
-  while (!queued_.empty() && notes_.size() < most_under_way) {
-    const auto note = notes_.emplace(notes_.end());
-    note->request = std::move(queued_.front().request);
-    note->tried = std::move(queued_.front().tried);
-    queued_.pop_front();
-    queued_bytes_ -= note->request.body.size();
-    send(note);
+  while (!queued_.empty() && under_way_.size() < most_under_way) {
+    const auto post = queued_.begin();
+    under_way_.splice(under_way_.end(), queued_, post);
+    queued_bytes_ -= post->request.body.size();
+    send(post);
   }
 }
 
-void Outbox::send(Notes::iterator note) {
-  ++note->tries;
-  note->call.emplace(
-      clock_, target_, note->request,
-      HttpCall::Events{
-          .event = [](std::string_view, std::string_view) {},
-          .ended = [this, note](const HttpCall::Ending& ending) { review(note, ending); }});
+void Outbox::send(Posts::iterator post) {
+  ++post->tries;
+  post->call.emplace(clock_, target_, post->request,
+                     HttpCall::Events{.ended = std::bind_front(&Outbox::review, this, post)});
 }
 
-void Outbox::review(Notes::iterator note, const HttpCall::Ending& ending) {
+void Outbox::review(Posts::iterator post, const HttpCall::Ending& ending) {
   constexpr int most_tries = 10;
-  const auto tried = std::exchange(note->tried, {});
+  const auto tried = std::exchange(post->tried, {});
   const int status = ending.failure ? ending.failure->http_status : 202;
-  if ((status == 0 || status == 429 || status > 501) && note->tries < most_tries) {
-    note->waiting = clock_.after(note->pace.next(), [this, note] { send(note); });
+  if ((status == 0 || status == 429 || status > 501) && post->tries < most_tries) {
+    post->waiting = clock_.after(post->pace.next(), [this, post] { send(post); });
   } else {
-    notes_.erase(note);
+    under_way_.erase(post);
     send_queued();
   }
   if (tried) tried();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <list>
 #include <optional>
 
@@ -20,11 +19,7 @@ class Outbox {
   void post(HttpRequest request, Callback<void()> tried = {});
 
  private:
-  struct Queued {
-    HttpRequest request;
-    Callback<void()> tried;
-  };
-  struct Note {
+  struct Post {
     HttpRequest request;
     Callback<void()> tried;
     std::optional<HttpCall> call;
@@ -32,17 +27,17 @@ class Outbox {
     int tries = 0;
     Handle waiting;
   };
-  using Notes = std::list<Note>;
+  using Posts = std::list<Post>;
 
   void send_queued();
-  void send(Notes::iterator note);
-  void review(Notes::iterator note, const HttpCall::Ending& ending);
+  void send(Posts::iterator post);
+  void review(Posts::iterator post, const HttpCall::Ending& ending);
 
   Clock& clock_;
   const Target& target_;
-  std::deque<Queued> queued_;
+  Posts queued_;
   size_t queued_bytes_ = 0;
-  Notes notes_;
+  Posts under_way_;
 };
 
 /// A POST of one message.

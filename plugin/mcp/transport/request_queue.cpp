@@ -8,7 +8,7 @@ namespace interlude::mcp {
 namespace {
 
 constexpr size_t most_unread_while_reading = 4 * limits::message_bytes;
-constexpr std::chrono::seconds reading_patience{5};
+constexpr std::chrono::seconds time_to_read_something{5};
 
 }  // namespace
 
@@ -65,7 +65,7 @@ void RequestQueue::write_waiting() {
 
 void RequestQueue::watch_reading() {
   if (unread_bytes() <= limits::message_bytes) return watching_.reset();
-  watching_ = clock_.after(reading_patience, [this, backlog = stream_.backlog()] {
+  watching_ = clock_.after(time_to_read_something, [this, backlog = stream_.backlog()] {
     stream_.backlog() < backlog ? watch_reading() : refuse_excess();
   });
 }
@@ -74,7 +74,7 @@ void RequestQueue::refuse_excess() {
   watching_.reset();
   const Error error{
       Reason::limit,
-      concat(subject_, " has read nothing for ", reading_patience.count(),
+      concat(subject_, " has read nothing for ", time_to_read_something.count(),
              " seconds, with more than the limit of ", limits::message_bytes / limits::mebibyte,
              " MiB waiting for it. This call was not sent: send it again later.")};
   const auto queue = lifetime_.witness();

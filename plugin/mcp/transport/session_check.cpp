@@ -7,10 +7,6 @@
 namespace interlude::mcp {
 namespace {
 
-int status_of(const HttpCall::Ending& ending) {
-  return ending.failure ? ending.failure->http_status : 0;
-}
-
 /// The specification says 404, but servers that follow the SDK's examples say 400.
 bool is_status_of_unknown_session(int status) {
   return status == 400 || status == 404 || status == 410;
@@ -31,14 +27,14 @@ HttpRequest ping_of(std::string url, json::Text id, Headers session_headers) {
 }  // namespace
 
 bool SessionCheck::is_needed_after(const HttpCall::Ending& ending, bool has_session_id) {
-  const int status = status_of(ending);
+  const int status = ending.status();
   if (status == 0 || status == 429 || ending.is_refusal()) return false;
   // The session of which a challenge speaks is a sign-in.
   if (ending.failure->challenge && !ending.failure->challenge->www_authenticate.empty())
     return false;
   if (speaks_of_session(ending.body)) return true;
 
-  const int code = rpc::Answer{.is_error = true, .json = ending.rpc_error()}.error_code();
+  const int code = ending.error_code();
   if (code == rpc::code::method_not_found || code == rpc::code::invalid_params) return false;
   // A server that looks the session up, and takes it for granted, answers a bare 500.
   return has_session_id && (is_status_of_unknown_session(status) || status == 500);
@@ -69,33 +65,32 @@ SessionCheck::SessionCheck(Clock& clock, const Target& target, std::string url,
              .ended = [this](const HttpCall::Ending& ping) { judge(ping); }}) {}
 
 void SessionCheck::judge(const HttpCall::Ending& ping) {
-  const int status = status_of(doubted_);
-  const Events events = events_;
+  const int status = doubted_.status();
   if (!confirms_loss(ping)) {
     HttpCall::Ending ending = doubted_;
     if (is_status_of_unknown_session(status))
       ending.failure->error.reason = Reason::outcome_unknown;
-    return events.alive(ending);
+    return events_.alive(ending);
   }
 
   Failure failure = lost_session_failure(target_);
   // A request whose session ended only while or after it ran gets another status, or another answer
   // than the ping.
   const bool is_same_answer =
-      status_of(ping) == status && ping.rpc_error().empty() == doubted_.rpc_error().empty();
+      ping.status() == status && ping.rpc_error().empty() == doubted_.rpc_error().empty();
   if (!is_same_answer || (!is_status_of_unknown_session(status) && status != 401)) {
     failure = {
         {Reason::outcome_unknown,
          concat(target_.subject, " has forgotten its session; the next call begins a new one.")},
         Cause::broke_off};
   }
-  events.lost(failure);
+  events_.lost(failure);
 }
 
 bool SessionCheck::confirms_loss(const HttpCall::Ending& ping) const {
   const bool is_same_status =
-      status_of(ping) == status_of(doubted_) || (is_status_of_unknown_session(status_of(ping)) &&
-                                                 is_status_of_unknown_session(status_of(doubted_)));
+      ping.status() == doubted_.status() || (is_status_of_unknown_session(ping.status()) &&
+                                             is_status_of_unknown_session(doubted_.status()));
   if (!is_same_status || !is_needed_after(ping, true)) return false;
   const json::Text first = doubted_.rpc_error();
   const json::Text second = ping.rpc_error();

@@ -11,7 +11,7 @@ namespace interlude::mcp {
 struct OtherCallers {
   /// It is not so that this process alone has a call in flight.
   bool may_exist = false;
-  /// Safe to show. The user's own calls have no name.
+  /// The user's own calls have no name.
   std::vector<SafeText> names;
 };
 

@@ -1,3 +1,4 @@
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -19,17 +20,15 @@ class SseTransport final : public Transport {
         target_(std::move(target)),
         events_(std::move(events)),
         outbox_(clock, target_),
-        stream_(
-            clock, target_, {.url = url(), .headers = {{"Accept", "text/event-stream"}}},
-            {.event = [this](std::string_view type, std::string_view data) { read(type, data); },
-             .ended = [this](const HttpCall::Ending& ending) { end(ending); }}) {}
+        stream_(clock, target_, {.url = url(), .headers = {{"Accept", "text/event-stream"}}},
+                {.event = std::bind_front(&SseTransport::read, this),
+                 .ended = std::bind_front(&SseTransport::end, this)}) {}
 
   Result<> request(const Request& request) override {
-    posts_.try_emplace(request.id, clock_, target_, post_of(endpoint_, request.message, {}),
-                       HttpCall::Events{.event = [](std::string_view, std::string_view) {},
-                                        .ended = [this, id = request.id](
-                                                     const auto& ending) { review(id, ending); }},
-                       request.method, request.sending);
+    posts_.try_emplace(
+        request.id, clock_, target_, post_of(endpoint_, request.message, {}),
+        HttpCall::Events{.ended = std::bind_front(&SseTransport::review, this, request.id)},
+        request.method, request.sending);
     return {};
   }
 
@@ -44,9 +43,9 @@ class SseTransport final : public Transport {
   }
 
   void begin_session(std::string_view, const rpc::Outgoing& initialized,
-                     Callback<void()> ready) override {
+                     const Callback<void()>& ready) override {
     has_begun_ = true;
-    outbox_.post(post_of(endpoint_, initialized, {}), std::move(ready));
+    outbox_.post(post_of(endpoint_, initialized, {}), ready);
   }
 
   void set_paused(bool paused) override { stream_.set_paused(paused); }
@@ -74,7 +73,7 @@ class SseTransport final : public Transport {
   void review(uint64_t id, const HttpCall::Ending& ending) {
     posts_.erase(id);
     // The answer comes on the stream, so the body of an accepted POST may be anything.
-    if (!ending.failure || ending.failure->http_status / 100 == 2) return;
+    if (!ending.failure || ending.status() / 100 == 2) return;
     if (!has_begun_ || !SessionCheck::is_needed_after(ending, true)) return conclude(id, ending);
 
     // A proxy may keep the stream open after the server behind it has restarted.
@@ -84,9 +83,9 @@ class SseTransport final : public Transport {
       events_.ended(lost_session_failure(target_));
       if (!transport.ended()) events_.failed(id, failure);
     };
-    const auto alive = [this, id](const HttpCall::Ending& doubted) { conclude(id, doubted); };
-    checks_.try_emplace(id, clock_, target_, endpoint_, Headers(), id, ending,
-                        SessionCheck::Events{lost, alive});
+    checks_.try_emplace(
+        id, clock_, target_, endpoint_, Headers(), id, ending,
+        SessionCheck::Events{lost, std::bind_front(&SseTransport::conclude, this, id)});
   }
 
   void conclude(uint64_t id, const HttpCall::Ending& ending) {
@@ -128,8 +127,8 @@ class SseTransport final : public Transport {
 
 }  // namespace
 
-std::unique_ptr<Transport> open_sse(Clock& clock, const Target& target, Transport::Events events) {
-  return std::make_unique<SseTransport>(clock, target, std::move(events));
+std::unique_ptr<Transport> open_sse(Ports ports, const Target& target, Transport::Events events) {
+  return std::make_unique<SseTransport>(ports.clock, target, std::move(events));
 }
 
 }  // namespace interlude::mcp

@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t longest_stderr_line = 2000;
 // Past the limit for links, so that one which is cut short here is blocked, and never offered.
-constexpr size_t longest_overheard_line = 2 * limits::link_bytes;
+constexpr size_t longest_unmasked_line = 2 * limits::link_bytes;
 // Shorter values are flags and ports, and hiding those would garble every line.
 constexpr size_t shortest_secret = 6;
 constexpr size_t longest_stack_trace = 30;
@@ -22,8 +22,8 @@ bool names_an_error(std::string_view line) {
 }  // namespace
 
 StderrLines::StderrLines(const Command& command, Callback<void(std::string_view)> emit,
-                         Callback<void(std::string_view)> overhear)
-    : emit_(std::move(emit)), overhear_(std::move(overhear)) {
+                         Callback<void(std::string_view)> emit_unmasked)
+    : emit_(std::move(emit)), emit_unmasked_(std::move(emit_unmasked)) {
   for (const auto& [name, value] : command.environment) {
     if (value.size() >= shortest_secret) secrets_.push_back(value);
   }
@@ -32,7 +32,7 @@ StderrLines::StderrLines(const Command& command, Callback<void(std::string_view)
 void StderrLines::take(std::string_view bytes) {
   for (;;) {
     const size_t end = bytes.find('\n');
-    unfinished_ += bytes.substr(0, std::min(end, longest_overheard_line - unfinished_.size()));
+    unfinished_ += bytes.substr(0, std::min(end, longest_unmasked_line - unfinished_.size()));
     if (end == bytes.npos) return;
     bytes.remove_prefix(end + 1);
     flush();
@@ -46,7 +46,7 @@ void StderrLines::flush() {
 
 void StderrLines::take_line(std::string_view text) {
   if (trim(text).empty()) return;
-  if (overhear_) overhear_(text.substr(0, longest_overheard_line));
+  if (emit_unmasked_) emit_unmasked_(text.substr(0, longest_unmasked_line));
   std::string line(text.substr(0, longest_stderr_line));
   constexpr std::string_view mask = "[hidden]";
   for (const std::string& secret : secrets_) {
@@ -64,7 +64,7 @@ void StderrLines::take_line(std::string_view text) {
   lines_since_error_ = 0;
 }
 
-SafeText StderrLines::last_words() const {
+SafeText StderrLines::likely_cause() const {
   constexpr size_t shown = 200;
   return safe_text(safe_log_line(last_line_), shown);
 }

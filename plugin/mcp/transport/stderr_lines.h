@@ -12,9 +12,10 @@ namespace interlude::mcp {
 /// Cuts a server's stderr into short lines, less the secrets that its entry gave it.
 class StderrLines {
  public:
-  /// `overhear` gets each line first, with nothing hidden and as long as a link may be. Optional.
+  /// `emit_unmasked` gets each line first, with nothing hidden and as long as a link may be.
+  /// Optional.
   StderrLines(const Command& command, Callback<void(std::string_view)> emit,
-              Callback<void(std::string_view)> overhear = {});
+              Callback<void(std::string_view)> emit_unmasked);
 
   void take(std::string_view bytes);
   /// A whole line that came another way.
@@ -22,13 +23,13 @@ class StderrLines {
   /// Emits an unfinished line.
   void flush();
 
-  /// The line most likely to say why the server ended; safe to show, and maybe empty.
-  SafeText last_words() const;
+  /// The line most likely to say why the server ended. It may be empty.
+  SafeText likely_cause() const;
 
  private:
   std::vector<std::string> secrets_;
   Callback<void(std::string_view)> emit_;
-  Callback<void(std::string_view)> overhear_;
+  Callback<void(std::string_view)> emit_unmasked_;
   std::string unfinished_;
   std::string last_line_;
   /// Lines since `last_line_`, if that named an error: a stack trace says less than its first line.

@@ -41,12 +41,6 @@ class StdioTransport final : public Transport {
 
   bool abandon(uint64_t id) override { return requests_ && requests_->withdraw(id); }
 
-  void begin_session(std::string_view, const rpc::Outgoing& initialized,
-                     Callback<void()> ready) override {
-    send(initialized);
-    ready();
-  }
-
   void set_paused(bool paused) override {
     if (!process_) return;
     process_->stdio().set_paused(paused);
@@ -56,7 +50,7 @@ class StdioTransport final : public Transport {
  private:
   void catch_openers(Ports ports, const LinkCatching& catching, Command& command) {
     catching.starting();
-    auto stand_in = StandInOpener::equip(ports, command, catching.opened);
+    Result<Handle> stand_in = stand_in_for_openers(ports, command, catching.opened);
     if (stand_in) {
       stand_in_ = std::move(*stand_in);
     } else {
@@ -132,7 +126,7 @@ class StdioTransport final : public Transport {
                     ". See its log; it starts again on next use.");
     };
     events_.ended({.error = {Reason::outcome_unknown, message("")},
-                   .message_with_stderr = message(stderr_.last_words())});
+                   .message_with_stderr = message(stderr_.likely_cause())});
   }
 
   Clock& clock_;
@@ -140,7 +134,7 @@ class StdioTransport final : public Transport {
   Events events_;
   StderrLines stderr_;
   std::shared_ptr<rpc::Framing> framing_ = rpc::line_framing();
-  std::unique_ptr<StandInOpener> stand_in_;
+  Handle stand_in_;
   Handle warning_;
   Handle starting_;
   std::unique_ptr<Process> process_;

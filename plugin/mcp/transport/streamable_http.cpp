@@ -1,7 +1,7 @@
+#include <functional>
 #include <map>
 #include <utility>
 
-#include "core/text/strings.h"
 #include "mcp/revision.h"
 #include "mcp/transport/http_failure.h"
 #include "mcp/transport/outbox.h"
@@ -22,14 +22,14 @@ class StreamableHttp final : public Transport {
 
   ~StreamableHttp() override {
     if (session_id_.empty() || expired_) return;
-    const HttpRequest farewell{.method = "DELETE",
-                               .url = url(),
-                               .headers = session_headers(),
-                               .timeout = std::chrono::seconds(1),
-                               .outlives_exchange = true};
+    const HttpRequest end_of_session{.method = "DELETE",
+                                     .url = url(),
+                                     .headers = session_headers(),
+                                     .timeout = std::chrono::seconds(1),
+                                     .outlives_exchange = true};
     Remote& remote = *target_.remote;
     (void)remote.http().send(
-        authorized(farewell, target_, remote.token().value_or("")),
+        authorized(end_of_session, target_, remote.token().value_or("")),
         {[](const HttpHead&) {}, [](std::string_view) {}, [](const Result<>&) {}});
   }
 
@@ -39,7 +39,7 @@ class StreamableHttp final : public Transport {
     flow.is_stateless = !stateless_headers.empty();
     HttpRequest post =
         post_of(url(), request.message, flow.is_stateless ? stateless_headers : session_headers());
-    post.outlives_exchange = request.sending.is_last_word;
+    post.outlives_exchange = request.sending.outlives_exit;
     call(request.id, std::move(post), request.method, request.sending);
     return {};
   }
@@ -62,9 +62,9 @@ class StreamableHttp final : public Transport {
   }
 
   void begin_session(std::string_view revision, const rpc::Outgoing& initialized,
-                     Callback<void()> ready) override {
+                     const Callback<void()>& ready) override {
     revision_ = revision;
-    ready_ = std::move(ready);
+    ready_ = ready;
     outbox_.post(post_of(url(), initialized, session_headers()), [this] {
       // Servers drop what they would send on the stream before it is open, so calls wait for it:
       // briefly, as some send its head only with the first event.
@@ -104,11 +104,9 @@ class StreamableHttp final : public Transport {
     flow.connected_at = clock_.now();
     flow.call.emplace(
         clock_, target_, std::move(request),
-        HttpCall::Events{
-            .accepted = [this, id](const HttpHead& head) { accept(id, head); },
-            .event = [this, id](std::string_view type,
-                                std::string_view data) { read(id, type, data); },
-            .ended = [this, id](const HttpCall::Ending& ending) { review(id, ending); }},
+        HttpCall::Events{.accepted = std::bind_front(&StreamableHttp::accept, this, id),
+                         .event = std::bind_front(&StreamableHttp::read, this, id),
+                         .ended = std::bind_front(&StreamableHttp::review, this, id)},
         method, sending);
     flow.call->set_paused(paused_);
   }
@@ -127,7 +125,7 @@ class StreamableHttp final : public Transport {
       session_id_ = find_header(head.headers, "Mcp-Session-Id").value_or("");
     }
     if (id != standalone) {
-      if (std::exchange(is_locked_out_, false) && !expired_) listen(standalone);
+      if (std::exchange(needs_sign_in_, false) && !expired_) listen(standalone);
       return;
     }
     if (ready_) return become_ready();
@@ -159,10 +157,9 @@ class StreamableHttp final : public Transport {
     // A request that has streamed has run, whatever became of its session.
     const bool may_be_lost = !flow.is_stateless && !revision_.empty() && !flow.answered &&
                              flow.has_streamed == (id == standalone);
-    const bool has_faltered =
-        id == standalone && ending.failure && ending.failure->http_status == 500;
-    const bool is_doubtful =
-        may_be_lost && !has_faltered && SessionCheck::is_needed_after(ending, !session_id_.empty());
+    const bool is_passing_fault = id == standalone && ending.status() == 500;
+    const bool is_doubtful = may_be_lost && !is_passing_fault &&
+                             SessionCheck::is_needed_after(ending, !session_id_.empty());
     is_doubtful ? check_session(id, ending) : conclude(id, ending);
   }
 
@@ -199,11 +196,11 @@ class StreamableHttp final : public Transport {
 
     constexpr int most_failures = 10;
     const bool resumable = !flow.is_stateless && !flow.last_event_id.empty();
-    if (resumable && may_pass(ending) && flow.failures < most_failures) return reconnect(id);
+    if (resumable && may_be_temporary(ending) && flow.failures < most_failures)
+      return reconnect(id);
 
-    const int code = rpc::Answer{.is_error = true, .json = ending.rpc_error()}.error_code();
-    const bool lacks_headers = flow.is_stateless && code == code::header_mismatch &&
-                               ending.failure && ending.failure->http_status == 400;
+    const bool lacks_headers =
+        flow.is_stateless && ending.status() == 400 && ending.error_code() == code::header_mismatch;
     flows_.erase(id);
     Failure failure = ending.failure.value_or(unanswered_failure(target_));
     if (was_resuming && failure.error.reason != Reason::limit) {
@@ -218,19 +215,21 @@ class StreamableHttp final : public Transport {
   }
 
   void review_standalone(const Flow& flow, const HttpCall::Ending& ending) {
-    const int status = flow.has_streamed && ending.failure ? ending.failure->http_status : 0;
-    const bool is_held = status == 409;
+    const int status = flow.has_streamed ? ending.status() : 0;
+    const bool is_taken = status == 409;
     // From a stream that has worked, these do not mean that the server offers none.
-    const bool has_faltered = status == 408 || status == 500;
+    const bool is_passing_fault = status == 408 || status == 500;
     const bool overflowed = ending.failure && ending.failure->error.reason == Reason::limit;
     // A server that cannot replay what was missed may still tell what comes next.
-    const bool cannot_resume = !flow.last_event_id.empty() && !may_pass(ending) && !is_held;
+    const bool cannot_resume =
+        !flow.last_event_id.empty() && !may_be_temporary(ending) && !is_taken;
     if (cannot_resume) flows_[standalone].last_event_id.clear();
     // One 401 may have crossed with a new token. After more, only a sign-in will help.
-    is_locked_out_ = ending.failure && ending.failure->challenge && flow.failures > 1;
-    if (is_locked_out_) {
+    needs_sign_in_ = ending.failure && ending.failure->challenge && flow.failures > 1;
+    if (needs_sign_in_) {
       flows_[standalone].call.reset();
-    } else if (may_pass(ending) || is_held || has_faltered || overflowed || cannot_resume) {
+    } else if (may_be_temporary(ending) || is_taken || is_passing_fault || overflowed ||
+               cannot_resume) {
       reconnect(standalone);
     } else {
       flows_.erase(standalone);
@@ -260,10 +259,10 @@ class StreamableHttp final : public Transport {
   }
 
   /// Whether connecting again could go better.
-  static bool may_pass(const HttpCall::Ending& ending) {
+  static bool may_be_temporary(const HttpCall::Ending& ending) {
     if (!ending.failure) return ending.streamed;
     const Reason reason = ending.failure->error.reason;
-    const int status = ending.failure->http_status;
+    const int status = ending.status();
     if (reason == Reason::limit || reason == Reason::blocked) return false;
     return status == 0 || status == 401 || status == 429 || status > 501;
   }
@@ -288,7 +287,7 @@ class StreamableHttp final : public Transport {
   uint64_t session_checks_ = 0;
   bool expired_ = false;
   /// The standalone stream waits for some request to be let in.
-  bool is_locked_out_ = false;
+  bool needs_sign_in_ = false;
   bool paused_ = false;
   std::map<uint64_t, Flow> flows_;
   Lifetime lifetime_;
@@ -296,9 +295,8 @@ class StreamableHttp final : public Transport {
 
 }  // namespace
 
-std::unique_ptr<Transport> open_streamable_http(Clock& clock, const Target& target,
-                                                Transport::Events events) {
-  return std::make_unique<StreamableHttp>(clock, target, std::move(events));
+std::unique_ptr<Transport> open_http(Ports ports, const Target& target, Transport::Events events) {
+  return std::make_unique<StreamableHttp>(ports.clock, target, std::move(events));
 }
 
 }  // namespace interlude::mcp

@@ -63,7 +63,7 @@ struct Sending {
   /// Whose request it is, for a shared server's questions.
   SafeText caller;
   /// It is to arrive even if we exit at once.
-  bool is_last_word = false;
+  bool outlives_exit = false;
 };
 
 /// Carries messages to one server and back. A Connection owns it, and any event may destroy it.
@@ -107,16 +107,18 @@ class Transport {
   virtual bool abandon(uint64_t /*id*/) { return false; }
 
   /// Sends the notification that ends `initialize`. `ready` may run at once.
-  virtual void begin_session(std::string_view revision, const rpc::Outgoing& initialized,
-                             Callback<void()> ready) = 0;
+  virtual void begin_session(std::string_view /*revision*/, const rpc::Outgoing& initialized,
+                             const Callback<void()>& ready) {
+    send(initialized);
+    ready();
+  }
   virtual void set_paused(bool paused) = 0;
 };
 
 std::unique_ptr<Transport> open_stdio(Ports ports, const Target& target, Transport::Events events);
 std::unique_ptr<Transport> open_shared(Ports ports, const Target& target, Transport::Events events);
-std::unique_ptr<Transport> open_streamable_http(Clock& clock, const Target& target,
-                                                Transport::Events events);
+std::unique_ptr<Transport> open_http(Ports ports, const Target& target, Transport::Events events);
 /// HTTP+SSE, the transport of 2024-11-05.
-std::unique_ptr<Transport> open_sse(Clock& clock, const Target& target, Transport::Events events);
+std::unique_ptr<Transport> open_sse(Ports ports, const Target& target, Transport::Events events);
 
 }  // namespace interlude::mcp

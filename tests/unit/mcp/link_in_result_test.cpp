@@ -1,4 +1,4 @@
-#include "mcp/caught/recognised_result.h"
+#include "mcp/caught/link_in_result.h"
 
 #include <algorithm>
 #include <string>
@@ -8,7 +8,6 @@
 #include <gtest/gtest.h>
 
 #include "core/text/strings.h"
-#include "mcp/caught/result_shapes.h"
 #include "support/raw_json.h"
 
 namespace interlude::mcp {
@@ -16,7 +15,7 @@ namespace {
 
 using testing::HasSubstr;
 using testing::Not;
-using enum RecognisedResult::Meaning;
+using enum LinkInResult::Meaning;
 
 const std::string oauth_link =
     "https://id.example.com/authorize?response_type=code&client_id=c1&scope=a%20b&state=s1";
@@ -35,8 +34,9 @@ std::string tool_result(const std::vector<std::string>& texts, bool is_error) {
   return concat(R"({"content":)", json::list_of(blocks), is_error ? R"(,"isError":true})" : "}");
 }
 
-std::optional<RecognisedResult> recognise_error(const std::string& text, RawJson arguments = "{}") {
-  return recognise_result({"any", "send", arguments, {false, RawJson(tool_result({text}, true))}});
+std::optional<LinkInResult> recognise_error(const std::string& text, RawJson arguments = "{}") {
+  return find_link_in_result(
+      {"any", "send", arguments, {false, RawJson(tool_result({text}, true))}});
 }
 
 struct Sample {
@@ -45,7 +45,7 @@ struct Sample {
   bool is_error;
   std::vector<std::string> texts;
   SignInLink link;
-  RecognisedResult::Meaning meaning = began_sign_in;
+  LinkInResult::Meaning meaning = began_sign_in;
 
   std::string result() const { return tool_result(texts, is_error); }
 };
@@ -143,7 +143,7 @@ const std::vector<Sample> samples = {
      {plain_link}},
 };
 
-TEST(RecognisedResult, EveryRowHasASample) {
+TEST(LinkInResult, EveryRowHasASample) {
   EXPECT_EQ(samples.size(), result_shapes().size());
 }
 
@@ -154,32 +154,33 @@ class ResultRow : public testing::TestWithParam<size_t> {
 INSTANTIATE_TEST_SUITE_P(Table, ResultRow, testing::Range<size_t>(0, samples.size()));
 
 TEST_P(ResultRow, GivesItsLinkCodeAndMeaning) {
-  const auto found = recognise_result({row.server, row.tool, "{}", {false, RawJson(row.result())}});
+  const auto found =
+      find_link_in_result({row.server, row.tool, "{}", {false, RawJson(row.result())}});
   ASSERT_TRUE(found);
   EXPECT_EQ(found->link, row.link);
   EXPECT_EQ(found->meaning, row.meaning);
 }
 
 TEST_P(ResultRow, IsNothingAsTheBodyOfAMail) {
-  EXPECT_FALSE(recognise_result(
+  EXPECT_FALSE(find_link_in_result(
       {row.server, "read_mail", "{}", {false, RawJson(tool_result(row.texts, false))}}));
 }
 
 TEST_P(ResultRow, IsNothingWhenItsOwnToolQuotesIt) {
   const std::string quoting = tool_result(
       {"See https://example.com/help. The file says: " + join(row.texts, "\n")}, row.is_error);
-  EXPECT_FALSE(recognise_result({row.server, row.tool, "{}", {false, RawJson(quoting)}}));
+  EXPECT_FALSE(find_link_in_result({row.server, row.tool, "{}", {false, RawJson(quoting)}}));
 }
 
 TEST_P(ResultRow, IsNothingWhenTheCallerGaveTheLink) {
   const std::string arguments = concat(R"({"a":[)", json::quote("cat " + row.link.url), "]}");
-  EXPECT_FALSE(
-      recognise_result({row.server, row.tool, RawJson(arguments), {false, RawJson(row.result())}}));
+  EXPECT_FALSE(find_link_in_result(
+      {row.server, row.tool, RawJson(arguments), {false, RawJson(row.result())}}));
 }
 
 TEST_P(ResultRow, NeverRunsTheCommandOfAShellAgain) {
   const auto found =
-      recognise_result({"shell", "run", "{}", {false, RawJson(tool_result(row.texts, true))}});
+      find_link_in_result({"shell", "run", "{}", {false, RawJson(tool_result(row.texts, true))}});
   EXPECT_TRUE(!found || found->meaning == began_sign_in);
 }
 
@@ -191,14 +192,15 @@ TEST_P(ResultRow, LeavesTheAgentNeitherLinkNorCode) {
   EXPECT_THAT(copy, Not(testing::AnyOf(HasSubstr("WDJB"), HasSubstr("QX7R"))));
 }
 
-TEST(RecognisedResult, ARefusalMayBeAJsonRpcError) {
+TEST(LinkInResult, ARefusalMayBeAJsonRpcError) {
   const std::string error = rpc::error_object(-32603, "MCP error -32603: " + google_words);
-  const auto found = recognise_result({"google_workspace", "send", "{}", {true, RawJson(error)}});
+  const auto found =
+      find_link_in_result({"google_workspace", "send", "{}", {true, RawJson(error)}});
   ASSERT_TRUE(found);
   EXPECT_EQ(found->meaning, refused_before_running);
 }
 
-TEST(RecognisedResult, AnUnknownErrorNeedsOneLinkThatIsAnAuthorizationRequest) {
+TEST(LinkInResult, AnUnknownErrorNeedsOneLinkThatIsAnAuthorizationRequest) {
   for (const std::string& text :
        {"Sign in at " + oauth_link + ".", "(" + oauth_link + ")", "<" + oauth_link + ">",
         concat("[", oauth_link, "](", oauth_link, ")"), "**" + oauth_link + "**",
@@ -214,19 +216,19 @@ TEST(RecognisedResult, AnUnknownErrorNeedsOneLinkThatIsAnAuthorizationRequest) {
   EXPECT_FALSE(recognise_error(oauth_link + " or " + plain_link));
 }
 
-TEST(RecognisedResult, TheLinkOfAnUnknownErrorMayBeInItsData) {
+TEST(LinkInResult, TheLinkOfAnUnknownErrorMayBeInItsData) {
   const std::string error =
       rpc::error_object(-32001, "Sign in.", json::object_of({{"url", json::quote(oauth_link)}}));
-  EXPECT_TRUE(recognise_result({"any", "send", "{}", {true, RawJson(error)}}));
+  EXPECT_TRUE(find_link_in_result({"any", "send", "{}", {true, RawJson(error)}}));
 }
 
-TEST(RecognisedResult, TheCallersLinkIsKnownHoweverItIsSpelt) {
+TEST(LinkInResult, TheCallersLinkIsKnownHoweverItIsSpelt) {
   EXPECT_FALSE(recognise_error(
       "Could not fetch " + oauth_link,
       R"({"url":"https:\/\/id.example.com\/authorize?response_type=code\u0026client_id=c1&scope=a b&state=s1"})"));
 }
 
-TEST(RecognisedResult, ALargeAnswerIsNotRead) {
+TEST(LinkInResult, ALargeAnswerIsNotRead) {
   EXPECT_FALSE(recognise_error(oauth_link + std::string(100'000, ' ')));
 }
 

@@ -1,4 +1,4 @@
-#include "mcp/caught/recognised_result.h"
+#include "mcp/caught/link_in_result.h"
 
 #include <algorithm>
 #include <utility>
@@ -8,7 +8,6 @@
 #include "core/text/strings.h"
 #include "core/text/text.h"
 #include "link/url.h"
-#include "mcp/caught/result_shapes.h"
 
 namespace interlude::mcp {
 namespace {
@@ -67,7 +66,7 @@ std::optional<SignInLink> read_shape(const ResultShape& shape, std::string_view 
   return link;
 }
 
-std::optional<RecognisedResult> match_known_shape(const AnsweredCall& call, bool is_error) {
+std::optional<LinkInResult> match_known_shape(const AnsweredCall& call, bool is_error) {
   const auto applies = [&](const ResultShape& shape) {
     return (shape.tool.empty() ? is_error : shape.tool == call.tool) &&
            (shape.server.empty() || shape.server == call.server);
@@ -79,18 +78,18 @@ std::optional<RecognisedResult> match_known_shape(const AnsweredCall& call, bool
   for (const ResultShape& shape : result_shapes()) {
     if (!applies(shape)) continue;
     auto link = read_shape(shape, without_sdk_prefix(trim(text)), object ? *object : json::Text());
-    if (link) return RecognisedResult{.link = std::move(*link), .meaning = shape.meaning};
+    if (link) return LinkInResult{.link = std::move(*link), .meaning = shape.meaning};
   }
   return std::nullopt;
 }
 
-std::optional<RecognisedResult> match_unknown_error(json::Text error) {
+std::optional<LinkInResult> match_unknown_error(json::Text error) {
   const std::string words = words_within(error);
   const auto links = links_in(words);
   const auto is_first = [&](std::string_view link) { return link == links.front(); };
   if (links.empty() || !std::ranges::all_of(links, is_first)) return std::nullopt;
   if (!is_authorization_request(links.front())) return std::nullopt;
-  return RecognisedResult{.link = {.url = std::string(links.front())}};
+  return LinkInResult{.link = {.url = std::string(links.front())}};
 }
 
 /// A tool that fetches a link may encode it anew before it names it in an error.
@@ -106,7 +105,7 @@ bool may_ask_for_browser(json::Text answer) {
   return answer.size() <= longest_recognised_answer && answer.contains("http");
 }
 
-std::optional<RecognisedResult> recognise_result(const AnsweredCall& call) {
+std::optional<LinkInResult> find_link_in_result(const AnsweredCall& call) {
   const json::Text answer = call.answer.json;
   if (!may_ask_for_browser(answer)) return std::nullopt;
   const bool is_error = call.answer.has_failed();
