@@ -31,11 +31,13 @@ constexpr std::string_view passing_variables[] = {
     // Editors and agents.
     "INTERLUDE_SOCKET", "NVIM*", "VSCODE_*", "CURSOR_*", "INSIDE_EMACS", "AI_AGENT", "CLAUDECODE",
     "CLAUDE_CODE_*", "CLAUDE_PID", "CODEX_*", "GEMINI_CLI*", "OPENCODE*",
+    // opencode has this one only in a run in which it has looked for its plugins.
+    "npm_config_user_agent",
 };
 // clang-format on
 
 /// Folders that are put on PATH under a new name for each run.
-constexpr std::string_view passing_folders[] = {"/tmp/arg0/", "fnm_multishells"};
+constexpr std::string_view passing_folders[] = {"/codex-arg0", "fnm_multishells"};
 
 bool is_passing(std::string_view name) {
   return std::ranges::any_of(passing_variables, [name](std::string_view pattern) {

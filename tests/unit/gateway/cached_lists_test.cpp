@@ -104,7 +104,11 @@ TEST_F(CachedLists, OnlyWhatCouldChangeAListDefeatsThem) {
   EXPECT_FALSE(needs_start());
 
   variables["GITHUB_TOOLSETS"] = "all";
+  variables["PATH"] = "/home/user/.codex/tmp/arg0-linux/codex-arg0VwjO3v:/usr/bin";
   EXPECT_TRUE(needs_start());
+  variables["PATH"] = "/home/user/.codex/tmp/arg0/codex-arg0E7XlPg:/usr/bin";
+  variables["npm_config_user_agent"] = "npm/11";
+  EXPECT_FALSE(needs_start());
   machine->files.put("/home/user/project/server.js", "12");
   EXPECT_TRUE(needs_start());
   EXPECT_TRUE(needs_start(with_forms));
