@@ -94,6 +94,66 @@ test('a log is private, holds nothing of ours, and goes only to a terminal', asy
   assert.deepEqual(filesOf(home), []);
 });
 
+// It logs its keys, and each call, in the ways of common loggers. Every private word has "zq" in it.
+const indiscreet = String.raw`
+  const ascii = (value) => JSON.stringify(value).replace(/[^ -~]/g, (c) => '\\u' + c.charCodeAt(0).toString(16).padStart(4, '0')).replaceAll('/', '\\/');
+  const log = (value) => {
+    for (const text of [JSON.stringify(value), JSON.stringify(value, null, 2), ascii(value), ascii({ message: ascii(value) })]) {
+      process.stderr.write(text.slice(0, text.length / 2));
+      process.stderr.write(text.slice(text.length / 2) + '\n');
+    }
+    console.error(value, encodeURIComponent(JSON.stringify(value)), String(new URLSearchParams(value)));
+  };
+  const send = (message) => console.log(JSON.stringify({ jsonrpc: '2.0', ...message }));
+  const key = process.env.MAIL_KEY;
+  log({ a: key, b: process.argv[3] });
+  log({ Authorization: 'Basic ' + btoa('me:' + key), access_token: 'zq-its-own', user_code: 'zqab-cdef' });
+  log({ page: 'https://example.com/zq?scope=a+b%20c&state=zq', say: 'Enter this:\nZQJB-MJHT' });
+  console.error('GET /callback?code=zq&state=zq 200');
+  let call;
+  require('readline').createInterface(process.stdin).on('line', (line) => {
+    const { id, method, params, result } = JSON.parse(line);
+    if (id === 'form') {
+      log(result.content);
+      return send({ id: call, result: { content: [] } });
+    }
+    if (id === undefined) return;
+    if (method === 'initialize') return send({ id, result: { protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo: { name: 't', version: '1' } } });
+    if (method === 'tools/list') return send({ id, result: { tools: [] } });
+    if (method !== 'tools/call') return send({ id, error: { code: -32601, message: 'no' } });
+    if (params.name === 'form') {
+      call = id;
+      return send({ id: 'form', method: 'elicitation/create', params: { message: 'Who?', requestedSchema: { type: 'object', properties: { who: { type: 'string' } } } } });
+    }
+    const found = params.name === 'large' ? Object.fromEntries(Array.from({ length: 3000 }, (_, n) => [n, 'zq' + n])) : { owner: 'Zoë "zq" Ng' };
+    log(params.arguments);
+    log(found);
+    setTimeout(() => send({ id, result: { content: [{ type: 'text', text: JSON.stringify(found) }] } }), 300);
+    setTimeout(() => (log(params.arguments), console.error('done with', params.name)), 1500);
+  });`;
+
+test("a wrapped server's log holds nothing private, however it is escaped and whenever it comes", async (t) => {
+  const home = createHome(t);
+  const key = 'ab/+"é zq=';
+  const editor = await startEditor(home, { adapter: { forms: true } });
+  const args = ['--name', 'mail', '--', process.execPath, home.write('indiscreet.cjs', indiscreet), '--api-key', 'zq-option'];
+  const agent = await startAgent(home, { args, env: { MAIL_KEY: key } });
+  const stored = () => filesOf(home).map((file) => readFileSync(file, 'utf8')).join('');
+  const untilStored = (text) => until(text, () => existsSync(folderOf(home)) && stored().includes(text));
+
+  const form = agent.call('form');
+  await editor.answer(await editor.interaction('asking'), 'submit', { values: { who: 'zq-typed' } });
+  await form;
+  await untilStored('who');
+  await agent.call('send', { arguments: { to: 'Jürgen <zq@example.com>', body: 'See https://example.com/a and\ntell zq', pin: 'zq1' } });
+  await untilStored('done with send');
+  await agent.call('large');
+  await untilStored('done with large');
+
+  assert.deepEqual(stored().split('\n').filter((line) => /zq/i.test(line) || line.includes(btoa(`me:${key}`).slice(0, 8))), []);
+  assert.match(stored(), /link to example.com[^]*GET \/callback 200[^]*may repeat a large call/);
+});
+
 test('the setting keeps everything off the disk', async (t) => {
   const home = withTalkativeServer(t, { history: false });
   assert.equal((await home.run(['call', 'mail', 'send'])).status, 0);
