@@ -19,6 +19,8 @@ test(':Interlude login and logout, as the panel sees them', async (t) => {
 
   await neovim.type(':Interlude reload<CR>');
   await neovim.sees('The backend has restarted.', /docs stopped \S+ · signed in/);
+  await neovim.type(':Interlude login<CR>');
+  await neovim.sees('There is no server to sign in to.');
 
   await neovim.type(':Interlude logout docs<CR>');
   await neovim.sees('Signed out of docs.', '· signed out');

@@ -179,17 +179,23 @@ test("the panel's cursor stays on its server when rows appear above it", async (
   assert.match(await neovim.call('nvim_get_current_line'), /mail {2}running/);
 });
 
-test("the panel shows a broken file's place, a server's failure and its log", async (t) => {
+test("the panel shows a broken file's place, a server's whole failure and its log, and restarts it", async (t) => {
   const home = createHome(t);
-  home.writeConfig({ mail: { command: 'sh', args: ['-c', 'echo "No $0 given" >&2; exit 3', 'key'] } });
+  const { entry } = await startSdkServer(t);
+  const script = '[ -e mended ] && exec "$@"; echo "No $0 given" >&2; exit 3';
+  home.writeConfig({ mail: { command: 'sh', args: ['-c', script, 'key', entry.command, ...entry.args] } });
   home.write('workspace/.mcp.json', '{\n  "mcpServers": oops');
   const neovim = await startNeovim(t, home, { columns: 120, rows: 50 });
   await neovim.type(':Interlude panel<CR>');
   await neovim.sees('.mcp.json:2:17', 'mail stopped');
   await neovim.type('/stopped<CR>s');
-  await neovim.sees('mail failed');
+  await neovim.sees('mail failed', 'The server "mail" exited with status 3 (No key given). See its log');
   await neovim.type('L');
   await neovim.sees(/mail log .*No key given/);
+
+  home.write('workspace/mended', '');
+  await neovim.type(':Interlude panel<CR>gg/failed<CR>R');
+  await neovim.sees('mail running');
 });
 
 test('a server is added, imported and removed without editing JSON', async (t) => {
