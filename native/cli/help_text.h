@@ -78,8 +78,8 @@ Examples:
   interlude add notes -e 'TOKEN=${input:notes}' -- npx -y notes-server)";
 
 inline constexpr const char* remove =
-    R"(The rest of the file stays as it is. To end the server's sign-in too, run
-`interlude logout` first.
+    R"(The rest of the file stays as it is. You are signed out of the server, unless
+an agent still uses that sign-in.
 
 Example:
   interlude remove notes)";
@@ -139,7 +139,10 @@ browser ends.
 Example:
   interlude login linear)";
 
-inline constexpr const char* logout = R"(Example:
+inline constexpr const char* logout =
+    R"(The server may also be one that `interlude setup` has wrapped.
+
+Example:
   interlude logout linear)";
 
 inline constexpr const char* trust =

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config/edit/typed_entry.h"
+#include "config/parse/entry_template.h"
 #include "config/precedence.h"
 #include "config/resolve/address.h"
 #include "config/resolve/inputs.h"
@@ -10,6 +11,28 @@
 #include "core/text/text.h"
 
 namespace interlude::config {
+namespace {
+
+/// As its agent would start it from here.
+Result<Wrapping> wrapping_of(const WrappedEntry& entry, const Host& host) {
+  const EntryTemplate server = read_entry_template(entry.server);
+  if (!server.is_remote) return Wrapping{.name = entry.name, .command = {server.command}};
+
+  const Variables variables{host};
+  const Result<std::string> url = variables.expand(server.http.url);
+  if (!url)
+    return unavailable("The URL of ", quoted_name(entry.name), " in ", entry.tool, ' ',
+                       url.error().message, '.');
+  Wrapping wrapping{.name = entry.name, .url = *url, .prefers_sse = server.http.prefers_sse};
+  // A key that only the agent has must not stand in the way of signing out.
+  for (const auto& [header, written] : server.http.headers) {
+    const Result<std::string> value = variables.expand(written);
+    wrapping.headers.push_back(concat(header, ": ", value ? *value : ""));
+  }
+  return wrapping;
+}
+
+}  // namespace
 
 Handle Configuration::prepare(const Entry& entry, const SafeText& caller,
                               Callback<void(Result<ServerAddress>)> done) {
@@ -44,6 +67,38 @@ std::optional<HttpAddress> Configuration::peek_address(const Entry& entry) const
       ports_.files, settings().allow_hosts);
   const auto* const http = address ? std::get_if<HttpAddress>(&*address) : nullptr;
   return http ? std::optional(*http) : std::nullopt;
+}
+
+Result<std::string> Configuration::include_wrapped_server(const std::string& name) {
+  if (sources().only_file || std::ranges::count(entries(), name, &Entry::name) > 0) return name;
+  std::optional<Wrapping> found;
+  for (const WrappedEntry& entry : find_wrapped_entries(ports_, sources().folders, name)) {
+    const Result<Wrapping> next = wrapping_of(entry, ports_.host);
+    if (!next) return next.error();
+    if (!found || !found->is_remote()) found = *next;
+    if (next->is_remote() && (next->url != found->url || next->name != found->name)) {
+      return invalid(
+          "The server ", quoted_name(name), " of ", entry.tool,
+          " is not the one that another agent has under that name. Choose one with `interlude add ",
+          shell_word(entry.name), " URL`, and run this again.");
+    }
+  }
+  if (!found) return name;
+  Sources widened = sources();
+  widened.wrapped = WrappedServer{*found};
+  set_sources(std::move(widened));
+  return found->name;
+}
+
+bool Configuration::is_wrapped_by_agent(const Entry& entry) const {
+  const std::optional<HttpAddress> address = peek_address(entry);
+  const std::string name = entry.wrapped_as.value_or(entry.name);
+  const auto is_same = [&](const WrappedEntry& other) {
+    const Result<Wrapping> wrapping = wrapping_of(other, ports_.host);
+    return wrapping && wrapping->name == name && wrapping->url == address->url;
+  };
+  return address &&
+         std::ranges::any_of(find_wrapped_entries(ports_, sources().folders, name), is_same);
 }
 
 std::vector<DeclaredInput> Configuration::inputs() const {

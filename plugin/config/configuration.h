@@ -32,6 +32,12 @@ class Configuration : public EntryCatalog {
   /// What has been filled into the entry of that name in this process, and must stay out of logs.
   const std::set<std::string>& filled_values(const std::string& name) { return filled_[name]; }
 
+  /// Where no entry has that name and an agent's own file wraps a server of it, takes that server
+  /// in. Gives the name to go on with.
+  Result<std::string> include_wrapped_server(const std::string& name);
+  /// An agent's own file wraps a server of the same name and URL, so the two share a sign-in.
+  bool is_wrapped_by_agent(const Entry& entry) const;
+
   /// Those of the user's file first.
   std::vector<DeclaredInput> inputs() const;
   InputStore& input_store() { return inputs_; }

@@ -45,6 +45,8 @@ struct EntryOptions {
   bool is_shared = false;
   /// False if the entry switches OAuth off.
   bool signs_in = true;
+  /// What `interlude mcp` calls the server, if the entry runs that around it.
+  std::optional<std::string> wrapped_as;
 
   bool operator==(const EntryOptions&) const = default;
 };

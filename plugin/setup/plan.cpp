@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "config/edit/user_file.h"
 #include "config/parse/wrapping.h"
 #include "core/errors.h"
 #include "core/text/text.h"
@@ -150,15 +151,6 @@ struct FilePlanner {
   FilePlan& plan;
 };
 
-/// A file is replaced whole, which would go round these.
-std::optional<SafeText> obstacle_to_writing(const FileStatus& status) {
-  if (!status.is_own) return "It belongs to another user, so it was not written.";
-  if (status.is_read_only) return "It is read-only, so it was not written.";
-  if (status.has_other_names)
-    return "It has a hard link, which writing it would break. Use a symbolic link.";
-  return std::nullopt;
-}
-
 /// Reads one of an agent's files, and works out what it would become.
 FilePlan plan_file(const Path& path, WrapContext context, bool undoes, const Originals& originals) {
   FilePlan plan{.agent = context.agent.name, .path = path};
@@ -181,7 +173,7 @@ FilePlan plan_file(const Path& path, WrapContext context, bool undoes, const Ori
   context.rules = *rules;
   FilePlanner{std::move(*document), context, plan}.plan_entries(undoes, originals);
   if (plan.has_change())
-    plan.problem = obstacle_to_writing(files.status(path).value_or(FileStatus()));
+    plan.problem = config::obstacle_to_writing(files.status(path).value_or(FileStatus()));
   return plan;
 }
 

@@ -1,6 +1,6 @@
 // `interlude setup` on real files, and the entries that it writes, started as an agent would.
 import assert from 'node:assert/strict';
-import { copyFileSync, linkSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, copyFileSync, linkSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 
@@ -110,6 +110,69 @@ test('links and modes are kept, and a file that cannot keep them is not written'
   assert.equal(statSync(real).mode & 0o777, 0o640);
   assert.equal(entryIn(real, 'notes').args[0], 'mcp');
   for (const file of [readOnly, linked, project]) assert.equal(read(file), JSON.stringify(NOTES));
+});
+
+const savedAs = {
+  'a byte order mark': (text) => Buffer.from(`\ufeff${text}`),
+  CRLF: (text) => Buffer.from(text.replaceAll('\n', '\r\n')),
+  'UTF-16 with CRLF': (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le'),
+  'big-endian UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
+};
+
+for (const [form, encode] of Object.entries(savedAs)) {
+  test(`files saved with ${form} are changed as clean ones are, and stay so`, async (t) => {
+    const texts = {
+      '.claude.json': '{\n  "mcpServers": {\n    "a": {\n      "command": "café"\n    }\n  }\n}\n',
+      '.codex/config.toml': '# Mine.\n[mcp_servers.b]\nurl = "https://b.example/mcp"\nhttp_headers = { X-Key = "é" }\n',
+      '.config/opencode/opencode.jsonc': '{\n  // Mine.\n  "mcp": { "c": { "type": "local", "command": ["café"], }, },\n}\n',
+      '.config/interlude/mcp.json': '{\n  // Mine.\n  "servers": {\n    "d": { "command": "café" }\n  }\n}\n',
+    };
+    const [clean, saved] = [createHome(t), createHome(t)];
+    for (const [name, text] of Object.entries(texts)) {
+      clean.write(name, text);
+      writeFileSync(saved.write(name, ''), encode(text));
+    }
+    for (const args of [['setup', '--yes'], ['import', '--all'], ['add', 'e', 'thé'], ['remove', 'd'], ['setup', '--undo', '--yes']]) {
+      for (const home of [clean, saved]) assert.equal((await home.run(args)).status, 0, args.join(' '));
+      for (const name of Object.keys(texts)) {
+        const expected = read(join(clean.path, name)).replaceAll(clean.path, saved.path);
+        assert.deepEqual(readFileSync(join(saved.path, name)), encode(expected), `${name} after ${args.join(' ')}`);
+      }
+    }
+    assert.match(read(clean.configFile), /"a"[^]*"b"[^]*"c"[^]*"e"/);
+    for (const name of Object.keys(texts).slice(0, -1)) assert.equal(read(join(clean.path, name)), texts[name]);
+  });
+}
+
+test("add, remove and import write through a symbolic link, and leave a file that is read-only or has a hard link", async (t) => {
+  const home = createHome(t);
+  home.write('.claude.json', NOTES);
+  const real = home.write('dotfiles/mcp.json', { servers: { mine: { command: 'a' } } });
+  mkdirSync(dirname(home.configFile), { recursive: true });
+  symlinkSync(real, home.configFile);
+  const before = read(real);
+  const commands = [['add', 'new', 'b'], ['remove', 'mine'], ['import', 'notes']];
+  const areRefused = async (cause) => {
+    for (const args of commands) assert.match((await home.run(args)).stderr, cause);
+    assert.equal(read(real), before);
+  };
+
+  chmodSync(real, 0o444);
+  await areRefused(/is read-only/);
+  chmodSync(real, 0o644);
+  linkSync(real, `${real}.too`);
+  await areRefused(/has a hard link/);
+  rmSync(`${real}.too`);
+  for (const args of commands) assert.equal((await home.run(args)).status, 0);
+  assert.deepEqual(Object.keys(JSON.parse(read(real)).servers), ['new', 'notes']);
+});
+
+test('import says why it leaves a server out', async (t) => {
+  const home = createHome(t);
+  home.write('.claude.json', { mcpServers: { ...NOTES.mcpServers, odd: { command: 'a', args: 'b' } } });
+  const { stdout, stderr } = await home.run(['import', '--all']);
+  assert.match(stdout, /Imported "notes"/);
+  assert.match(stderr, /"odd" of .*\.claude\.json cannot be imported: .*"args"/);
 });
 
 test('an entry outlasts the folder of the version that wrote it', async (t) => {

@@ -7,10 +7,13 @@
 namespace interlude::broker {
 namespace {
 
-oauth::Account::Options account_options(Files& files, const config::Entry& entry,
+oauth::Account::Options account_options(const Ports& ports, const config::Entry& entry,
                                         const HttpAddress& address) {
+  // A wrapped entry has the account that its wrapper has, in whichever file it stands.
+  const Path file = entry.wrapped_as ? ports.host.config_folder() / "mcp.json" : entry.file;
   // Only the folder is resolved: a link to the file may lead elsewhere after each dotfiles update.
-  return {entry.name, files.canonical(entry.file.parent()) / entry.file.name(), address};
+  return {entry.wrapped_as.value_or(entry.name), ports.files.canonical(file.parent()) / file.name(),
+          address};
 }
 
 }  // namespace
@@ -19,7 +22,7 @@ bool RemoteAccess::has_stored_sign_in(const Services& services, const config::En
   const std::optional<HttpAddress> address = services.configuration.peek_address(entry);
   return address && !find_header(address->headers, "Authorization") &&
          oauth::has_stored_sign_in(services.ports,
-                                   account_options(services.ports.files, entry, *address));
+                                   account_options(services.ports, entry, *address));
 }
 
 RemoteAccess::RemoteAccess(const Profile& profile, const HttpAddress& address, link::Url url)
@@ -35,7 +38,7 @@ RemoteAccess::RemoteAccess(const Profile& profile, const HttpAddress& address, l
   const Ports guarded{real.clock, real.host,    real.files, real.processes,
                       http(),     real.keyring, real.pages, real.sockets};
   guarded_->account.emplace(
-      guarded, services.interactions, account_options(real.files, profile.entry, address),
+      guarded, services.interactions, account_options(real, profile.entry, address),
       [&profile] {
         return oauth::Account::Preferences{profile.links(), profile.opener(),
                                            profile.settings().wait_time};

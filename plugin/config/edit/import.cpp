@@ -1,6 +1,7 @@
 #include "config/edit/import.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "config/edit/tool_files.h"
@@ -43,7 +44,7 @@ json::OwnedText with_our_variables(json::Text entry, std::string_view tool) {
 }
 
 json::OwnedText without_wrapper(json::Text entry, const EntryTemplate& server) {
-  if (!server.was_wrapped) return json::OwnedText(entry);
+  if (!server.wrapped_as) return json::OwnedText(entry);
   if (!server.is_remote) {
     return json::edited(entry, {{"command", json::quote(server.command)},
                                 {"args", json::quoted_list_of(server.arguments)}});
@@ -157,11 +158,12 @@ struct ToolFile {
     const EntryTemplate server = read_entry_template(entry);
     if (server.flaw) obstacles.emplace(name, server.flaw->what);
     if (name.empty() || server.flaw || runs_gateway(server, ports.host.executable())) return;
+    const json::OwnedText ours = with_our_variables(without_wrapper(entry, server), tool);
+    if (server.wrapped_as) wrapped.try_emplace(name, WrappedEntry{tool, *server.wrapped_as, ours});
     if (is_present(users_file, name, project)) {
       obstacles[name] = "your file has a server of that name already";
       return;
     }
-    const json::OwnedText ours = with_our_variables(without_wrapper(entry, server), tool);
     Addition addition{name, with_rules_applied(ours, name, server, rules), {}, project};
     for (const auto& [id, input] : inputs_named_by(entry, declared)) addition.inputs[id] = input;
     servers.push_back(std::move(addition));
@@ -183,6 +185,7 @@ struct ToolFile {
   std::vector<Addition> servers;
   /// Why each of the others cannot, by name.
   std::map<std::string, SafeText> obstacles;
+  std::map<std::string, WrappedEntry> wrapped;
   bool has_failed = false;
 };
 
@@ -193,10 +196,35 @@ std::vector<Importable> find_importable(Ports ports, const std::vector<Path>& fo
   std::vector<Importable> found;
   for (const auto& [tool, path] : known_files(ports.host)) {
     ToolFile source{ports, users_file, tool, path};
-    if (!source.read(folders) || source.servers.empty()) continue;
+    if (!source.read(folders)) continue;
+    for (const auto& [name, why] : source.obstacles) {
+      const auto is_own = [&, &name = name](const Path& project) {
+        return is_present(users_file, name, project);
+      };
+      if (is_own({}) || std::ranges::any_of(users_file.projects | std::views::keys, is_own))
+        continue;
+      ports.host.log(
+          concat(quoted_name(name), " of ", safe_text(path), " cannot be imported: ", why, '.'));
+    }
+    if (source.servers.empty()) continue;
     std::vector<std::string>& names = found.emplace_back(Importable{tool, path}).servers;
     for (const Addition& server : source.servers) {
       if (std::ranges::count(names, server.name) == 0) names.push_back(server.name);
+    }
+  }
+  return found;
+}
+
+std::vector<WrappedEntry> find_wrapped_entries(Ports ports, const std::vector<Path>& folders,
+                                               const std::string& name) {
+  const Contents nothing;
+  std::vector<WrappedEntry> found;
+  for (const auto& [tool, path] : known_files(ports.host)) {
+    ToolFile source{ports, nothing, tool, path};
+    // What was read counts, even if a file of rules beside it could not be.
+    (void)source.read(folders);
+    for (const auto& [listed_as, entry] : source.wrapped) {
+      if (listed_as == name || entry.name == name) found.push_back(entry);
     }
   }
   return found;

@@ -20,6 +20,19 @@ struct Importable {
 std::vector<Importable> find_importable(Ports ports, const std::vector<Path>& folders,
                                         const Contents& users_file);
 
+/// A server that an agent's own file runs within `interlude mcp`.
+struct WrappedEntry {
+  SafeText tool;
+  /// The wrapper's name for it, under which it signs in.
+  std::string name;
+  /// The server alone, with its variables in our form.
+  json::OwnedText server;
+};
+
+/// Those that the agent or the wrapper calls `name`.
+std::vector<WrappedEntry> find_wrapped_entries(Ports ports, const std::vector<Path>& folders,
+                                               const std::string& name);
+
 /// The servers of these names in one tool's `file`, written so that they mean the same here. Fails
 /// if any of them cannot be imported.
 Result<std::vector<Addition>> additions_to_import(Ports ports, const std::vector<Path>& folders,

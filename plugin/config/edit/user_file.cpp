@@ -131,12 +131,23 @@ Result<> rewrite_with(Files& files, const Path& path, const Edit& edit) {
   if (has_foreign_servers(*document)) {
     return invalid(safe_text(path), " is another tool's file. Change it there.");
   }
+  if (const auto obstacle = obstacle_to_writing(files.status(path).value_or(FileStatus()))) {
+    return invalid(safe_text(path), ": ", *obstacle);
+  }
   if (Result<> edited = edit(*document); !edited) return edited;
   if (Result<> closed = files.make_private(path); !closed) return closed;
   return files.write(path, document->bytes());
 }
 
 }  // namespace
+
+std::optional<SafeText> obstacle_to_writing(const FileStatus& status) {
+  if (!status.is_own) return "It belongs to another user, so it was not written.";
+  if (status.is_read_only) return "It is read-only, so it was not written.";
+  if (status.has_other_names)
+    return "It has a hard link, which writing it would break. Use a symbolic link.";
+  return std::nullopt;
+}
 
 Edit adding(std::vector<Addition> additions) {
   return [additions = std::move(additions)](Document& document) -> Result<> {

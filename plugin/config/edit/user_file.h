@@ -11,6 +11,9 @@
 /// Changing the user's file in place: its comments, layout and encoding stay as they are.
 namespace interlude::config {
 
+/// Why a file must be left, as a sentence. A file is replaced whole, which would go round this.
+std::optional<SafeText> obstacle_to_writing(const FileStatus& status);
+
 struct Addition {
   std::string name;
   /// The entry, as JSON text.

@@ -117,7 +117,7 @@ void see_through_wrapper(EntryTemplate& entry_template) {
   }
   if (!wrapping) return;
 
-  entry_template.was_wrapped = true;
+  entry_template.wrapped_as = wrapping->name_or_default();
   if (!wrapping->is_remote()) return set_words(entry_template, wrapping->command);
   entry_template.is_remote = true;
   set_words(entry_template, {""});

@@ -34,8 +34,6 @@ struct EntryTemplate : EntryOptions {
   HttpAddress http;
   /// A command line that prints more headers.
   std::string headers_helper;
-  /// The entry runs `interlude mcp` around the server that this describes.
-  bool was_wrapped = false;
   /// The first thing that makes it unusable.
   std::optional<Flaw> flaw;
 

@@ -1,3 +1,4 @@
+#include "broker/accounts/removal.h"
 #include "editor/methods/methods.h"
 #include "editor/protocol/views.h"
 
@@ -17,7 +18,7 @@ Handle Methods::control(const protocol::ControlParams& params, const Respond<>& 
     case start: return broker_.connect(params.server, {}, succeed);
     case sign_in: return broker_.sign_in(params.server, respond);
     case sign_out: return broker_.sign_out(params.server, respond);
-    case remove: return broker_.configuration().remove_server(params.server, respond);
+    case remove: return broker::remove_server(broker_, params.server, respond);
     case stop:
     case forget_inputs:
       broker_.stop(params.server);

@@ -5,26 +5,32 @@
 namespace interlude::terminal {
 namespace {
 
-Callback<void(Result<>)> report_sign_in(Session& session, const std::string& server,
-                                        bool signed_in) {
-  return [&session, server, signed_in](const Result<>& done) {
+Handle sign_in_or_out(Session& session, const std::string& server, bool signs_in) {
+  const Result<std::string> name = session.broker().configuration().include_wrapped_server(server);
+  if (!name) {
+    session.fail(name.error());
+    return {};
+  }
+  session.note_activity(
+      concat(signs_in ? "Signing in to " : "Signing out of ", quoted_name(server), "…"));
+  const auto report = [&session, server, signs_in](const Result<>& done) {
     if (!done) return session.fail(done.error());
     session.succeed(
-        concat(signed_in ? "Signed in to " : "Signed out of ", quoted_name(server), '.'),
-        json::object_of({{"server", json::quote(server)}, {"signedIn", json::boolean(signed_in)}}));
+        concat(signs_in ? "Signed in to " : "Signed out of ", quoted_name(server), '.'),
+        json::object_of({{"server", json::quote(server)}, {"signedIn", json::boolean(signs_in)}}));
   };
+  return signs_in ? session.broker().sign_in(*name, report)
+                  : session.broker().sign_out(*name, report);
 }
 
 }  // namespace
 
 Handle start(Session& session, const Login& command) {
-  session.note_activity(concat("Signing in to ", quoted_name(command.server), "…"));
-  return session.broker().sign_in(command.server, report_sign_in(session, command.server, true));
+  return sign_in_or_out(session, command.server, true);
 }
 
 Handle start(Session& session, const Logout& command) {
-  session.note_activity(concat("Signing out of ", quoted_name(command.server), "…"));
-  return session.broker().sign_out(command.server, report_sign_in(session, command.server, false));
+  return sign_in_or_out(session, command.server, false);
 }
 
 }  // namespace interlude::terminal

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "broker/accounts/removal.h"
 #include "core/text/strings.h"
 #include "core/text/text.h"
 #include "terminal/commands/commands.h"
@@ -55,7 +56,7 @@ Handle start(Session& session, const RemoveServer& command) {
     session.succeed(concat("Removed ", quoted_name(name), " from ", safe_text(file), '.'),
                     change_view(name, file));
   };
-  return configuration.remove_server(command.server, removed);
+  return broker::remove_server(session.broker(), command.server, removed);
 }
 
 }  // namespace interlude::terminal

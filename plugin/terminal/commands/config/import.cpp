@@ -48,10 +48,11 @@ Result<Offers> choose_among(Offers offers, const Import& command) {
     }
     if (files.size() == 1) continue;
     return Error{Reason::invalid,
-                 files.empty() ? concat("No other tool has a server named ", quoted_name(name),
-                                        " that your file lacks. `interlude import` lists them.")
-                               : concat(quoted_name(name), " stands in ", join(files, " and in "),
-                                        ". Choose one with --from FILE.")};
+                 files.empty()
+                     ? concat("There is no server named ", quoted_name(name),
+                              " to import. `interlude import` lists those that your file lacks.")
+                     : concat(quoted_name(name), " stands in ", join(files, " and in "),
+                              ". Choose one with --from FILE.")};
   }
   std::set<std::string> taken;
   for (config::Importable& offer : offers) {
