@@ -13,10 +13,8 @@ namespace {
 /// backslash is not among those, so each byte can be judged by the one before it.
 ByteMarks unusual_bytes(const char* first) {
   const ByteBlock byte = block_at(first);
-  const ByteMarks escaped = block_at(first - 1) == '\\';
-  const ByteMarks quote = byte == '"';
-  const ByteMarks common_escape = quote | (byte == 'n') | (byte == 't');
-  return ((byte & 0xE0) == 0) | (quote & ~escaped) | (escaped & ~common_escape);
+  const ByteMarks must_be_quote = (block_at(first - 1) == '\\') & ~((byte == 'n') | (byte == 't'));
+  return (byte < ' ') | ((byte == '"') ^ must_be_quote);
 }
 
 /// Passes string content from `at`, and never stops inside an escape. A large message is nearly all

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -11,6 +10,7 @@ namespace interlude {
 using ByteBlock = uint8_t __attribute__((vector_size(16)));
 /// What comparing a block gives: all ones in each byte for which the comparison holds.
 using ByteMarks = decltype(ByteBlock() == 0);
+using BlockHalves = uint64_t __attribute__((vector_size(16)));
 
 inline ByteBlock block_at(const char* first) {
   ByteBlock block;
@@ -19,15 +19,15 @@ inline ByteBlock block_at(const char* first) {
 }
 
 inline bool any_marked(ByteMarks marks) {
-  const auto [low, high] = std::bit_cast<std::array<uint64_t, 2>>(marks);
-  return (low | high) != 0;
+  const auto halves = reinterpret_cast<BlockHalves>(marks);
+  return (halves[0] | halves[1]) != 0;
 }
 
 /// How many bytes come before the first that is marked.
 inline size_t count_unmarked(ByteMarks marks) {
   static_assert(std::endian::native == std::endian::little);
-  const auto [low, high] = std::bit_cast<std::array<uint64_t, 2>>(marks);
-  return (low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high)) / 8;
+  const auto halves = reinterpret_cast<BlockHalves>(marks);
+  return (halves[0] != 0 ? std::countr_zero(halves[0]) : 64 + std::countr_zero(halves[1])) / 8;
 }
 
 }  // namespace interlude
