@@ -1,7 +1,8 @@
 #include "terminal/outcome.h"
 
-#include "core/json/json_text.h"
-#include "rpc/message.h"
+#include "core/text/text.h"
+#include "mcp/result_parts.h"
+#include "terminal/screen/layout.h"
 
 namespace interlude::terminal {
 namespace {
@@ -23,12 +24,40 @@ ExitStatus status_for(Reason reason) {
   return ExitStatus::failed;
 }
 
+Outcome server_error(const rpc::Answer& answer, std::string_view server, bool as_json) {
+  return {.status = ExitStatus::failed,
+          .output = as_json ? json::object_of({{"error", answer.json}}).as_line() : "",
+          .complaint = concat(quoted_name(server), " answered with error ", answer.error_code(),
+                              ": ", safe_text(answer.error_message()))};
+}
+
 }  // namespace
 
 Outcome failure(const Error& error, bool as_json) {
   return {.status = status_for(error.reason),
           .output = as_json ? json::object_of({{"error", rpc::error_object(error)}}).as_line() : "",
           .complaint = error.message};
+}
+
+std::string result_text(json::Text result) {
+  std::string out;
+  for (const mcp::ResultPart& part : mcp::parts_of(result)) {
+    out += printable(part.text);
+    if (!part.text.ends_with('\n')) out += '\n';
+  }
+  return out;
+}
+
+Outcome outcome_of(const Result<rpc::Answer>& answer, std::string_view server, bool as_json) {
+  if (!answer) return failure(answer.error(), as_json);
+  if (answer->is_error) return server_error(*answer, server, as_json);
+
+  Outcome outcome{.output = as_json ? concat(answer->json, '\n') : result_text(answer->json)};
+  if (answer->has_failed()) {
+    outcome.status = ExitStatus::failed;
+    outcome.complaint = "The tool reported an error.";
+  }
+  return outcome;
 }
 
 }  // namespace interlude::terminal

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/result.h"
+#include "rpc/message.h"
 
 namespace interlude::terminal {
 
@@ -23,13 +23,19 @@ struct Outcome {
   ExitStatus status = ExitStatus::success;
   /// For stdout, as it is.
   std::string output;
-  /// For stderr: safe to show, a sentence or more on each line.
+  /// For stderr: a sentence or more on each line.
   SafeText complaint;
-  /// For stderr: the end of a failed server's log, safe to show.
+  /// For stderr: the end of a failed server's log.
   std::vector<SafeText> log;
 };
 
 /// One of our own failures. With `as_json`, stdout gets it too, as `{"error": ...}`.
 Outcome failure(const Error& error, bool as_json);
+
+/// A tool's result as text that is safe on a terminal. What is not text is named in brackets.
+std::string result_text(json::Text result);
+
+/// What a tool call's answer means for the command. With `as_json`, stdout gets its exact bytes.
+Outcome outcome_of(const Result<rpc::Answer>& answer, std::string_view server, bool as_json);
 
 }  // namespace interlude::terminal

@@ -56,8 +56,8 @@ std::vector<SafeText> Session::config_problems() {
 void Session::note_activity(SafeText text) {
   activity_ = std::move(text);
   if (shows_activity_) return console_.set_activity(activity_);
-  if (wondering_) return;
-  wondering_ = ports_.clock.after(std::chrono::seconds(1), [this] {
+  if (activity_delay_) return;
+  activity_delay_ = ports_.clock.after(std::chrono::seconds(1), [this] {
     shows_activity_ = terminal_.is_attended();
     if (shows_activity_) console_.set_activity(activity_);
   });
@@ -95,8 +95,10 @@ void Session::add_log(Outcome& outcome) const {
                      log.end());
 }
 
-void Session::succeed(std::string_view sentence, json::Text json) {
-  finish({.output = flags_.json ? concat(json, '\n') : page().paragraph(sentence).text()});
+Callback<void(Result<>)> Session::finisher(const SafeText& sentence, json::Text json) {
+  return [this, outcome = success(sentence, json)](const Result<>& done) {
+    done ? finish(outcome) : fail(done.error());
+  };
 }
 
 bool Session::dismiss_all() {

@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "broker/broker.h"
@@ -41,10 +40,17 @@ class Session {
   /// Says what the command is doing, if that takes long enough for a person to wonder.
   void note_activity(SafeText text);
 
+  /// Success with `text` for a person, or with `json` under --json.
+  Outcome success(const Page& text, json::Text json) const {
+    return {.output = flags_.json ? concat(json, '\n') : text.text().str()};
+  }
+  Outcome success(const SafeText& sentence, json::Text json) const {
+    return success(page().paragraph(sentence), json);
+  }
   void finish(Outcome outcome);
   void fail(const Error& error) { finish(failure(error, flags_.json)); }
-  /// Succeeds with `sentence` for a person, or with `json` under --json.
-  void succeed(std::string_view sentence, json::Text json);
+  /// For work that either succeeds with these words or fails.
+  Callback<void(Result<>)> finisher(const SafeText& sentence, json::Text json);
 
   /// Answers every open question with "not now", and says whether a remote server has yet to hear.
   bool dismiss_all();
@@ -68,7 +74,7 @@ class Session {
   std::string server_;
   SafeText activity_;
   bool shows_activity_ = false;
-  Handle wondering_;
+  Handle activity_delay_;
 };
 
 }  // namespace interlude::terminal

@@ -1,13 +1,13 @@
 #include "terminal/terminal_front.h"
 
 #include "terminal/commands/commands.h"
-#include "terminal/commands/unfinished_sign_in.h"
+#include "terminal/commands/servers/unfinished_sign_in.h"
 
 namespace interlude::terminal {
 namespace {
 
 /// Long enough for a cancellation to leave for a remote server, and too short to annoy.
-constexpr Duration farewell_time{300};
+constexpr Duration time_to_cancel{300};
 
 }  // namespace
 
@@ -16,8 +16,11 @@ TerminalFront::TerminalFront(Ports ports, interaction::Browser& browser, Termina
     : ports_(ports), terminal_(terminal), exit_(std::move(options.exit)) {
   session_ = std::make_unique<Session>(ports, browser, terminal, std::move(options.flags),
                                        [this](Outcome outcome) { conclude(std::move(outcome)); });
-  command_ = std::visit([this](const auto& command) { return start(*session_, command); },
-                        options.command);
+  Started started = std::visit([this](const auto& command) { return start(*session_, command); },
+                               options.command);
+  if (auto* const outcome = std::get_if<Outcome>(&started)) session_->finish(std::move(*outcome));
+  if (auto* const error = std::get_if<Error>(&started)) session_->fail(*error);
+  if (auto* const work = std::get_if<Handle>(&started)) command_ = std::move(*work);
   interrupts_ = terminal.on_interrupt([this](int status) { interrupt(status); });
 }
 
@@ -41,7 +44,7 @@ void TerminalFront::interrupt(int status) {
   // The call goes first, so that it is cancelled and not declined.
   command_.reset();
   const bool is_remote = session_->dismiss_all();
-  end_after(is_remote ? farewell_time : Duration{}, {.complaint = "Cancelled."}, status);
+  end_after(is_remote ? time_to_cancel : Duration{}, {.complaint = "Cancelled."}, status);
 }
 
 void TerminalFront::end_after(Duration delay, Outcome outcome, int status) {
@@ -58,11 +61,11 @@ void TerminalFront::end(const Outcome& outcome, int status) {
 
   const Result<> written = terminal_.write(Terminal::Channel::output, outcome.output);
   Console console(terminal_, ports_.host);
-  const auto complain = [&console](std::string_view text) {
+  const auto complain = [&console](const SafeText& text) {
     console.show(console.page().item("interlude: ", Tone::danger, text));
   };
   if (!outcome.complaint.empty()) complain(outcome.complaint);
-  for (const std::string& line : outcome.log) console.show(console.page().quote_exactly(line));
+  for (const SafeText& line : outcome.log) console.show(console.page().quote_exactly(line));
   if (!written) complain(written.error().message);
   status_ = written || status != 0 ? status : static_cast<int>(ExitStatus::failed);
   if (!refreshing_) exit_(status_);

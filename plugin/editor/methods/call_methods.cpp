@@ -141,7 +141,7 @@ Handle Methods::catalog(const protocol::CatalogParams& params,
 
 Result<protocol::Demo> Methods::add_demo(const protocol::Nothing&) {
   demo::add_server(broker_.configuration(), ports_.host);
-  return protocol::Demo{std::string(demo::server_name), std::string(demo::gated_tool)};
+  return protocol::Demo{demo::server_name, demo::gated_tool};
 }
 
 }  // namespace interlude::editor

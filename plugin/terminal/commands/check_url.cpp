@@ -1,13 +1,10 @@
 #include "core/json/json.h"
-#include "core/text/strings.h"
-#include "core/text/text.h"
 #include "terminal/commands/commands.h"
-#include "terminal/prompts/link_text.h"
 
 namespace interlude::terminal {
 namespace {
 
-std::string judgement_json(const link::Judgement& judgement) {
+json::OwnedText judgement_json(const link::Judgement& judgement) {
   json::Array reasons;
   for (const link::Finding& finding : judgement.findings) {
     reasons.emplace_back(json::Object{{"rule", finding.rule}, {"message", finding.message}});
@@ -16,29 +13,18 @@ std::string judgement_json(const link::Judgement& judgement) {
                                       {"url", valid_utf8(judgement.url.text)},
                                       {"host", judgement.url.host},
                                       {"domain", judgement.domain},
-                                      {"reasons", reasons}})
-      .as_line();
-}
-
-std::string judgement_text(Page page, const link::Judgement& judgement) {
-  const std::string_view verdict = link::name_of(judgement.verdict);
-  const Tone tone = judgement.verdict == link::Verdict::allow  ? Tone::good
-                    : judgement.verdict == link::Verdict::warn ? Tone::warning
-                                                               : Tone::danger;
-  describe_link(page.paragraph(verdict, tone), judgement);
-  return page.text();
+                                      {"reasons", reasons}});
 }
 
 }  // namespace
 
-Handle start(Session& session, const CheckUrl& command) {
+Started start(Session& session, const CheckUrl& command) {
   link::Context context;
   if (command.server_url) {
     const Result<link::Url> server = link::parse_url(*command.server_url);
     if (!server) {
-      session.fail(
-          {Reason::invalid, concat("--server-url cannot be used. ", server.error().message)});
-      return {};
+      return Error{Reason::invalid,
+                   concat("--server-url cannot be used. ", server.error().message)};
     }
     context.from_public_server = link::is_public(*server);
   }
@@ -49,14 +35,15 @@ Handle start(Session& session, const CheckUrl& command) {
   context.allow_hosts = configuration.settings().allow_hosts;
 
   const link::Judgement judgement = link::judge(command.link, context, session.ports().host);
-  session.finish({
-      .status =
-          judgement.verdict == link::Verdict::block ? ExitStatus::failed : ExitStatus::success,
-      .output = session.flags().json ? judgement_json(judgement)
-                                     : judgement_text(session.page(), judgement),
-      .complaint = join(session.config_problems(), "\n"),
-  });
-  return {};
+  const bool is_blocked = judgement.verdict == link::Verdict::block;
+  const Tone tone = judgement.verdict == link::Verdict::allow ? Tone::good : Tone::warning;
+  Page page = session.page();
+  describe_link(page.paragraph(link::name_of(judgement.verdict), is_blocked ? Tone::danger : tone),
+                judgement);
+  Outcome outcome = session.success(page, judgement_json(judgement));
+  if (is_blocked) outcome.status = ExitStatus::failed;
+  outcome.complaint = join(session.config_problems(), "\n");
+  return outcome;
 }
 
 }  // namespace interlude::terminal

@@ -1,35 +1,41 @@
 #pragma once
 
-#include "terminal/command.h"
+#include "core/text/text.h"
 #include "terminal/session.h"
 
-/// Each starts a command, which ends by finishing the session: at once, or later unless its handle
-/// is dropped first.
 namespace interlude::terminal {
 
-Handle start(Session& session, const List& command);
-Handle start(Session& session, const Call& command);
-Handle start(Session& session, const Login& command);
-Handle start(Session& session, const Logout& command);
-Handle start(Session& session, const ListTrust& command);
-Handle start(Session& session, const Trust& command);
-Handle start(Session& session, const RevokeTrust& command);
-Handle start(Session& session, const Inbox& command);
-Handle start(Session& session, const Doctor& command);
-Handle start(Session& session, const CheckUrl& command);
-Handle start(Session& session, const Setup& command);
-Handle start(Session& session, const Demo& command);
-Handle start(Session& session, const ReadResource& command);
-Handle start(Session& session, const GetPrompt& command);
-Handle start(Session& session, const AddServer& command);
-Handle start(Session& session, const RemoveServer& command);
-Handle start(Session& session, const Import& command);
-Handle start(Session& session, const SetSecret& command);
-Handle start(Session& session, const RemoveSecret& command);
-Handle start(Session& session, const ListSecrets& command);
-Handle start(Session& session, const Status& command);
-Handle start(Session& session, const History& command);
-Handle start(Session& session, const Log& command);
-Handle start(Session& session, const Complete& command);
+/// A command ends at once, or is work that will finish the session unless it is dropped first.
+using Started = std::variant<Outcome, Error, Handle>;
+
+template <typename Work, typename... Arguments>
+Handle start_work(Arguments&&... arguments) {
+  return Handle::owning(std::make_unique<Work>(std::forward<Arguments>(arguments)...));
+}
+
+Started start(Session& session, const List& command);
+Started start(Session& session, const Call& command);
+Started start(Session& session, const Login& command);
+Started start(Session& session, const Logout& command);
+Started start(Session& session, const ListTrust& command);
+Started start(Session& session, const Trust& command);
+Started start(Session& session, const RevokeTrust& command);
+Started start(Session& session, const Inbox& command);
+Started start(Session& session, const Doctor& command);
+Started start(Session& session, const CheckUrl& command);
+Started start(Session& session, const Setup& command);
+Started start(Session& session, const Demo& command);
+Started start(Session& session, const ReadResource& command);
+Started start(Session& session, const GetPrompt& command);
+Started start(Session& session, const AddServer& command);
+Started start(Session& session, const RemoveServer& command);
+Started start(Session& session, const Import& command);
+Started start(Session& session, const SetSecret& command);
+Started start(Session& session, const RemoveSecret& command);
+Started start(Session& session, const ListSecrets& command);
+Started start(Session& session, const Status& command);
+Started start(Session& session, const History& command);
+Started start(Session& session, const Log& command);
+Started start(Session& session, const Complete& command);
 
 }  // namespace interlude::terminal

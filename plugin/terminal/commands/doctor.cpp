@@ -1,16 +1,69 @@
 #include <algorithm>
 #include <map>
 
-#include "core/text/strings.h"
-#include "core/text/text.h"
+#include "core/json/json.h"
+#include "core/version.h"
 #include "oauth/account.h"
 #include "terminal/commands/commands.h"
-#include "terminal/commands/doctor_report.h"
+#include "terminal/screen/layout.h"
 
 namespace interlude::terminal {
 namespace {
 
-constexpr std::chrono::seconds examination_time{15};
+constexpr std::chrono::seconds time_for_checks{15};
+
+struct Section {
+  const char* name;
+  const char* heading;
+};
+constexpr Section config_files{"config", "Config files"};
+constexpr Section servers{"server", "Servers"};
+constexpr Section this_machine{"system", "This machine"};
+
+struct Verdict {
+  const char* name;
+  Tone tone;
+};
+constexpr Verdict passed{"ok", Tone::good};
+constexpr Verdict warned{"warn", Tone::warning};
+constexpr Verdict failed{"fail", Tone::danger};
+
+struct Check {
+  Section section;
+  SafeText name;
+  Verdict verdict;
+  /// Unless all is well: the cause, then the remedy.
+  SafeText message;
+};
+
+/// Fails if any check did. The checks come section by section.
+Outcome doctor_report(const Session& session, const std::vector<Check>& checks) {
+  constexpr size_t label_width = 8;
+  Page page = session.page();
+  page.line(concat("interlude ", safe_text(version())));
+  json::Array views;
+  std::map<std::string_view, size_t> counts;
+  for (std::string_view heading; const auto& [section, name, verdict, message] : checks) {
+    if (std::exchange(heading, section.heading) != section.heading) {
+      page.line().paragraph(section.heading, Tone::strong);
+    }
+    // A syntax error starts with its file.
+    const bool is_named = message.starts_with(concat(name, ':').str());
+    page.item(padded(concat("  ", verdict.name), label_width), verdict.tone,
+              is_named ? message : concat(name, ": ", message));
+    views.emplace_back(json::Object{
+        {"section", section.name}, {"name", name}, {"status", verdict.name}, {"message", message}});
+    ++counts[verdict.name];
+  }
+  page.line().paragraph(concat(counts[passed.name], " ok, ", counts[warned.name],
+                               " with a warning, ", counts[failed.name], " failed"));
+  const bool is_ok = counts[failed.name] == 0;
+  Outcome outcome = session.success(
+      page,
+      json::serialize(json::Object{{"version", version()}, {"ok", is_ok}, {"checks", views}}));
+  if (!is_ok) outcome.status = ExitStatus::failed;
+  return outcome;
+}
 
 SafeText advice_for(const interaction::Question& question) {
   const auto* const link = std::get_if<interaction::LinkSubject>(&question.subject);
@@ -23,11 +76,11 @@ SafeText advice_for(const interaction::Question& question) {
 }
 
 /// Runs every check at once. It asks the person nothing, so it can open and trust nothing.
-class Examination {
+class Diagnosis {
  public:
-  explicit Examination(Session& session)
+  explicit Diagnosis(Session& session)
       : session_(session), broker_(session.broker()), configuration_(broker_.configuration()) {
-    session.prompter().screen_questions([this](const interaction::Question& question) -> Result<> {
+    session.prompter().filter_questions([this](const interaction::Question& question) -> Result<> {
       return Error{Reason::unavailable, advice_[question.server] = advice_for(question)};
     });
     session.note_activity("Checking the servers and the keyring…");
@@ -35,54 +88,53 @@ class Examination {
     for (const config::FileReport& file : configuration_.files()) check_file(file);
     for (const config::Entry& entry : configuration_.entries()) check_server(entry);
     if (configuration_.entries().empty()) {
-      add(Check::Section::server, "none", Check::Status::warn,
+      add(servers, "none", warned,
           concat("Add a server to ", safe_text(configuration_.user_file()),
                  ", or try `interlude demo`."));
     }
     check_openers();
     check_keyring();
     check_http();
-    running_.push_back(session.ports().clock.after(examination_time, [this] { report(); }));
+    running_.push_back(session.ports().clock.after(time_for_checks, [this] { report(); }));
   }
 
  private:
   void check_file(const config::FileReport& file) {
     const SafeText name = safe_text(file.path);
     for (const SafeText& problem : file.problems) {
-      add(Check::Section::config, name, Check::Status::fail, problem);
+      add(config_files, name, failed, problem);
     }
     if (!file.problems.empty()) return;
 
-    const auto servers =
+    const auto count =
         std::ranges::count(configuration_.entries(), file.path, &config::Entry::file);
-    add(Check::Section::config, name, Check::Status::ok,
-        file.exists ? concat(servers, servers == 1 ? " server" : " servers") : "not present");
+    add(config_files, name, passed,
+        file.exists ? concat(count, count == 1 ? " server" : " servers") : "not present");
   }
 
   void check_server(const config::Entry& entry) {
     const SafeText name = safe_text(entry.name);
-    const auto conclude = [&](Check::Status status, SafeText message) {
-      add(Check::Section::server, name, status, std::move(message));
+    const auto conclude = [&](Verdict verdict, SafeText message) {
+      add(servers, name, verdict, std::move(message));
     };
-    if (entry.disabled) return conclude(Check::Status::ok, "disabled");
-    if (entry.problem) return conclude(Check::Status::fail, entry.problem->message);
+    if (entry.disabled) return conclude(passed, "disabled");
+    if (entry.problem) return conclude(failed, entry.problem->message);
     if (!configuration_.is_trusted(entry)) {
-      return conclude(Check::Status::warn,
+      return conclude(warned,
                       concat("It comes from this workspace and is not trusted, so it was not "
                              "started. Run `interlude trust ",
                              shell_word(entry.name), "` to review it."));
     }
 
-    const size_t index = add_pending(Check::Section::server, name,
+    const size_t index = add_pending(servers, name,
                                      concat("A first start may be slow; `interlude list ",
                                             shell_word(entry.name), "` waits longer."));
     running_.push_back(broker_.connect(
         entry.name, "", [this, index, server = entry.name](const Result<mcp::ServerInfo>& info) {
-          if (info)
-            return settle(index, Check::Status::ok, "speaks MCP " + safe_text(info->revision));
+          if (info) return settle(index, passed, "speaks MCP " + safe_text(info->revision));
           const auto advice = advice_.find(server);
-          if (advice != advice_.end()) return settle(index, Check::Status::warn, advice->second);
-          settle(index, Check::Status::fail, info.error().message + log_hint(server));
+          if (advice != advice_.end()) return settle(index, warned, advice->second);
+          settle(index, failed, info.error().message + log_hint(server));
         }));
   }
 
@@ -104,17 +156,15 @@ class Examination {
   void check_opener(SafeText name, const interaction::Opener& opener) {
     // Without one the person can still open links by hand, so only a named command fails.
     const bool is_named = opener.kind == interaction::Opener::Kind::command;
-    add_described(std::move(name), session_.browser().describe(opener),
-                  is_named ? Check::Status::fail : Check::Status::warn);
+    add_described(std::move(name), session_.browser().describe(opener), is_named ? failed : warned);
   }
 
   void check_keyring() {
-    const size_t index =
-        add_pending(Check::Section::system, "keyring", "Unlock it, and try again.");
+    const size_t index = add_pending(this_machine, "keyring", "Unlock it, and try again.");
     running_.push_back(
         oauth::describe_store(session_.ports(), [this, index](const Result<SafeText>& store) {
-          if (store) return settle(index, Check::Status::ok, *store);
-          settle(index, Check::Status::fail, store.error().message);
+          if (store) return settle(index, passed, *store);
+          settle(index, failed, store.error().message);
         }));
   }
 
@@ -122,34 +172,33 @@ class Examination {
     const bool needed = std::ranges::any_of(configuration_.entries(), [](const auto& entry) {
       return entry.is_remote && !entry.disabled;
     });
-    add_described("libcurl", session_.ports().http.describe(),
-                  needed ? Check::Status::fail : Check::Status::warn);
+    add_described("libcurl", session_.ports().http.describe(), needed ? failed : warned);
   }
 
-  void add(Check::Section section, SafeText name, Check::Status status, SafeText message) {
-    checks_.push_back({section, std::move(name), status, std::move(message)});
+  void add(Section section, SafeText name, Verdict verdict, SafeText message) {
+    checks_.push_back({section, std::move(name), verdict, std::move(message)});
   }
 
-  void add_described(SafeText name, const Result<SafeText>& found, Check::Status otherwise) {
-    add(Check::Section::system, std::move(name), found ? Check::Status::ok : otherwise,
+  void add_described(SafeText name, const Result<SafeText>& found, Verdict otherwise) {
+    add(this_machine, std::move(name), found ? passed : otherwise,
         found ? safe_text(*found) : found.error().message);
   }
 
   /// It stands as a timeout until it is settled.
-  size_t add_pending(Check::Section section, SafeText name, const SafeText& remedy) {
-    add(section, std::move(name), Check::Status::fail,
-        concat("It did not answer within ", examination_time.count(), " seconds. ", remedy));
+  size_t add_pending(Section section, SafeText name, const SafeText& remedy) {
+    add(section, std::move(name), failed,
+        concat("It did not answer within ", time_for_checks.count(), " seconds. ", remedy));
     ++pending_;
     return checks_.size() - 1;
   }
 
-  void settle(size_t index, Check::Status status, SafeText message) {
-    checks_[index].status = status;
+  void settle(size_t index, Verdict verdict, SafeText message) {
+    checks_[index].verdict = verdict;
     checks_[index].message = std::move(message);
     if (--pending_ == 0) report();
   }
 
-  void report() { session_.finish(doctor_report(checks_, session_.page(), session_.flags().json)); }
+  void report() { session_.finish(doctor_report(session_, checks_)); }
 
   Session& session_;
   broker::Broker& broker_;
@@ -163,8 +212,8 @@ class Examination {
 
 }  // namespace
 
-Handle start(Session& session, const Doctor& /*command*/) {
-  return Handle::owning(std::make_unique<Examination>(session));
+Started start(Session& session, const Doctor& /*command*/) {
+  return start_work<Diagnosis>(session);
 }
 
 }  // namespace interlude::terminal

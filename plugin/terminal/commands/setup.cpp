@@ -1,12 +1,9 @@
 #include <algorithm>
-#include <memory>
 
-#include "core/text/strings.h"
-#include "core/text/text.h"
 #include "setup/lasting_program.h"
 #include "setup/plan.h"
 #include "terminal/commands/commands.h"
-#include "terminal/screen/keyboard.h"
+#include "terminal/screen/layout.h"
 
 namespace interlude::terminal {
 namespace {
@@ -38,8 +35,7 @@ Page plan_page(Page page, const Plan& plan) {
       continue;
     }
     for (const EntryPlan& entry : file.entries) {
-      std::string label = concat("  ", name_of(entry.action), ' ');
-      label.resize(std::string_view("  unwrap ").size(), ' ');
+      const SafeText label = padded(concat("  ", name_of(entry.action)), width_of("  unwrap "));
       const SafeText project =
           entry.project.empty() ? "" : concat(" (", safe_text(entry.project), ')');
       page.item(label, entry.is_changed() ? Tone::good : Tone::quiet,
@@ -100,7 +96,7 @@ SafeText closing_words(const Plan& plan) {
 }
 
 /// `is_shown` if the person has seen the plan already.
-void finish_setup(Session& session, const Plan& plan, bool is_shown, Outcome outcome = {}) {
+Outcome setup_outcome(Session& session, const Plan& plan, bool is_shown, Outcome outcome = {}) {
   std::vector<SafeText> complaints;
   for (const FilePlan& file : plan.files) {
     if (!file.problem) continue;
@@ -111,9 +107,8 @@ void finish_setup(Session& session, const Plan& plan, bool is_shown, Outcome out
     outcome = {.status = ExitStatus::failed, .complaint = join(complaints, "\n")};
   }
   Page page = is_shown ? session.page() : plan_page(session.page(), plan);
-  outcome.output =
-      session.flags().json ? plan_json(plan).as_line() : page.paragraph(closing_words(plan)).text();
-  session.finish(std::move(outcome));
+  outcome.output = session.success(page.paragraph(closing_words(plan)), plan_json(plan)).output;
+  return outcome;
 }
 
 /// Shows the plan, and carries it out on a yes.
@@ -137,8 +132,9 @@ class SetupQuestion {
  private:
   void answer(bool is_yes) {
     if (is_yes) setup::carry_out(session_.ports(), plan_);
-    finish_setup(session_, plan_, true,
-                 {.status = is_yes ? ExitStatus::success : ExitStatus::not_approved});
+    session_.finish(
+        setup_outcome(session_, plan_, true,
+                      {.status = is_yes ? ExitStatus::success : ExitStatus::not_approved}));
   }
 
   Session& session_;
@@ -148,28 +144,22 @@ class SetupQuestion {
 
 }  // namespace
 
-Handle start(Session& session, const Setup& command) {
+Started start(Session& session, const Setup& command) {
   Result<Plan> plan = setup::make_plan(
       session.ports(),
       {command.agents, command.undoes, session.broker().configuration().settings().allow_hosts});
-  if (!plan) {
-    session.fail(plan.error());
-    return {};
-  }
+  if (!plan) return plan.error();
   if (!command.is_dry_run) setup::refresh_program_copy(session.ports());
-  if (command.is_dry_run || !has_change(*plan)) {
-    finish_setup(session, *plan, false);
-  } else if (command.is_confirmed) {
+  if (command.is_dry_run || !has_change(*plan)) return setup_outcome(session, *plan, false);
+  if (command.is_confirmed) {
     setup::carry_out(session.ports(), *plan);
-    finish_setup(session, *plan, false);
-  } else if (!session.terminal().is_attended()) {
-    finish_setup(session, *plan, false,
-                 {.status = ExitStatus::needs_terminal,
-                  .complaint = "There is no terminal to ask on. Run this in one, or add --yes."});
-  } else {
-    return Handle::owning(std::make_unique<SetupQuestion>(session, std::move(*plan)));
+    return setup_outcome(session, *plan, false);
   }
-  return {};
+  if (session.terminal().is_attended()) return start_work<SetupQuestion>(session, std::move(*plan));
+  return setup_outcome(
+      session, *plan, false,
+      {.status = ExitStatus::needs_terminal,
+       .complaint = "There is no terminal to ask on. Run this in one, or add --yes."});
 }
 
 }  // namespace interlude::terminal

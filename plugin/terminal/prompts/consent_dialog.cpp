@@ -1,10 +1,35 @@
-#include "core/text/strings.h"
+#include "core/text/text.h"
 #include "terminal/prompts/dialog.h"
-#include "terminal/prompts/link_text.h"
 
 namespace interlude::terminal {
+namespace {
 
-void ask_consent(MethodContext context, const interaction::Interaction& interaction) {
+void describe_findings(Page& page, const link::Judgement& judgement) {
+  for (const link::Finding& finding : judgement.findings) {
+    if (judgement.verdict == link::Verdict::block) {
+      page.item("  Reason   ", Tone::danger, concat(finding.message, " (", finding.rule, ')'));
+    } else if (finding.strong) {
+      page.item("  DANGER   ", Tone::danger, finding.message, Tone::danger);
+    } else {
+      page.item("  Warning  ", Tone::warning, finding.message, Tone::warning);
+    }
+  }
+}
+
+}  // namespace
+
+void describe_link(Page& page, const link::Judgement& judgement) {
+  const link::Url& url = judgement.url;
+  if (!url.host.empty()) {
+    page.item("  Domain   ", Tone::quiet, judgement.domain, Tone::strong);
+    if (url.host != judgement.domain) page.item("  Host     ", Tone::quiet, url.shown_host());
+  }
+  describe_findings(page, judgement);
+  if (url.text.empty()) return;
+  page.line(concat(page.paint("  Link     ", Tone::quiet), safe_verbatim(url.text)));
+}
+
+void ask_consent(DialogContext context, const interaction::Interaction& interaction) {
   const link::Judgement& link = interaction.link()->link;
 
   Page page = opening_page(context.console, interaction);
@@ -14,7 +39,7 @@ void ask_consent(MethodContext context, const interaction::Interaction& interact
   if (link.url.text.size() > lines_of_a_long_link * context.console.line_room()) {
     describe_findings(page, link);
   }
-  if (const std::string& code = interaction.link()->device_code; !code.empty()) {
+  if (const SafeText& code = interaction.link()->device_code; !code.empty()) {
     page.item("  Code     ", Tone::quiet, code, Tone::strong);
   }
   if (!interaction.question.message.empty()) page.line().quote(interaction.question.message);
@@ -27,7 +52,7 @@ void ask_consent(MethodContext context, const interaction::Interaction& interact
   ask_menu(context, question, items_for(context, interaction));
 }
 
-void ask_trust(MethodContext context, const interaction::Interaction& interaction) {
+void ask_trust(DialogContext context, const interaction::Interaction& interaction) {
   Page page = opening_page(context.console, interaction);
   page.line().paragraph(interaction.trust()->file, Tone::quiet, 2);
   page.quote_exactly(interaction.trust()->entry);

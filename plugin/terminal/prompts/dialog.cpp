@@ -1,7 +1,5 @@
 #include "terminal/prompts/dialog.h"
 
-#include <algorithm>
-
 #include "core/text/strings.h"
 #include "terminal/screen/layout.h"
 
@@ -13,7 +11,7 @@ bool is_picked_by(const MenuItem& item, const std::string& word) {
   return is_letter ? item.keys.find(word[0]) != std::string::npos : word == ascii_lower(item.label);
 }
 
-void read_menu_choice(MethodContext context, const std::string& prompt,
+void read_menu_choice(DialogContext context, const SafeText& prompt,
                       const std::vector<MenuItem>& items) {
   context.keyboard.read_line({prompt}, [=](const std::optional<std::string>& line) {
     if (!line) return items.back().picked();
@@ -33,10 +31,10 @@ void read_menu_choice(MethodContext context, const std::string& prompt,
 }  // namespace
 
 Page& add_menu(Page& page, const Console& console, const std::vector<MenuItem>& items) {
-  std::string row;
+  SafeText row;
   size_t used = 0;
   for (const MenuItem& item : items) {
-    const std::string key = item.keys.substr(0, 1);
+    const SafeText key = concat(item.keys.front());
     const size_t width = width_of(concat("  [", key, "] ", item.label));
     if (used > 0 && used + width > console.line_room()) {
       page.line(std::exchange(row, {}));
@@ -48,14 +46,13 @@ Page& add_menu(Page& page, const Console& console, const std::vector<MenuItem>& 
   return page.line(row);
 }
 
-void ask_menu(MethodContext context, std::string_view question,
-              const std::vector<MenuItem>& items) {
+void ask_menu(DialogContext context, const SafeText& question, const std::vector<MenuItem>& items) {
   Page page = context.console.page();
   context.console.show(add_menu(page.line(), context.console, items));
   read_menu_choice(context, concat(question, ' '), items);
 }
 
-std::vector<MenuItem> items_for(MethodContext context, const interaction::Interaction& interaction,
+std::vector<MenuItem> items_for(DialogContext context, const interaction::Interaction& interaction,
                                 const interaction::FormValues& values) {
   using interaction::Choice;
   const interaction::LinkSubject link =
@@ -65,15 +62,13 @@ std::vector<MenuItem> items_for(MethodContext context, const interaction::Intera
     const bool copies = action.choice == Choice::copy || action.choice == Choice::copy_code;
     const std::string copied =
         action.choice == Choice::copy ? link.link.url.text : link.device_code.str();
-    items.push_back({ascii_lower(action.keys), action.label,
-                     [=, id = interaction.id] {
-                       if (copies) context.console.copy(copied);
-                       if (copies && !action.is_yes)
-                         return context.console.say("Copied.", Tone::quiet);
-                       const Result<> sent = context.interactions.answer(id, action.choice, values);
-                       if (!sent) context.console.say(sent.error().message, Tone::danger);
-                     },
-                     action.choice});
+    const auto picked = [=, id = interaction.id] {
+      if (copies) context.console.copy(copied);
+      if (copies && !action.is_yes) return context.console.say("Copied.", Tone::quiet);
+      const Result<> sent = context.interactions.answer(id, action.choice, values);
+      if (!sent) context.console.say(sent.error().message, Tone::danger);
+    };
+    items.push_back({ascii_lower(action.keys), action.label, picked, action.choice});
   }
   return items;
 }

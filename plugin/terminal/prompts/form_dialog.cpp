@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "core/text/strings.h"
 #include "core/text/text.h"
 #include "terminal/prompts/dialog.h"
 
@@ -35,20 +34,20 @@ FieldValue typed_value(const Field& field, const std::string& line) {
   return std::string(typed);
 }
 
-std::string shown_value(const Field& field, const FieldValue& value) {
+SafeText shown_value(const Field& field, const FieldValue& value) {
   if (field.secret) return "hidden";
   if (const bool* const flag = std::get_if<bool>(&value)) return *flag ? "yes" : "no";
   const auto* const one = std::get_if<std::string>(&value);
-  std::vector<std::string> parts = one ? std::vector{*one} : std::get<2>(value);
-  for (std::string& part : parts) {
+  std::vector<SafeText> parts;
+  for (const std::string& part : one ? std::vector{*one} : std::get<2>(value)) {
     const auto option = std::ranges::find(field.options, part, &Field::Option::value);
-    part = option == field.options.end() ? safe_verbatim(part) : option->label;
+    parts.push_back(option == field.options.end() ? safe_verbatim(part) : option->label);
   }
   return join(parts, ", ");
 }
 
-std::string typing_hint(const Field& field) {
-  std::string hint = interaction::hint_for(field);
+SafeText typing_hint(const Field& field) {
+  SafeText hint = interaction::hint_for(field);
   if (field.kind == Field::Kind::boolean) return "y or n";
   if (field.kind == Field::Kind::choice) return "one number";
   if (field.kind != Field::Kind::choices) return hint;
@@ -58,28 +57,25 @@ std::string typing_hint(const Field& field) {
 /// Asks for each field in turn, then shows the whole for review before anything is sent.
 class FormDialog : public std::enable_shared_from_this<FormDialog> {
  public:
-  FormDialog(MethodContext context, const interaction::Interaction& interaction)
-      : desk_(context),
-        interaction_(interaction),
-        form_(*interaction.form()),
-        server_(quoted_name(interaction.question.server)) {}
+  FormDialog(DialogContext context, const interaction::Interaction& interaction)
+      : context_(context), interaction_(interaction) {}
 
   void ask_from(size_t index) {
     if (index == form_.fields.size()) return review();
     const Field& field = form_.fields[index];
 
-    std::vector<std::string> notes{field.required ? "required" : "optional"};
-    if (std::string hint = typing_hint(field); !hint.empty()) notes.push_back(std::move(hint));
+    std::vector<SafeText> notes{field.required ? "required" : "optional"};
+    if (SafeText hint = typing_hint(field); !hint.empty()) notes.push_back(std::move(hint));
     if (!field.required && current(field)) notes.emplace_back("- for none");
 
-    Page page = desk_.console.page();
+    Page page = context_.console.page();
     page.line().item(concat(index + 1, '/', form_.fields.size(), ' '), Tone::quiet,
                      concat(field.label, " (", join(notes, "; "), ')'), Tone::strong);
     if (!field.description.empty()) page.quote(field.description);
     for (size_t i = 0; i < field.options.size(); ++i) {
       page.item(concat("  ", i + 1, ") "), Tone::quiet, field.options[i].label);
     }
-    desk_.console.show(page);
+    context_.console.show(page);
     read(index);
   }
 
@@ -96,10 +92,10 @@ class FormDialog : public std::enable_shared_from_this<FormDialog> {
     const std::optional<FieldValue> kept = current(field);
     std::string shown = kept ? concat('[', shown_value(field, *kept), "] ") : "";
     std::ranges::replace(shown, '\n', ' ');
-    desk_.keyboard.read_line({.text = shown + "> ", .masked = field.secret},
-                             [self = shared_from_this(), index](const auto& line) {
-                               line ? self->accept(index, *line) : self->offer_to_leave(index);
-                             });
+    context_.keyboard.read_line({.text = SafeText::unchecked(shown + "> "), .masked = field.secret},
+                                [self = shared_from_this(), index](const auto& line) {
+                                  line ? self->accept(index, *line) : self->offer_to_leave(index);
+                                });
   }
 
   void accept(size_t index, const std::string& line) {
@@ -113,7 +109,7 @@ class FormDialog : public std::enable_shared_from_this<FormDialog> {
 
     const auto problems = interaction::check_form({field}, tried).problems;
     if (const auto problem = problems.find(field.name); problem != problems.end()) {
-      desk_.console.say(problem->second, Tone::danger);
+      context_.console.say(problem->second, Tone::danger);
       return read(index);
     }
     entered_ = std::move(tried);
@@ -121,40 +117,42 @@ class FormDialog : public std::enable_shared_from_this<FormDialog> {
   }
 
   void offer_to_leave(size_t index) {
-    std::vector<MenuItem> items = items_for(desk_, interaction_);
+    std::vector<MenuItem> items = items_for(context_, interaction_);
     items.front() = edit_item("Keep editing", index);
-    ask_menu(desk_, "Leave the form?", items);
+    ask_menu(context_, "Leave the form?", items);
   }
 
   void review() {
-    Page page = desk_.console.page();
+    Page page = context_.console.page();
     page.line();
     for (const Field& field : form_.fields) {
       const std::optional<FieldValue> value = current(field);
       page.paragraph(concat(field.label, ": ", value ? shown_value(field, *value) : "(none)"),
                      Tone::plain, 2);
     }
-    if (!form_.fields.empty()) desk_.console.show(page);
+    if (!form_.fields.empty()) context_.console.show(page);
 
-    std::vector<MenuItem> items = items_for(desk_, interaction_, entered_);
+    std::vector<MenuItem> items = items_for(context_, interaction_, entered_);
     if (!form_.fields.empty()) items.insert(items.begin() + 1, edit_item("Edit", 0));
-    ask_menu(desk_, form_.is_local ? "Use these values?" : concat("Send to ", server_, '?'), items);
+    ask_menu(context_,
+             form_.is_local ? "Use these values?"
+                            : concat("Send to ", quoted_name(interaction_.question.server), '?'),
+             items);
   }
 
-  MenuItem edit_item(std::string_view label, size_t index) {
+  MenuItem edit_item(const char* label, size_t index) {
     return {"e", label, [self = shared_from_this(), index] { self->ask_from(index); }};
   }
 
-  MethodContext desk_;
+  DialogContext context_;
   interaction::Interaction interaction_;
-  interaction::FormSubject form_;
-  std::string server_;
+  const interaction::FormSubject& form_ = *interaction_.form();
   interaction::FormValues entered_;
 };
 
 }  // namespace
 
-void ask_form(MethodContext context, const interaction::Interaction& interaction) {
+void ask_form(DialogContext context, const interaction::Interaction& interaction) {
   Page page = opening_page(context.console, interaction);
   if (!interaction.question.message.empty()) page.line().quote(interaction.question.message);
   if (!interaction.form()->fields.empty()) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/text/strings.h"
 #include "core/text/text.h"
 
 namespace interlude::terminal {
@@ -42,7 +41,7 @@ TerminalPrompter::TerminalPrompter(Terminal& terminal, Clock& clock, Console& co
 
 void TerminalPrompter::close() {
   interactions_ = nullptr;
-  screen_ = [](const interaction::Question&) -> Result<> {
+  filter_ = [](const interaction::Question&) -> Result<> {
     return Error{Reason::unavailable, "The command has ended."};
   };
   refreshing_.reset();
@@ -50,8 +49,8 @@ void TerminalPrompter::close() {
 }
 
 Result<> TerminalPrompter::can_ask(const interaction::Question& question) const {
-  if (screen_) {
-    if (Result<> passed = screen_(question); !passed) return passed;
+  if (filter_) {
+    if (Result<> passed = filter_(question); !passed) return passed;
   }
   if (terminal_.is_attended()) return {};
   unasked_ = nobody_to_ask(question);

@@ -11,7 +11,7 @@ namespace interlude::terminal {
 /// else the oldest wait. With nobody there it refuses them, so that a script never hangs.
 class TerminalPrompter final : public interaction::Prompter {
  public:
-  using Screen = Callback<Result<>(const interaction::Question&)>;
+  using Filter = Callback<Result<>(const interaction::Question&)>;
 
   TerminalPrompter(Terminal& terminal, Clock& clock, Console& console);
 
@@ -20,8 +20,8 @@ class TerminalPrompter final : public interaction::Prompter {
   /// Takes everything down, gives the keyboard back, and refuses further questions.
   void close();
 
-  /// From now on, only questions that pass `screen` are put.
-  void screen_questions(Screen screen) { screen_ = std::move(screen); }
+  /// From now on, only questions that pass `filter` are put.
+  void filter_questions(Filter filter) { filter_ = std::move(filter); }
   /// The last question that was refused for want of a terminal.
   const std::optional<Error>& unasked() const { return unasked_; }
 
@@ -34,14 +34,14 @@ class TerminalPrompter final : public interaction::Prompter {
   void ask(const interaction::Interaction& interaction);
   void wait_for(const interaction::Interaction& interaction);
   void give_up_all();
-  MethodContext context() { return {console_, keyboard_, *interactions_}; }
+  DialogContext context() { return {console_, keyboard_, *interactions_}; }
 
   Terminal& terminal_;
   Clock& clock_;
   Console& console_;
   Keyboard keyboard_;
   interaction::Interactions* interactions_ = nullptr;
-  Screen screen_;
+  Filter filter_;
   mutable std::optional<Error> unasked_;
   std::optional<interaction::Id> asking_;
   /// The interaction whose words are the last on the screen.

@@ -12,9 +12,9 @@ SafeText progress_text(const interaction::Progress& progress) {
   return concat(percent, '%', progress.message.empty() ? "" : " ", progress.message);
 }
 
-WaitingLine::WaitingLine(MethodContext context, const interaction::Interaction& interaction,
+WaitingLine::WaitingLine(DialogContext context, const interaction::Interaction& interaction,
                          bool follows_prompt)
-    : desk_(context),
+    : context_(context),
       id_(interaction.id),
       items_(items_for(context, interaction)),
       quoted_(follows_prompt ? interaction.question.message : "") {
@@ -25,9 +25,9 @@ void WaitingLine::update(const interaction::Interaction& interaction) {
   const bool opening = interaction.state == interaction::State::opening;
   if (!opening && !std::exchange(announced_, true)) announce(interaction);
   if (announced_ && interaction.question.message != quoted_) {
-    Page page = desk_.console.page();
+    Page page = context_.console.page();
     quote_if_new(page, interaction.question.message);
-    desk_.console.show(page);
+    context_.console.show(page);
   }
   complain(interaction.problem);
 
@@ -37,17 +37,17 @@ void WaitingLine::update(const interaction::Interaction& interaction) {
   } else {
     status_ = progress.empty() ? "Waiting for you in the browser…" : concat("Waiting: ", progress);
   }
-  if (!pasting_) desk_.console.set_line(status_);
+  if (!pasting_) context_.console.set_line(status_);
 }
 
 void WaitingLine::announce(const interaction::Interaction& interaction) {
-  Page page = desk_.console.page();
+  Page page = context_.console.page();
   page.line();
   const bool by_hand = interaction.cause == interaction::Event::open_myself;
   page.paragraph(by_hand
                      ? "Open the link above in your browser, and finish there."
                      : concat("Finish at ", interaction.link()->link.domain, " in your browser."));
-  if (const std::string& code = interaction.link()->device_code; !code.empty()) {
+  if (const SafeText& code = interaction.link()->device_code; !code.empty()) {
     page.item("Enter the code ", Tone::plain, code, Tone::strong);
   }
   // Its prompt was in a place that has gone.
@@ -56,7 +56,7 @@ void WaitingLine::announce(const interaction::Interaction& interaction) {
   }
   quote_if_new(page, interaction.question.message);
   for (const SafeText& note : notes_on(interaction)) page.paragraph(note);
-  desk_.console.show(add_menu(page, desk_.console, items_));
+  context_.console.show(add_menu(page, context_.console, items_));
 }
 
 // It may hold a code to type in the browser.
@@ -66,8 +66,8 @@ void WaitingLine::quote_if_new(Page& page, const SafeText& message) {
 
 void WaitingLine::listen() {
   pasting_ = false;
-  desk_.keyboard.read_keys([this](std::string_view keys) { return press(keys); });
-  desk_.console.set_line(status_);
+  context_.keyboard.read_keys([this](std::string_view keys) { return press(keys); });
+  context_.console.set_line(status_);
 }
 
 bool WaitingLine::press(std::string_view keys) {
@@ -82,19 +82,19 @@ bool WaitingLine::press(std::string_view keys) {
     read_address();
     return !is_address;
   }
-  if (item->label == "Retry") desk_.console.say("Trying again.", Tone::quiet);
-  if (item->choice == Choice::reopen) desk_.console.say("Opening the link again.", Tone::quiet);
+  if (item->label == "Retry") context_.console.say("Trying again.", Tone::quiet);
+  if (item->choice == Choice::reopen) context_.console.say("Opening the link again.", Tone::quiet);
   item->picked();
   return true;
 }
 
 void WaitingLine::read_address() {
   pasting_ = true;
-  desk_.keyboard.read_line({"Address, then Enter: "}, [this](const auto& line) {
+  context_.keyboard.read_line({"Address, then Enter: "}, [this](const auto& line) {
     listen();
     if (!line || trim(*line).empty()) return;
     problem_ = {};
-    const Result<> taken = desk_.interactions.paste(id_, trim(*line));
+    const Result<> taken = context_.interactions.paste(id_, trim(*line));
     if (!taken) complain(taken.error().message);
   });
 }
@@ -102,7 +102,7 @@ void WaitingLine::read_address() {
 void WaitingLine::complain(const SafeText& problem) {
   if (problem.empty() || problem == problem_) return;
   problem_ = problem;
-  desk_.console.say(problem, Tone::danger);
+  context_.console.say(problem, Tone::danger);
 }
 
 }  // namespace interlude::terminal

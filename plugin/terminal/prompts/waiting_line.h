@@ -15,7 +15,7 @@ SafeText progress_text(const interaction::Progress& progress);
 class WaitingLine {
  public:
   /// `follows_prompt`: its question is just above, so the server's message need not be repeated.
-  WaitingLine(MethodContext context, const interaction::Interaction& interaction,
+  WaitingLine(DialogContext context, const interaction::Interaction& interaction,
               bool follows_prompt);
   WaitingLine(const WaitingLine&) = delete;
   WaitingLine& operator=(const WaitingLine&) = delete;
@@ -31,7 +31,7 @@ class WaitingLine {
   void read_address();
   void complain(const SafeText& problem);
 
-  MethodContext desk_;
+  DialogContext context_;
   interaction::Id id_;
   std::vector<MenuItem> items_;
   /// The server's message as it last stood on the screen.

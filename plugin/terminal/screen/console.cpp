@@ -14,7 +14,7 @@ Console::Console(Terminal& terminal, const Host& host)
                       host.variable("TERM") != "dumb") {}
 
 Console::~Console() {
-  activity_.clear();
+  activity_ = {};
   set_line({});
 }
 
@@ -23,31 +23,23 @@ Page Console::page(Terminal::Channel channel) const {
   return {columns, columns && escapes_wanted_};
 }
 
-void Console::show(const Page& page) {
-  redraw(page.text());
-}
-
-void Console::say(std::string_view text, Tone tone) {
-  show(page().paragraph(text, tone));
-}
-
 size_t Console::line_room() const {
   // The last cell stays free, or the cursor would wrap to where a carriage return cannot undo it.
   return std::max<size_t>(terminal_.columns(Terminal::Channel::messages).value_or(0), 1) - 1;
 }
 
-void Console::set_line(std::string_view text) {
+void Console::set_line(const SafeText& text) {
   line_ = text;
   redraw();
 }
 
 void Console::keep_line() {
-  line_.clear();
+  line_ = {};
   drawn_.clear();
   redraw("\n");
 }
 
-void Console::set_activity(std::string_view text) {
+void Console::set_activity(const SafeText& text) {
   activity_ = text;
   redraw();
 }

@@ -18,19 +18,19 @@ class Console {
 
   /// An empty page that suits the channel.
   Page page(Terminal::Channel channel = Terminal::Channel::messages) const;
-  void show(const Page& page);
-  void say(std::string_view text, Tone tone = Tone::plain);
+  void show(const Page& page) { redraw(page.text()); }
+  void say(const SafeText& text, Tone tone = Tone::plain) { show(page().paragraph(text, tone)); }
 
   /// The cells that the changing line may take.
   size_t line_room() const;
   /// A prompt or the waiting line. Empty takes it down.
-  void set_line(std::string_view text);
+  void set_line(const SafeText& text);
   /// Leaves the line on the screen as it is, and starts another.
   void keep_line();
   /// Draws the line again, after something else has written to the terminal.
   void repaint() { redraw("\r"); }
   /// What the command is doing, shown while the line has nothing else to say.
-  void set_activity(std::string_view text);
+  void set_activity(const SafeText& text);
 
   /// The bell, which tmux and terminals also turn into a mark on the window.
   void ring();
@@ -42,8 +42,8 @@ class Console {
 
   Terminal& terminal_;
   bool escapes_wanted_;
-  std::string line_;
-  std::string activity_;
+  SafeText line_;
+  SafeText activity_;
   std::string drawn_;
 };
 

@@ -84,10 +84,10 @@ void Keyboard::draw() {
   constexpr size_t least_room_to_type = 4;
   const size_t room = console_.line_room();
   // A prompt ends with what matters most, as a domain does.
-  const std::string prompt = tail_within(prompt_.text, room - std::min(room, least_room_to_type));
+  const SafeText prompt = tail_within(prompt_.text, room - std::min(room, least_room_to_type));
   const std::string& typed = editor_.text();
-  const std::string shown =
-      prompt_.masked ? std::string(count_characters(typed), '*') : printable(typed);
+  const SafeText shown =
+      printable(prompt_.masked ? std::string(count_characters(typed), '*') : typed);
   console_.set_line(prompt + tail_within(shown, room - width_of(prompt)));
 }
 

@@ -17,7 +17,7 @@ class Keyboard {
   static constexpr Duration pause{400};
 
   struct Prompt {
-    std::string text;
+    SafeText text;
     bool masked = false;
   };
   /// Nothing for Ctrl-D.

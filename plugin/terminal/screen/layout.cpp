@@ -1,7 +1,6 @@
 #include "terminal/screen/layout.h"
 
 #include <algorithm>
-#include <cstdint>
 
 #include <unicode/uchar.h>
 
@@ -41,65 +40,60 @@ bool commands_terminal(UChar32 code) {
 
 size_t width_of(std::string_view text) {
   size_t width = 0;
-  while (!text.empty()) {
-    const Character glyph = first_character(text);
-    width += cells_of(glyph.code);
-    text.remove_prefix(glyph.bytes.size());
-  }
+  while (!text.empty()) width += cells_of(take_character(text).code);
   return width;
 }
 
-std::string head_within(std::string_view text, size_t columns) {
-  if (width_of(text) <= columns) return std::string(text);
-  return columns == 0 ? "" : concat(start_within(text, columns - 1), "…");
+SafeText head_within(const SafeText& text, size_t columns) {
+  if (width_of(text) <= columns) return text;
+  return columns == 0 ? "" : SafeText::unchecked(concat(start_within(text, columns - 1), "…"));
 }
 
-std::string tail_within(std::string_view text, size_t columns) {
+SafeText tail_within(const SafeText& text, size_t columns) {
   size_t width = width_of(text);
-  if (width <= columns) return std::string(text);
+  if (width <= columns) return text;
   if (columns == 0) return {};
-  while (width >= columns) {
-    const Character glyph = first_character(text);
-    width -= cells_of(glyph.code);
-    text.remove_prefix(glyph.bytes.size());
-  }
-  return concat("…", text);
+  std::string_view rest = text;
+  while (width >= columns) width -= cells_of(take_character(rest).code);
+  return SafeText::unchecked(concat("…", rest));
 }
 
-std::string padded(std::string_view text, size_t columns) {
-  return concat(text, std::string(columns - std::min(columns, width_of(text)), ' '));
+SafeText padded(const SafeText& text, size_t columns) {
+  return text + SafeText::unchecked(std::string(columns - std::min(columns, width_of(text)), ' '));
 }
 
-std::vector<std::string> wrap(std::string_view text, size_t columns) {
-  std::vector<std::string> lines(1);
-  size_t used = 0;
-  for (const std::string_view word : split(text, ' ')) {
-    const size_t width = width_of(word);
-    if (used > 0 && used + 1 + width > columns) {
-      lines.emplace_back();
-      used = 0;
+std::vector<SafeText> wrap(const SafeText& text, size_t columns) {
+  std::vector<SafeText> rows;
+  for (const std::string_view line : split(text, '\n')) {
+    rows.emplace_back();
+    size_t used = 0;
+    for (const std::string_view word : split(line, ' ')) {
+      if (used > 0 && used + 1 + width_of(word) > columns) {
+        rows.emplace_back();
+        used = 0;
+      }
+      const SafeText piece = SafeText::unchecked(concat(used > 0 ? " " : "", word));
+      rows.back() += piece;
+      used += width_of(piece);
     }
-    if (used > 0) {
-      lines.back() += ' ';
-      ++used;
-    }
-    lines.back() += word;
-    used += width;
   }
-  return lines;
+  return rows;
 }
 
-std::vector<std::string> chop(std::string_view text, size_t columns) {
+std::vector<SafeText> chop(const SafeText& text, size_t columns) {
   constexpr size_t widest_glyph = 2;
-  std::vector<std::string> lines;
-  do {
-    lines.emplace_back(start_within(text, std::max(columns, widest_glyph)));
-    text.remove_prefix(lines.back().size());
-  } while (!text.empty());
-  return lines;
+  std::vector<SafeText> rows;
+  for (std::string_view line : split(text, '\n')) {
+    do {
+      const std::string_view start = start_within(line, std::max(columns, widest_glyph));
+      rows.push_back(SafeText::unchecked(std::string(start)));
+      line.remove_prefix(start.size());
+    } while (!line.empty());
+  }
+  return rows;
 }
 
-std::string printable(std::string_view untrusted) {
+SafeText printable(std::string_view untrusted) {
   std::string out;
   out.reserve(untrusted.size());
   while (!untrusted.empty()) {
@@ -111,7 +105,7 @@ std::string printable(std::string_view untrusted) {
     }
     untrusted.remove_prefix(glyph.bytes.size());
   }
-  return out;
+  return SafeText::unchecked(std::move(out));
 }
 
 }  // namespace interlude::terminal

@@ -10,63 +10,58 @@
 namespace interlude::terminal {
 namespace {
 
-constexpr std::string_view quote_bar = "  │ ";
+constexpr const char* quote_bar = "  │ ";
 
-std::string_view rendition_of(Tone tone) {
+const char* rendition_of(Tone tone) {
   switch (tone) {
-    case Tone::plain: return {};
+    case Tone::plain: break;
     case Tone::strong: return "1";
     case Tone::quiet: return "2";
     case Tone::good: return "32";
     case Tone::warning: return "33";
     case Tone::danger: return "1;31";
   }
-  return {};
+  return "0";
 }
 
 }  // namespace
 
-std::string Page::paint(std::string_view text, Tone tone) const {
-  if (!colours_ || tone == Tone::plain || trim(text).empty()) return std::string(text);
+SafeText Page::paint(const SafeText& text, Tone tone) const {
+  if (!colours_ || tone == Tone::plain || trim(text).empty()) return text;
   return concat("\x1b[", rendition_of(tone), 'm', text, "\x1b[0m");
 }
 
-Page& Page::line(std::string_view text) {
-  text_.append(text) += '\n';
+Page& Page::line(const SafeText& text) {
+  text_ += concat(text, '\n');
   return *this;
 }
 
-Page& Page::paragraph(std::string_view text, Tone tone, size_t indent) {
-  return item(std::string(indent, ' '), Tone::plain, text, tone);
+Page& Page::paragraph(const SafeText& text, Tone tone, size_t indent) {
+  return item(padded("", indent), Tone::plain, text, tone);
 }
 
-Page& Page::item(std::string_view label, Tone label_tone, std::string_view text, Tone tone) {
+Page& Page::item(const SafeText& label, Tone label_tone, const SafeText& text, Tone tone) {
   const size_t indent = width_of(label);
-  std::string lead = paint(label, label_tone);
-  for (const std::string_view part : split(text, '\n')) {
-    for (const std::string& row : wrap(part, room_after(indent))) {
-      line(lead + paint(row, tone));
-      lead.assign(indent, ' ');
-    }
+  SafeText lead = paint(label, label_tone);
+  for (const SafeText& row : wrap(text, room_after(indent))) {
+    line(std::exchange(lead, padded("", indent)) + paint(row, tone));
   }
   return *this;
 }
 
-Page& Page::quote(std::string_view text) {
-  for (const std::string& row : wrap(text, room_after(width_of(quote_bar)))) quote_exactly(row);
+Page& Page::quote(const SafeText& text) {
+  for (const SafeText& row : wrap(text, room_after(width_of(quote_bar)))) quote_exactly(row);
   return *this;
 }
 
-Page& Page::quote_exactly(std::string_view text) {
-  for (const std::string_view part : split(text, '\n')) {
-    for (const std::string& row : chop(part, room_after(width_of(quote_bar)))) {
-      line(paint(quote_bar, Tone::quiet) + row);
-    }
+Page& Page::quote_exactly(const SafeText& text) {
+  for (const SafeText& row : chop(text, room_after(width_of(quote_bar)))) {
+    line(paint(quote_bar, Tone::quiet) + row);
   }
   return *this;
 }
 
-Page& Page::table(const std::vector<std::vector<std::string>>& rows) {
+Page& Page::table(const Rows& rows) {
   constexpr size_t gap = 2;
   std::vector<size_t> widths;
   for (const auto& row : rows) {
@@ -76,7 +71,7 @@ Page& Page::table(const std::vector<std::vector<std::string>>& rows) {
   const bool fits = std::accumulate(widths.begin(), widths.end(), size_t{0}) <= room_after(0);
 
   for (const auto& row : rows) {
-    std::string cells;
+    SafeText cells;
     for (size_t i = 0; i < row.size(); ++i) {
       const Tone tone = i == 0 ? Tone::strong : Tone::plain;
       if (fits) {

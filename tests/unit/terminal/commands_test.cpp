@@ -2,10 +2,10 @@
 #include <gtest/gtest.h>
 
 #include "config/format/text_file.h"
+#include "demo/demo.h"
 #include "demo/demo_server.h"
 #include "support/fake_person.h"
 #include "support/fake_ports.h"
-#include "terminal/commands/scripted_user.h"
 #include "terminal/terminal_front.h"
 #include "unit/terminal/fake_terminal.h"
 
@@ -241,11 +241,10 @@ TEST_F(Commands, TheUnattendedDemoFailsIfItsPageDoes) {
   EXPECT_TRUE(browser.opened.empty());
 }
 
-TEST_F(Commands, TheScriptedUserAnswersOnlyForTheDemosOwnPage) {
-  const ScriptedUser scripted_user(world.clock, world.http, {});
+TEST_F(Commands, TheUnattendedDemoAnswersOnlyForItsOwnPage) {
   const auto can_ask = [&](const char* server, const char* url) {
     const interaction::LinkSubject subject{.link = link::judge(url, {}, world.host)};
-    return static_cast<bool>(scripted_user.can_ask({.server = server, .subject = subject}));
+    return demo::is_for_own_page({.server = server, .subject = subject});
   };
   EXPECT_TRUE(can_ask("interlude-demo", "http://127.0.0.1:1/"));
   EXPECT_FALSE(can_ask("interlude-demo", "https://example.com/"));

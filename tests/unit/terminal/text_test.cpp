@@ -1,10 +1,10 @@
 #include <gtest/gtest.h>
 
 #include "support/raw_json.h"
+#include "terminal/outcome.h"
+#include "terminal/screen/console.h"
 #include "terminal/screen/layout.h"
 #include "terminal/screen/line_editor.h"
-#include "terminal/screen/page.h"
-#include "terminal/screen/tool_result.h"
 
 namespace interlude::terminal {
 namespace {
@@ -25,6 +25,14 @@ TEST(Layout, SpellsOutWhatCommandsATerminalAndKeepsTheRest) {
   EXPECT_EQ(printable(data), data);
 }
 
+template <typename Text>
+concept Showable = requires(Page page, Text text) { page.line(text); } ||
+                   requires(Page page, Text text) { page.paragraph(text); } ||
+                   requires(Page page, Text text) { page.quote(text); } ||
+                   requires(Console console, Text text) { console.say(text); } ||
+                   requires(Console console, Text text) { console.set_line(text); };
+static_assert(Showable<SafeText> && !Showable<std::string> && !Showable<std::string_view>);
+
 TEST(PageText, WrapsOnlyForATerminal) {
   const auto text = [](std::optional<size_t> columns) {
     return Page(columns, false).item("> ", Tone::plain, "one two /a/long/path three").text();
@@ -40,7 +48,7 @@ TEST(PageText, NoQuotedLineGetsInFrontOfTheBar) {
 }
 
 TEST(PageText, ATableStacksWhereItDoesNotFit) {
-  const std::vector<std::vector<std::string>> rows{{"a", "ready"}, {"long", "off"}};
+  const Rows rows{{"a", "ready"}, {"long", "off"}};
   EXPECT_EQ(Page(20, false).table(rows).text(), "a     ready\nlong  off\n");
   EXPECT_EQ(Page(9, false).table(rows).text(), "a\n  ready\nlong\n  off\n");
 }

@@ -1,8 +1,4 @@
-#include <algorithm>
-
 #include "broker/accounts/removal.h"
-#include "core/text/strings.h"
-#include "core/text/text.h"
 #include "terminal/commands/commands.h"
 
 namespace interlude::terminal {
@@ -34,29 +30,23 @@ json::OwnedText change_view(std::string_view server, const Path& file) {
 
 }  // namespace
 
-Handle start(Session& session, const AddServer& command) {
+Started start(Session& session, const AddServer& command) {
   config::Configuration& configuration = session.broker().configuration();
   const std::string name(trim(command.server.name));
-  const auto added = [&session, name, file = configuration.user_file()](const Result<>& result) {
-    if (!result) return session.fail(result.error());
-    session.succeed(concat("Added ", quoted_name(name), " to ", safe_text(file),
-                           ". To try it, run `interlude list ", shell_word(name), "`."),
-                    change_view(name, file));
-  };
+  const Path file = configuration.user_file();
+  const SafeText added = concat("Added ", quoted_name(name), " to ", safe_text(file),
+                                ". To try it, run `interlude list ", shell_word(name), "`.");
   return configuration.add_server(
       config::addition_for(with_full_paths(command.server, session.ports()), session.ports().host),
-      added);
+      session.finisher(added, change_view(name, file)));
 }
 
-Handle start(Session& session, const RemoveServer& command) {
-  config::Configuration& configuration = session.broker().configuration();
-  const auto removed = [&session, name = command.server,
-                        file = configuration.user_file()](const Result<>& result) {
-    if (!result) return session.fail(result.error());
-    session.succeed(concat("Removed ", quoted_name(name), " from ", safe_text(file), '.'),
-                    change_view(name, file));
-  };
-  return broker::remove_server(session.broker(), command.server, removed);
+Started start(Session& session, const RemoveServer& command) {
+  const Path file = session.broker().configuration().user_file();
+  const SafeText removed =
+      concat("Removed ", quoted_name(command.server), " from ", safe_text(file), '.');
+  return broker::remove_server(session.broker(), command.server,
+                               session.finisher(removed, change_view(command.server, file)));
 }
 
 }  // namespace interlude::terminal

@@ -1,10 +1,9 @@
-#include "core/text/text.h"
 #include "terminal/commands/commands.h"
 
 namespace interlude::terminal {
 
 // A workspace's file is anybody's, so only names that no shell could read as more are offered.
-Handle start(Session& session, const Complete& command) {
+Started start(Session& session, const Complete& command) {
   const config::Configuration& configuration = session.broker().configuration();
   std::string lines = command.others;
   const auto offer = [&lines](const std::string& name) {
@@ -15,8 +14,7 @@ Handle start(Session& session, const Complete& command) {
   } else {
     for (const config::DeclaredInput& input : configuration.inputs()) offer(input.name.id);
   }
-  session.finish({.output = std::move(lines)});
-  return {};
+  return Outcome{.output = std::move(lines)};
 }
 
 }  // namespace interlude::terminal

@@ -2,8 +2,6 @@
 #include <ranges>
 #include <set>
 
-#include "core/text/strings.h"
-#include "core/text/text.h"
 #include "terminal/commands/commands.h"
 
 namespace interlude::terminal {
@@ -25,18 +23,17 @@ SafeText names_of(const config::Importable& offer) {
   return join(offer.servers | std::views::transform(quoted_name), ", ");
 }
 
-void list_offers(Session& session, const Offers& offers) {
-  if (session.flags().json || offers.empty()) {
-    return session.succeed("Your other tools have no server that your file lacks.",
-                           json::object_of({{"importable", offers_view(offers)}}));
-  }
+Outcome list_offers(Session& session, const Offers& offers) {
+  const json::OwnedText view = json::object_of({{"importable", offers_view(offers)}});
+  if (offers.empty())
+    return session.success("Your other tools have no server that your file lacks.", view);
   Page page = session.page();
   for (const config::Importable& offer : offers) {
     page.paragraph(concat(offer.tool, " (", safe_text(offer.file), ')'), Tone::strong);
     page.paragraph(names_of(offer), Tone::plain, 2);
   }
   page.line().paragraph("Run `interlude import NAME...` for some, or `interlude import --all`.");
-  session.finish({.output = page.text()});
+  return session.success(page, view);
 }
 
 /// With `--all`, the first tool that has a name gives it.
@@ -78,7 +75,7 @@ class Importing {
     config::Configuration& configuration = session_.broker().configuration();
     if (index == chosen_.size()) {
       const json::OwnedText view = json::object_of({{"imported", offers_view(chosen_)}});
-      return session_.finish({.output = session_.flags().json ? view.as_line() : page_.text()});
+      return session_.finish(session_.success(page_, view));
     }
     const config::Importable& offer = chosen_[index];
     work_ = configuration.import_servers(
@@ -100,28 +97,21 @@ class Importing {
 
 }  // namespace
 
-Handle start(Session& session, const Import& command) {
+Started start(Session& session, const Import& command) {
   Offers offers = session.broker().configuration().importable();
   if (command.file) {
     Files& files = session.ports().files;
     const Path wanted = files.canonical(*command.file);
     std::erase_if(offers, [&](const auto& offer) { return files.canonical(offer.file) != wanted; });
     if (offers.empty()) {
-      session.fail(
-          {Reason::invalid, concat("There is nothing to import from ", safe_text(wanted),
-                                   ". `interlude import` lists the files that have some.")});
-      return {};
+      return Error{Reason::invalid, concat("There is nothing to import from ", safe_text(wanted),
+                                           ". `interlude import` lists the files that have some.")};
     }
   }
   Result<Offers> chosen = choose_among(offers, command);
-  if (!chosen) {
-    session.fail(chosen.error());
-  } else if (chosen->empty()) {
-    list_offers(session, offers);
-  } else {
-    return Handle::owning(std::make_unique<Importing>(session, std::move(*chosen)));
-  }
-  return {};
+  if (!chosen) return chosen.error();
+  if (chosen->empty()) return list_offers(session, offers);
+  return start_work<Importing>(session, std::move(*chosen));
 }
 
 }  // namespace interlude::terminal

@@ -2,8 +2,6 @@
 
 #include "config/format/text_file.h"
 #include "config/resolve/inputs.h"
-#include "core/text/strings.h"
-#include "core/text/text.h"
 #include "terminal/commands/commands.h"
 #include "terminal/screen/keyboard.h"
 
@@ -85,11 +83,9 @@ class SecretEntry {
     }
     session_.note_activity("Waiting for the keyring…");
     saving_ = session_.broker().configuration().input_store().save(
-        name_, std::move(answer), [this](const Result<>& saved) {
-          if (!saved) return session_.fail(saved.error());
-          session_.succeed(concat("Stored the answer to ", input_phrase(name_), '.'),
-                           input_view(name_, true));
-        });
+        name_, std::move(answer),
+        session_.finisher(concat("Stored the answer to ", input_phrase(name_), '.'),
+                          input_view(name_, true)));
   }
 
   Session& session_;
@@ -101,46 +97,37 @@ class SecretEntry {
 
 }  // namespace
 
-Handle start(Session& session, const SetSecret& command) {
+Started start(Session& session, const SetSecret& command) {
   const Result<DeclaredInput> input = find_input(session, command.id);
-  if (!input) {
-    session.fail(input.error());
-    return {};
-  }
+  if (!input) return input.error();
   Result<interaction::Field> field = config::field_for_input(command.id, input->declaration);
-  if (field) {
-    return Handle::owning(std::make_unique<SecretEntry>(session, input->name, std::move(*field)));
-  }
-  session.fail({Reason::invalid, concat("No answer can be stored for ", input_phrase(input->name),
-                                        ", ", field.error().message, '.')});
-  return {};
+  if (field) return start_work<SecretEntry>(session, input->name, std::move(*field));
+  return Error{Reason::invalid, concat("No answer can be stored for ", input_phrase(input->name),
+                                       ", ", field.error().message, '.')};
 }
 
 // By the files and not their declarations, as an answer may outlast its input, and its file.
-Handle start(Session& session, const RemoveSecret& command) {
+Started start(Session& session, const RemoveSecret& command) {
   config::Configuration& configuration = session.broker().configuration();
   config::InputStore& store = configuration.input_store();
   const std::vector<config::InputStore::Stored> stored = store.list();
   for (const config::FileReport& file : configuration.files()) {
     const InputName name = store.name_of(file.path, command.id);
     if (std::ranges::count(stored, name, &config::InputStore::Stored::name) == 0) continue;
-    return store.save(name, std::nullopt, [&session, name](const Result<>& removed) {
-      if (!removed) return session.fail(removed.error());
-      session.succeed(concat("Removed the answer to ", input_phrase(name), '.'),
-                      input_view(name, false));
-    });
+    return store.save(name, std::nullopt,
+                      session.finisher(concat("Removed the answer to ", input_phrase(name), '.'),
+                                       input_view(name, false)));
   }
-  session.fail({Reason::invalid, concat("No answer to ", quoted_name(command.id),
-                                        " is stored for the config files here. For another file "
-                                        "that `interlude secret list` shows, add --config FILE.")});
-  return {};
+  return Error{Reason::invalid, concat("No answer to ", quoted_name(command.id),
+                                       " is stored for the config files here. For another file "
+                                       "that `interlude secret list` shows, add --config FILE.")};
 }
 
-Handle start(Session& session, const ListSecrets& /*command*/) {
+Started start(Session& session, const ListSecrets& /*command*/) {
   config::Configuration& configuration = session.broker().configuration();
   const std::vector<config::InputStore::Stored> stored = configuration.input_store().list();
   std::vector<json::OwnedText> views;
-  std::vector<std::vector<std::string>> rows;
+  Rows rows;
   for (const auto& [name, is_in_keyring] : stored) {
     views.push_back(input_view(name, true));
     rows.push_back({safe_text(name.id), is_in_keyring ? "in the keyring" : "in a private file",
@@ -151,13 +138,9 @@ Handle start(Session& session, const ListSecrets& /*command*/) {
     views.push_back(input_view(input.name, false));
     rows.push_back({safe_text(input.name.id), "not set", safe_text(input.name.file)});
   }
-  if (session.flags().json || rows.empty()) {
-    session.succeed("No input is declared here, and no answer is stored.",
-                    json::object_of({{"secrets", json::list_of(views)}}));
-  } else {
-    session.finish({.output = session.page().table(rows).text()});
-  }
-  return {};
+  Page page = session.page();
+  if (rows.empty()) page.paragraph("No input is declared here, and no answer is stored.");
+  return session.success(page.table(rows), json::object_of({{"secrets", json::list_of(views)}}));
 }
 
 }  // namespace interlude::terminal

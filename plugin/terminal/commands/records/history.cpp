@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "core/text/text.h"
 #include "history/journal.h"
 #include "terminal/commands/commands.h"
 #include "terminal/commands/records/time_ago.h"
@@ -19,11 +18,11 @@ SafeText duration_text(Duration duration) {
 }
 
 /// A terminal gets a screenful, and a pipe gets all, each with its exact time.
-std::string events_text(Session& session, const std::vector<history::Event>& events) {
+Page events_page(Session& session, const std::vector<history::Event>& events) {
   constexpr size_t screenful = 40;
   const bool is_for_person = session.terminal().columns(Terminal::Channel::output).has_value();
   const size_t skipped = is_for_person ? events.size() - std::min(events.size(), screenful) : 0;
-  std::vector<std::vector<std::string>> rows;
+  Rows rows;
   for (const history::Event& event : std::span(events).subspan(skipped)) {
     rows.push_back({is_for_person ? time_ago(session.ports().clock, event.time)
                                   : history::iso_time(event.time),
@@ -36,52 +35,41 @@ std::string events_text(Session& session, const std::vector<history::Event>& eve
     page.paragraph(concat("`interlude history | less` has ", skipped, " earlier calls."),
                    Tone::quiet);
   }
-  return page.table(rows).text();
+  if (events.empty()) page.paragraph("No call is on record." + if_switched_off(session));
+  return page.table(rows);
 }
 
 }  // namespace
 
-Handle start(Session& session, const History& command) {
+Started start(Session& session, const History& command) {
   if (command.clears) {
     const Result<> cleared = history::Journal::clear_all(session.ports());
-    cleared ? session.succeed("The history and the servers' logs are deleted.", R"({"events":[]})")
-            : session.fail(cleared.error());
-    return {};
+    if (!cleared) return cleared.error();
+    return session.success("The history and the servers' logs are deleted.", R"({"events":[]})");
   }
   Result<std::vector<history::Event>> events = session.broker().history();
-  if (!events) {
-    session.fail(events.error());
-    return {};
-  }
+  if (!events) return events.error();
   if (command.server) {
     std::erase_if(*events, [server = safe_text(*command.server)](const history::Event& event) {
       return event.server != server;
     });
   }
-  if (!session.flags().json && !events->empty()) {
-    session.finish({.output = events_text(session, *events)});
-    return {};
-  }
   std::vector<json::OwnedText> views;
   for (const history::Event& event : *events) views.push_back(view_of(event));
-  session.succeed("No call is on record." + if_switched_off(session),
-                  json::object_of({{"events", json::list_of(views)}}));
-  return {};
+  return session.success(events_page(session, *events),
+                         json::object_of({{"events", json::list_of(views)}}));
 }
 
-Handle start(Session& session, const Log& command) {
+Started start(Session& session, const Log& command) {
   // A model can run commands, and a server may print anything.
   if (!session.terminal().columns(Terminal::Channel::output) || session.flags().json) {
-    session.finish({.status = ExitStatus::needs_terminal,
-                    .complaint = "A server's log is shown only on a terminal. Run this in one, "
-                                 "with no pipe and without --json."});
-    return {};
+    return Outcome{.status = ExitStatus::needs_terminal,
+                   .complaint =
+                       "A server's log is shown only on a terminal. Run this in one, "
+                       "with no pipe and without --json."};
   }
   const auto records = history::Journal::of_server(session.ports(), command.server).read();
-  if (!records) {
-    session.fail(records.error());
-    return {};
-  }
+  if (!records) return records.error();
   Page page = session.page();
   for (const json::OwnedText& record : *records) {
     const history::LogLine line = history::read_log_line(record);
@@ -98,8 +86,7 @@ Handle start(Session& session, const Log& command) {
                           meant ? concat(" Did you mean ", quoted_name(*meant), '?') : "",
                           if_switched_off(session)));
   }
-  session.finish({.output = page.text()});
-  return {};
+  return Outcome{.output = page.text()};
 }
 
 }  // namespace interlude::terminal

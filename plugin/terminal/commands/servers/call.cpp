@@ -2,13 +2,10 @@
 
 #include "broker/listing.h"
 #include "config/format/text_file.h"
-#include "core/text/strings.h"
-#include "core/text/text.h"
 #include "mcp/dialect/user_interaction_tracker.h"
 #include "terminal/commands/commands.h"
 #include "terminal/commands/servers/argument_pairs.h"
-#include "terminal/commands/unfinished_sign_in.h"
-#include "terminal/screen/tool_result.h"
+#include "terminal/commands/servers/unfinished_sign_in.h"
 
 namespace interlude::terminal {
 namespace {
@@ -42,16 +39,13 @@ class ToolCall {
   ToolCall(Session& session, Call call, json::Text arguments)
       : session_(session), call_(std::move(call)) {
     show_progress({});
-    calling_ =
-        session.broker_for(call_.server)
-            .request(
-                {.server = call_.server,
-                 .method = "tools/call",
-                 .params = json::object_of(
-                     {{"name", json::quote(call_.tool)}, {"arguments", arguments}})},
-                {.done = [this](const Result<rpc::Answer>& answer) { conclude(answer); },
-                 .progress =
-                     [this](json::Text params) { show_progress(mcp::read_progress(params)); }});
+    const json::OwnedText params =
+        json::object_of({{"name", json::quote(call_.tool)}, {"arguments", arguments}});
+    broker::Broker& broker = session.broker_for(call_.server);
+    calling_ = broker.request(
+        {.server = call_.server, .method = "tools/call", .params = params},
+        {.done = [this](const Result<rpc::Answer>& answer) { conclude(answer); },
+         .progress = [this](json::Text told) { show_progress(mcp::read_progress(told)); }});
   }
 
  private:
@@ -70,7 +64,7 @@ class ToolCall {
     // Servers have no one way to say that a tool is unknown, so the list is asked. Doing that only
     // now keeps it from slowing, or standing in the way of, a call that works.
     session_.prompter().close();
-    impatience_ = session_.ports().clock.after(suggestion_time, [this] { finish(); });
+    deadline_ = session_.ports().clock.after(suggestion_time, [this] { finish(); });
     listing_ = broker::list_all(session_.broker(), call_.server, broker::tools, "",
                                 [this](const Result<std::vector<json::OwnedText>>& tools) {
                                   if (tools) suggest_among(*tools);
@@ -94,7 +88,7 @@ class ToolCall {
   }
 
   void finish() {
-    impatience_.reset();
+    deadline_.reset();
     listing_.reset();
     session_.finish(std::move(outcome_));
   }
@@ -104,7 +98,7 @@ class ToolCall {
   Outcome outcome_;
   Handle calling_;
   Handle listing_;
-  Handle impatience_;
+  Handle deadline_;
 };
 
 /// The tool's schema says which values are numbers, so the list comes first.
@@ -119,7 +113,7 @@ Handle call_with_pairs(Session& session, const Call& call, std::vector<ArgumentP
     const Result<json::OwnedText> arguments = arguments_from(
         pairs, tool == tools->end() ? json::Text() : json::member(*tool, "inputSchema"));
     if (!arguments) return session.fail(arguments.error());
-    work = Handle::owning(std::make_unique<ToolCall>(session, call, *arguments));
+    work = start_work<ToolCall>(session, call, *arguments);
   };
   session.note_activity(concat("Calling ", safe_text(call.tool), "…"));
   *work = broker::list_all(session.broker_for(call.server), call.server, broker::tools, "", listed);
@@ -128,17 +122,15 @@ Handle call_with_pairs(Session& session, const Call& call, std::vector<ArgumentP
 
 }  // namespace
 
-Handle start(Session& session, const Call& command) {
+Started start(Session& session, const Call& command) {
   if (!command.pairs.empty()) {
     Result<std::vector<ArgumentPair>> pairs = read_pairs(command.pairs);
-    if (pairs) return call_with_pairs(session, command, std::move(*pairs));
-    session.fail(pairs.error());
-    return {};
+    if (!pairs) return pairs.error();
+    return call_with_pairs(session, command, std::move(*pairs));
   }
   const Result<json::OwnedText> arguments = read_arguments(session.terminal(), command.arguments);
-  if (arguments) return Handle::owning(std::make_unique<ToolCall>(session, command, *arguments));
-  session.fail(arguments.error());
-  return {};
+  if (!arguments) return arguments.error();
+  return start_work<ToolCall>(session, command, *arguments);
 }
 
 }  // namespace interlude::terminal

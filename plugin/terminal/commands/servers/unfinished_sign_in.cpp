@@ -1,4 +1,4 @@
-#include "terminal/commands/unfinished_sign_in.h"
+#include "terminal/commands/servers/unfinished_sign_in.h"
 
 #include <utility>
 
