@@ -19,6 +19,7 @@ struct Approval {
   /// Unguessable, so that no other page or local user can approve it.
   std::string path;
   std::string url;
+  /// Completes "Let the demo ...?".
   std::string purpose;
   Stage stage = Stage::offered;
   Listeners<> advanced;

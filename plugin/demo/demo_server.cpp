@@ -83,11 +83,7 @@ DemoServer::DemoServer(Pages& pages, Host& host, Stream& stream, Callback<void()
       peer_(stream, rpc::line_framing(), rpc::Peer::mcp,
             {.request = [this](const rpc::Message& request,
                                rpc::Reply reply) { handle(request, std::move(reply)); },
-             .notification =
-                 [this](const rpc::Message& notice) {
-                   if (notice.method != rpc::Peer::mcp.cancel_method) return;
-                   cancel(json::member(notice.params, rpc::Peer::mcp.cancel_key));
-                 },
+             .notification = [this](const rpc::Message& notice) { cancel(notice); },
              .closed = std::move(closed)}) {}
 
 void DemoServer::handle(const rpc::Message& request, rpc::Reply reply) {
@@ -183,7 +179,9 @@ void DemoServer::settle(json::Text id, json::Text result) {
   if (auto node = held_.take(id)) node.mapped().reply.result(result);
 }
 
-void DemoServer::cancel(json::Text id) {
+void DemoServer::cancel(const rpc::Message& notice) {
+  if (notice.method != rpc::Peer::mcp.cancel_method) return;
+  const json::Text id = json::member(notice.params, rpc::Peer::mcp.cancel_key);
   if (auto node = held_.take(id)) node.mapped().reply.abandon();
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <string>
 
 #include "demo/approvals.h"
 #include "rpc/open_requests.h"
@@ -36,7 +35,7 @@ class DemoServer {
   Held* hold(rpc::Reply reply, Approval& approval, json::OwnedText result,
              Callback<void()> advanced);
   void settle(json::Text id, json::Text result);
-  void cancel(json::Text id);
+  void cancel(const rpc::Message& notice);
 
   Approvals approvals_;
   rpc::Peer peer_;

@@ -2,14 +2,16 @@
 
 #include <memory>
 #include <optional>
-#include <string>
 
 #include "broker/broker.h"
-#include "core/path.h"
+#include "rpc/peer.h"
 
 namespace interlude::editor {
 
-/// `interlude serve`: a language server on `stream`. docs/protocol.md gives its messages.
+class Workspace;
+
+/// `interlude serve`: a language server on `stream`. It follows LSP's lifecycle, and leaves the
+/// work to a Workspace. docs/protocol.md gives its messages.
 class EditorFront {
  public:
   struct Options {
@@ -25,8 +27,19 @@ class EditorFront {
   void leave(int status);
 
  private:
-  class Connection;
-  std::unique_ptr<Connection> connection_;
+  void on_request(const rpc::Message& request, rpc::Reply reply);
+  void on_notification(const rpc::Message& notification);
+  void initialize(json::Text params, rpc::Reply reply);
+  void shut_down();
+
+  Ports ports_;
+  interaction::Browser& system_browser_;
+  Options options_;
+  rpc::Peer peer_;
+  std::unique_ptr<Workspace> workspace_;
+  bool is_shut_down_ = false;
+  Handle refreshing_;
+  std::optional<int> exit_status_;
 };
 
 }  // namespace interlude::editor

@@ -4,20 +4,20 @@
 
 #include "core/text/strings.h"
 #include "core/text/text.h"
-#include "editor/prompts/adapter_prompter.h"
+#include "editor/protocol/codec.h"
+#include "editor/protocol/views.h"
 #include "mcp/handshake/client_hello.h"
 
 namespace interlude::editor {
 
 Workspace::Workspace(Ports ports, interaction::Browser& system_browser, rpc::Peer& peer,
-                     EditorAbilities abilities, const EditorFront::Options& options)
-    : ports_(ports),
-      peer_(peer),
+                     EditorAbilities abilities, const std::optional<Path>& config_file)
+    : peer_(peer),
       abilities_(std::move(abilities)),
-      prompter_(make_prompter()),
+      lsp_prompter_(ports.clock, peer, broker_, abilities_.shows_progress),
       browser_(ports.clock, peer, system_browser, abilities_),
-      broker_(ports, *prompter_, browser_,
-              {.only_file = options.config_file,
+      broker_(ports, *this, browser_,
+              {.only_file = config_file,
                .folders = abilities_.folders,
                .read_workspace = !abilities_.is_restricted}),
       place_(ports, broker_.interactions(), broker_.configuration(),
@@ -39,15 +39,21 @@ Workspace::Workspace(Ports ports, interaction::Browser& system_browser, rpc::Pee
 }
 
 Workspace::~Workspace() {
-  methods_.open_requests().fail_all({Reason::unavailable, "Interlude is shutting down."});
+  methods_.fail_all({Reason::unavailable, "Interlude is shutting down."});
 }
 
-std::unique_ptr<interaction::Prompter> Workspace::make_prompter() {
-  if (abilities_.is_adapter)
-    return std::make_unique<AdapterPrompter>(peer_, abilities_.draws_forms);
-  return std::make_unique<LspPrompter>(
-      ports_.clock, peer_, abilities_.shows_progress,
-      [this]() -> interaction::Interactions& { return broker_.interactions(); });
+Result<> Workspace::can_ask(const interaction::Question& question) const {
+  if (draws_forms() || !std::holds_alternative<interaction::FormSubject>(question.subject))
+    return {};
+  return Error{Reason::unavailable,
+               concat("The server ", quoted_name(question.server),
+                      " needs a form filled in, which this editor cannot draw. Use `interlude "
+                      "call` in a terminal.")};
+}
+
+void Workspace::show(const interaction::Interaction& interaction) {
+  if (!abilities_.is_adapter) return lsp_prompter_.show(interaction);
+  peer_.notify("interlude/interaction", protocol::encode(view_of(interaction)));
 }
 
 json::OwnedText Workspace::capabilities() const {
@@ -66,7 +72,7 @@ void Workspace::on_notification(const rpc::Message& notification) {
   const std::string& method = notification.method;
   const json::Text params = notification.params;
   if (method == "$/cancelRequest") {
-    methods_.open_requests().cancel(json::member(params, "id"));
+    methods_.cancel(json::member(params, "id"));
   } else if (method == "interlude/focus") {
     broker_.focus_regained();
     place_.focus_regained();

@@ -1,25 +1,21 @@
 #pragma once
 
-#include <memory>
 #include <set>
-#include <string>
 
-#include "core/json/json_text.h"
-#include "core/path.h"
-#include "editor/editor_front.h"
 #include "editor/methods/methods.h"
 #include "editor/prompts/editor_browser.h"
+#include "editor/prompts/lsp_prompter.h"
 #include "questions/publisher.h"
 #include "questions/receiver.h"
 
 namespace interlude::editor {
 
 /// All that lives from `initialize` to `shutdown`: the broker, and its ties to the editor.
-class Workspace {
+class Workspace final : interaction::Prompter {
  public:
   Workspace(Ports ports, interaction::Browser& system_browser, rpc::Peer& peer,
-            EditorAbilities abilities, const EditorFront::Options& options);
-  ~Workspace();
+            EditorAbilities abilities, const std::optional<Path>& config_file);
+  ~Workspace() override;
 
   /// The result of `initialize`.
   json::OwnedText capabilities() const;
@@ -34,16 +30,18 @@ class Workspace {
   void on_congestion(bool congested) { broker_.set_paused(congested); }
 
  private:
-  std::unique_ptr<interaction::Prompter> make_prompter();
+  bool draws_forms() const override { return abilities_.draws_forms; }
+  Result<> can_ask(const interaction::Question& question) const override;
+  void show(const interaction::Interaction& interaction) override;
+
   void set_sources(config::Sources sources);
   void on_change();
   void tell_of_new_problems();
   void log(const SafeText& line);
 
-  Ports ports_;
   rpc::Peer& peer_;
   EditorAbilities abilities_;
-  std::unique_ptr<interaction::Prompter> prompter_;
+  LspPrompter lsp_prompter_;
   EditorBrowser browser_;
   broker::Broker broker_;
 

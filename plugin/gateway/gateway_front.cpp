@@ -4,21 +4,57 @@
 #include <cstdlib>
 #include <utility>
 
+#include "config/workspace.h"
 #include "core/text/text.h"
-#include "gateway/agent_workspace.h"
 #include "gateway/host/host_place.h"
 #include "gateway/session/session.h"
 #include "gateway/session/undelivered_questions.h"
 #include "questions/desktop_place.h"
 
 namespace interlude::gateway {
+namespace {
+
+/// Where an agent works, and what it takes from its editor. It is settled when the agent starts, so
+/// that nothing the editor does later moves its servers.
+struct AgentWorkspace {
+  config::Sources sources;
+  questions::OwnEditor own_editor;
+  /// The editor that ran at that time, if any.
+  std::optional<questions::OwnEditor::Found> editor;
+};
+
+AgentWorkspace find_agent_workspace(Ports ports, config::Sources given) {
+  given.folders = {config::find_workspace(ports.files, ports.host)};
+  AgentWorkspace workspace{.sources = std::move(given),
+                           .own_editor = questions::OwnEditor::of_this_process(ports)};
+  workspace.editor = workspace.own_editor.find(ports);
+  if (!workspace.editor) return workspace;
+
+  const questions::Note& editor = workspace.editor->note;
+  config::Sources& sources = workspace.sources;
+  if (!sources.only_file) sources.only_file = editor.config_file;
+  sources.read_workspace = !editor.is_restricted;
+
+  // As VS Code's chat starts its servers.
+  const bool is_started_at_home_by_editor =
+      editor.socket == workspace.own_editor.named_socket &&
+      workspace.own_editor.folder == ports.files.canonical(ports.host.home());
+  if (is_started_at_home_by_editor) {
+    sources.folders = editor.folders;
+    // By which the editor is known again after a reload.
+    if (!editor.folders.empty()) workspace.own_editor.folder = editor.folders.front();
+  }
+  return workspace;
+}
+
+}  // namespace
 
 /// The broker, the agent's session, and the ways to the person, in the order that they need.
 class GatewayFront::Parts final : interaction::Prompter {
  public:
   Parts(Ports ports, interaction::Browser& browser, Notifier& notifier, rpc::Peer& peer,
         const Options& options)
-      : workspace_(AgentWorkspace::find(
+      : workspace_(find_agent_workspace(
             ports, {.only_file = options.config_file, .wrapped = options.wrapped})),
         broker_(ports, *this, browser, workspace_.sources),
         servers_(broker_),
@@ -34,11 +70,11 @@ class GatewayFront::Parts final : interaction::Prompter {
         session_(context_),
         host_(ports.clock, broker_.interactions(), session_.elicitations()),
         desktop_(notifier, browser, broker_.interactions()),
-        places_(ports, broker_.interactions(), workspace_.own_editor, host_, desktop_,
-                {.retry_all = [this] { broker_.retry_all(); },
-                 .focus_regained = [this] { broker_.focus_regained(); },
-                 .unplaced = [this] { unasked_.review(); }}),
-        unasked_(context_, session_.calls(), places_) {
+        places_(
+            ports, broker_.interactions(), workspace_.own_editor, host_, desktop_,
+            [this] { broker_.retry_all(); }, [this] { broker_.focus_regained(); },
+            [this] { undelivered_.review(); }),
+        undelivered_(context_, session_.calls(), places_) {
     for (const config::FileReport& file : broker_.configuration().files()) {
       for (const SafeText& problem : file.problems) ports.host.log(problem);
     }
@@ -95,7 +131,7 @@ class GatewayFront::Parts final : interaction::Prompter {
   HostPlace host_;
   questions::DesktopPlace desktop_;
   questions::PlaceFinder places_;
-  UndeliveredQuestions unasked_;
+  UndeliveredQuestions undelivered_;
   Handle watching_editor_;
 };
 

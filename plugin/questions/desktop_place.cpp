@@ -10,6 +10,7 @@
 namespace interlude::questions {
 namespace {
 
+using interaction::Action;
 using interaction::Choice;
 using interaction::Interaction;
 
@@ -22,20 +23,18 @@ struct BodyRoom {
 constexpr BodyRoom body_rooms[] = {{"gnome-shell", 6, 45}, {"Plasma", 8, 40}, {"dunst", 16, 38}};
 constexpr BodyRoom smallest_body_room{"", 4, 33};
 
-using Button = interaction::Action;
-
 /// A notification has room for two buttons, and no clipboard.
-std::vector<Button> buttons_for(const Interaction& interaction,
+std::vector<Action> buttons_for(const Interaction& interaction,
                                 std::initializer_list<Choice> wanted) {
-  std::vector<Button> buttons = actions_of(interaction);
+  std::vector<Action> buttons = actions_of(interaction);
   std::erase_if(buttons,
-                [&](const Button& one) { return std::ranges::count(wanted, one.choice) == 0; });
+                [&](const Action& one) { return std::ranges::count(wanted, one.choice) == 0; });
   return buttons;
 }
 
 struct Content {
   std::vector<std::string> lines;
-  std::vector<Button> buttons;
+  std::vector<Action> buttons;
 };
 
 bool fits(const std::vector<std::string>& lines, const Notifier::Daemon& daemon) {
@@ -117,12 +116,12 @@ class DesktopPlace::Prompt {
     DesktopNotification notification{headline(now), join(content.lines, "\n")};
     if (!daemon_.has_body) notification.title += ". Run: interlude inbox";
     if (!daemon_.has_actions) content.buttons.clear();
-    for (const Button& button : content.buttons) {
+    for (const Action& button : content.buttons) {
       notification.actions.push_back({ascii_lower(button.label), std::string(button.label)});
     }
     const auto chosen = [this, buttons = std::move(content.buttons)](const std::string& key) {
       const auto button = std::ranges::find_if(
-          buttons, [&key](const Button& one) { return equal_ignoring_case(one.label, key); });
+          buttons, [&key](const Action& one) { return equal_ignoring_case(one.label, key); });
       // The choice took the notification down, and a retry may leave the wait standing.
       if (button->choice == Choice::retry) {
         const Interaction& waiting = *place_.interactions_.find(id_);

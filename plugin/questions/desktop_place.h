@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/ports/notifier.h"
-#include "interaction/interactions.h"
-#include "questions/local_place.h"
+#include "questions/place_finder.h"
 
 namespace interlude::questions {
 

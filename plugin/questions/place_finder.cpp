@@ -1,7 +1,5 @@
 #include "questions/place_finder.h"
 
-#include <utility>
-
 namespace interlude::questions {
 namespace {
 
@@ -17,15 +15,16 @@ bool can_ask_at(const RemotePlace& place, const interaction::Interaction& intera
 }  // namespace
 
 PlaceFinder::PlaceFinder(Ports ports, interaction::Interactions& interactions, OwnEditor own_editor,
-                         LocalPlace& host, LocalPlace& desktop, const Events& events)
+                         LocalPlace& host, LocalPlace& desktop, Callback<void()> retry_all,
+                         Callback<void()> focus_regained, Callback<void()> unplaced)
     : clock_(ports.clock),
       interactions_(interactions),
       own_editor_(std::move(own_editor)),
       host_(host),
       desktop_(desktop),
-      unplaced_(events.unplaced),
+      unplaced_(std::move(unplaced)),
       publisher_(ports, interactions, {},
-                 {events.retry_all, events.focus_regained, [this] { review(); }}) {}
+                 {std::move(retry_all), std::move(focus_regained), [this] { review(); }}) {}
 
 bool PlaceFinder::is_unplaced(interaction::Id id) const {
   const auto found = placements_.find(id);
@@ -49,15 +48,19 @@ PlaceFinder::Choice PlaceFinder::best_place(const interaction::Interaction& inte
 
   // A question that is before the person stays there.
   RemotePlace* const current = publisher_.place_of(interaction.id);
-  if (current && !current->is_silent() && can_ask_at(*current, interaction)) return current;
-  if (placement.local == &host_ && is_open(host_)) return &host_;
+  if (current && !current->is_silent() && can_ask_at(*current, interaction))
+    return {current, nullptr};
+  if (placement.local == &host_ && is_open(host_)) return {nullptr, &host_};
 
-  if (RemotePlace* editor = best_remote(interaction, Note::Role::editor, false)) return editor;
-  if (is_open(host_)) return &host_;
-  if (RemotePlace* inbox = best_remote(interaction, Note::Role::inbox, false)) return inbox;
-  if (is_open(desktop_)) return &desktop_;
+  if (RemotePlace* editor = best_remote(interaction, Note::Role::editor, false))
+    return {editor, nullptr};
+  if (is_open(host_)) return {nullptr, &host_};
+  if (RemotePlace* inbox = best_remote(interaction, Note::Role::inbox, false))
+    return {inbox, nullptr};
+  if (is_open(desktop_)) return {nullptr, &desktop_};
   // An editor that was stopped with the prompt on its screen may yet be woken.
-  if (RemotePlace* editor = best_remote(interaction, Note::Role::editor, true)) return editor;
+  if (RemotePlace* editor = best_remote(interaction, Note::Role::editor, true))
+    return {editor, nullptr};
   return {};
 }
 
@@ -92,16 +95,13 @@ void PlaceFinder::review() {
 }
 
 void PlaceFinder::place(const interaction::Interaction& interaction, Placement& placement) {
-  const Choice choice = best_place(interaction, placement);
-  RemotePlace* const remote = choice.index() == 1 ? std::get<RemotePlace*>(choice) : nullptr;
-  LocalPlace* const local = choice.index() == 2 ? std::get<LocalPlace*>(choice) : nullptr;
-
+  const auto [remote, local] = best_place(interaction, placement);
   publisher_.put(interaction.id, remote);
   if (std::exchange(placement.local, local) != local) {
     placement.showing.reset();
     if (local) {
-      placement.showing = local->show(interaction, [this, &placement, local] {
-        placement.unable.insert(local);
+      placement.showing = local->show(interaction, [this, &placement] {
+        placement.unable.insert(placement.local);
         review_soon();
       });
     }
@@ -121,23 +121,22 @@ void PlaceFinder::place(const interaction::Interaction& interaction, Placement& 
   });
 }
 
+std::set<RemotePlace*> PlaceFinder::places_that_ask() const {
+  std::set<RemotePlace*> places;
+  for (const interaction::Interaction* interaction : interactions_.live()) {
+    RemotePlace* const place = publisher_.place_of(interaction->id);
+    if (place && interaction->state == interaction::State::asking) places.insert(place);
+  }
+  return places;
+}
+
 // Only while a prompt is up elsewhere, since nothing else tells that its process was stopped.
 void PlaceFinder::check_places_later() {
-  const auto find_asking = [this] {
-    std::set<RemotePlace*> places;
-    for (const interaction::Interaction* interaction : interactions_.live()) {
-      if (interaction->state == interaction::State::asking) {
-        places.insert(publisher_.place_of(interaction->id));
-      }
-    }
-    places.erase(nullptr);
-    return places;
-  };
-  if (find_asking().empty()) return checking_.reset();
+  if (places_that_ask().empty()) return checking_.reset();
   if (checking_) return;
-  checking_ = clock_.after(time_between_checks, [this, find_asking] {
+  checking_ = clock_.after(time_between_checks, [this] {
     checking_.reset();
-    for (RemotePlace* place : find_asking()) place->check();
+    for (RemotePlace* place : places_that_ask()) place->check();
     check_places_later();
   });
 }

@@ -3,34 +3,40 @@
 #include <map>
 #include <set>
 #include <string>
-#include <variant>
+#include <utility>
 
-#include "questions/local_place.h"
-#include "questions/own_editor.h"
 #include "questions/publisher.h"
 
 namespace interlude::questions {
 
-/// Decides where an agent's question is put, and moves it on when that place goes away. The order
-/// is in `best_place`. The gateway owns it, and drops it before the broker and the local places.
+/// A way to the person from within the asker's own process: the agent's host, or the desktop.
+class LocalPlace {
+ public:
+  virtual ~LocalPlace() = default;
+
+  virtual bool takes(const interaction::Question& question) const = 0;
+  /// Shows it, and follows it, until the handle is dropped. `unable` says that it has not reached
+  /// the person, and never runs from within this call.
+  virtual Handle show(const interaction::Interaction& interaction, Callback<void()> unable) = 0;
+};
+
+/// Decides where an agent's question is put, and moves it on when that place goes away: the agent's
+/// editor, else the agent's own dialogs, else `interlude inbox`, else a desktop notification. The
+/// gateway owns it, and drops it before the broker and the places of its own process.
 class PlaceFinder {
  public:
-  struct Events {
-    Callback<void()> retry_all;
-    Callback<void()> focus_regained;
-    /// A question has found no place. It stays open all the same.
-    Callback<void()> unplaced;
-  };
-
+  /// `unplaced` says that a question has found no place. It stays open all the same.
   PlaceFinder(Ports ports, interaction::Interactions& interactions, OwnEditor own_editor,
-              LocalPlace& host, LocalPlace& desktop, const Events& events);
+              LocalPlace& host, LocalPlace& desktop, Callback<void()> retry_all,
+              Callback<void()> focus_regained, Callback<void()> unplaced);
 
   bool is_unplaced(interaction::Id id) const;
   /// Another call waits for this server, so the places that could not ask get another try.
   void try_again(const std::string& server);
 
  private:
-  using Choice = std::variant<std::monostate, RemotePlace*, LocalPlace*>;
+  /// At most one is set.
+  using Choice = std::pair<RemotePlace*, LocalPlace*>;
 
   struct Placement {
     LocalPlace* local = nullptr;
@@ -48,6 +54,7 @@ class PlaceFinder {
   Choice best_place(const interaction::Interaction& interaction, const Placement& placement);
   RemotePlace* best_remote(const interaction::Interaction& interaction, Note::Role role,
                            bool is_silent);
+  std::set<RemotePlace*> places_that_ask() const;
   void check_places_later();
 
   Clock& clock_;

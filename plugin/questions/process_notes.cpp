@@ -1,8 +1,8 @@
 #include "questions/process_notes.h"
 
-#include <utility>
+#include <algorithm>
+#include <limits>
 
-#include "core/path.h"
 #include "core/text/encoding.h"
 #include "core/text/text.h"
 
@@ -14,12 +14,12 @@ constexpr std::string_view note_suffix = ".json";
 
 // A note with no role is an editor's.
 json::Text text_of(Note::Role role) {
-  switch (role) {
-    case Note::Role::none: return R"("none")";
-    case Note::Role::editor: return {};
-    case Note::Role::inbox: return R"("inbox")";
-  }
-  return {};
+  if (role == Note::Role::editor) return {};
+  return role == Note::Role::inbox ? R"("inbox")" : R"("none")";
+}
+
+Path note_beside(const Path& socket) {
+  return Path(concat(socket.str().substr(0, socket.str().rfind('.')), note_suffix));
 }
 
 }  // namespace
@@ -56,10 +56,6 @@ std::optional<Note> read_note(std::string_view text) {
 std::optional<Note> read_note_file(Files& files, const Path& path) {
   const auto text = files.read(path);
   return text && *text ? read_note(**text) : std::nullopt;
-}
-
-Path note_beside(const Path& socket) {
-  return Path(concat(socket.str().substr(0, socket.str().rfind('.')), note_suffix));
 }
 
 NoteFolder::NoteFolder(Ports ports, std::string_view name)
@@ -140,6 +136,38 @@ void NotedSocket::post(const Note& note) {
 
 Path NotedSocket::path_in_folder() const {
   return folder_.path() / note_beside(path_).name();
+}
+
+OwnEditor OwnEditor::of_this_process(Ports ports) {
+  return {Path(ports.host.variable(socket_variable).value_or("")),
+          ports.files.canonical(ports.host.working_directory())};
+}
+
+std::optional<OwnEditor::Closeness> OwnEditor::closeness(const Note& note) const {
+  if (note.role != Note::Role::editor) return std::nullopt;
+  if (note.socket == named_socket) return Closeness(std::numeric_limits<size_t>::max(), 0);
+
+  size_t depth = 0;
+  for (const Path& root : note.folders) {
+    if (folder.is_within(root)) depth = std::max(depth, root.size());
+  }
+  return depth > 0 ? std::optional(Closeness(depth, note.rank)) : std::nullopt;
+}
+
+std::optional<OwnEditor::Found> OwnEditor::find(Ports ports) const {
+  std::optional<Found> best;
+  const auto consider = [&](const Path& path, const Note& note) {
+    if (closeness(note) > (best ? closeness(best->note) : std::nullopt)) best = Found{path, note};
+  };
+  for (const auto& place : NoteFolder::of_places(ports).connect_to_all()) {
+    consider(place.path, place.note);
+  }
+  // The editor may have another home folder. Connecting proves that the socket is this user's.
+  if (!named_socket.empty() && ports.sockets.connect(named_socket)) {
+    const Path path = note_beside(named_socket);
+    if (const auto note = read_note_file(ports.files, path)) consider(path, *note);
+  }
+  return best;
 }
 
 }  // namespace interlude::questions

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "questions/messages.h"
-#include "questions/own_editor.h"
 
 namespace interlude::questions {
 
@@ -106,11 +105,14 @@ void Publisher::add_place(std::unique_ptr<Stream> stream, Note expected) {
     if (is_known((*self)->note().socket, *self)) return drop_place(**self);
     publish_soon();
   };
+  const auto said = [this, self](const rpc::Message& message) {
+    if (message.method == method::answer) take_answer(**self, message.params);
+    if (message.method == method::retry_all) events_.retry_all();
+    if (message.method == method::focus) events_.focus_regained();
+  };
   *self = &places_.emplace_back(
       ports_.clock, std::move(stream), std::move(expected),
-      RemotePlace::Events{.changed = changed,
-                          .said = [this, self](const auto& message) { hear(**self, message); },
-                          .closed = [this, self] { drop_place(**self); }});
+      RemotePlace::Events{changed, said, [this, self] { drop_place(**self); }});
 }
 
 void Publisher::drop_place(const RemotePlace& place) {
@@ -124,12 +126,6 @@ void Publisher::drop_place(const RemotePlace& place) {
   publish_soon();
   // The yes stands, though nobody is left to say how the opener fared.
   for (const interaction::Id id : left) interactions_.report(id, interaction::Event::opened, {});
-}
-
-void Publisher::hear(RemotePlace& place, const rpc::Message& message) {
-  if (message.method == method::answer) take_answer(place, message.params);
-  if (message.method == method::retry_all) events_.retry_all();
-  if (message.method == method::focus) events_.focus_regained();
 }
 
 // An answer that comes second finds the question moved on, and changes nothing.

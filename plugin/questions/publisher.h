@@ -3,7 +3,6 @@
 #include <list>
 #include <map>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include "core/json/json_text.h"
@@ -47,7 +46,6 @@ class Publisher {
   bool is_known(const Path& socket, const RemotePlace* except = nullptr) const;
   void add_place(std::unique_ptr<Stream> stream, Note expected);
   void drop_place(const RemotePlace& place);
-  void hear(RemotePlace& place, const rpc::Message& message);
   void take_answer(RemotePlace& place, json::Text params);
 
   Ports ports_;

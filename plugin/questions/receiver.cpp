@@ -3,10 +3,73 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/path.h"
-#include "questions/messages.h"
-
 namespace interlude::questions {
+namespace {
+
+class QuestionListing {
+ public:
+  QuestionListing(Ports ports, Callback<void(std::vector<interaction::Interaction>)> done)
+      : done_(std::move(done)) {
+    for (auto& asker : NoteFolder::of_askers(ports).connect_to_all()) {
+      if (asker.stream) add(std::move(asker.stream));
+    }
+    ending_ = ports.clock.after(askers_.empty() ? Duration() : time_to_list, [this] { end(); });
+  }
+
+ private:
+  void add(std::unique_ptr<Stream> stream) {
+    const auto asker = askers_.emplace(askers_.end());
+    const auto take = [this, asker](std::vector<interaction::Interaction> questions) {
+      for (auto& question : questions) questions_.push_back(std::move(question));
+      askers_.erase(asker);
+      if (askers_.empty()) end();
+    };
+    asker->emplace(std::move(stream), AskerConnection::Events{.describe = [] { return Note(); },
+                                                              .updated = take,
+                                                              .closed = [take] { take({}); }});
+  }
+
+  void end() {
+    ending_.reset();
+    askers_.clear();
+    done_(std::move(questions_));
+  }
+
+  Callback<void(std::vector<interaction::Interaction>)> done_;
+  std::vector<interaction::Interaction> questions_;
+  std::list<std::optional<AskerConnection>> askers_;
+  Handle ending_;
+};
+
+}  // namespace
+
+AskerConnection::AskerConnection(std::unique_ptr<Stream> stream, Events events)
+    : stream_(std::move(stream)),
+      events_(std::move(events)),
+      peer_(*stream_, rpc::line_framing(), rpc::Peer::mcp,
+            {.request = [this](const rpc::Message& message,
+                               rpc::Reply reply) { on_request(message, std::move(reply)); },
+             .notification = [this](const rpc::Message& message) { on_notification(message); },
+             .closed = events_.closed}) {}
+
+void AskerConnection::on_request(const rpc::Message& message, rpc::Reply reply) const {
+  if (message.method == method::describe) return reply.result(write_note(events_.describe()));
+  reply.error(rpc::code::method_not_found,
+              "This socket takes questions only. Run `interlude mcp`, and talk to it on stdio.");
+}
+
+void AskerConnection::on_notification(const rpc::Message& message) const {
+  if (message.method != method::update) return;
+  std::vector<interaction::Interaction> questions;
+  for (const json::Text text : json::elements(json::member(message.params, "questions"))) {
+    questions.push_back(read_question(text));
+  }
+  events_.updated(std::move(questions));
+}
+
+Handle list_questions(Ports ports, Callback<void(std::vector<interaction::Interaction>)> done) {
+  return Handle::owning(std::make_unique<QuestionListing>(ports, std::move(done)));
+}
 
 Receiver::Receiver(Ports ports, interaction::Interactions& interactions,
                    const config::Configuration& configuration, Note note, Callback<void()> changed)
@@ -14,7 +77,7 @@ Receiver::Receiver(Ports ports, interaction::Interactions& interactions,
       interactions_(interactions),
       configuration_(configuration),
       note_(std::move(note)),
-      changed_(changed ? std::move(changed) : Callback<void()>([] {})) {
+      changed_(std::move(changed)) {
   for (const auto& other : NoteFolder::of_places(ports).connect_to_all()) {
     note_.rank = std::max(note_.rank, other.note.rank);
   }
@@ -54,14 +117,6 @@ void Receiver::collect() {
 
 bool Receiver::is_collecting() const {
   return !std::ranges::all_of(askers_, &Asker::has_listed);
-}
-
-void Receiver::retry_all() {
-  tell_own_askers(method::retry_all);
-}
-
-void Receiver::focus_regained() {
-  tell_own_askers(method::focus);
 }
 
 void Receiver::tell_own_askers(std::string_view method) {

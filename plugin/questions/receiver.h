@@ -9,18 +9,52 @@
 #include "config/configuration.h"
 #include "core/path.h"
 #include "interaction/interactions.h"
-#include "questions/asker_connection.h"
+#include "questions/messages.h"
+#include "questions/process_notes.h"
+#include "rpc/peer.h"
 
 namespace interlude::questions {
+
+/// A place's connection to one process that has questions open.
+class AskerConnection {
+ public:
+  struct Events {
+    Callback<Note()> describe;
+    /// Those that have changed, as read_question gives them. It may destroy the connection.
+    Callback<void(std::vector<interaction::Interaction>)> updated;
+    /// It may destroy the connection.
+    Callback<void()> closed;
+  };
+
+  AskerConnection(std::unique_ptr<Stream> stream, Events events);
+
+  void tell(std::string_view method, json::Text params = {}) { peer_.notify(method, params); }
+
+ private:
+  void on_request(const rpc::Message& message, rpc::Reply reply) const;
+  void on_notification(const rpc::Message& message) const;
+
+  std::unique_ptr<Stream> stream_;
+  Events events_;
+  rpc::Peer peer_;
+};
+
+/// How long an asker has to list its questions. One that is stopped accepts a connection, and says
+/// nothing.
+inline constexpr Duration time_to_list = std::chrono::seconds(2);
+
+/// The open questions of every process of this user's. `done` never runs from within this call.
+Handle list_questions(Ports ports, Callback<void(std::vector<interaction::Interaction>)> done);
 
 /// Makes an editor or an inbox a place where other processes' questions are answered. Each is
 /// mirrored among this process's own, with its link judged and opened by this process's settings.
 /// A front owns it, and drops it before the broker.
 class Receiver {
  public:
-  /// `changed` is optional. It runs when an asker has sent its questions or has gone.
-  Receiver(Ports ports, interaction::Interactions& interactions,
-           const config::Configuration& configuration, Note note, Callback<void()> changed = {});
+  /// `changed` runs when an asker has sent its questions or has gone.
+  Receiver(
+      Ports ports, interaction::Interactions& interactions,
+      const config::Configuration& configuration, Note note, Callback<void()> changed = [] {});
 
   /// Lets askers find it, and gives its socket.
   Result<Path> listen();
@@ -33,8 +67,8 @@ class Receiver {
   void follow_configuration();
 
   // For the askers whose questions are put here.
-  void retry_all();
-  void focus_regained();
+  void retry_all() { tell_own_askers(method::retry_all); }
+  void focus_regained() { tell_own_askers(method::focus); }
 
  private:
   struct Asker {

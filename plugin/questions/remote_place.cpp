@@ -5,11 +5,6 @@
 #include "questions/messages.h"
 
 namespace interlude::questions {
-namespace {
-
-constexpr Duration longest_silence{1500};
-
-}  // namespace
 
 RemotePlace::RemotePlace(Clock& clock, std::unique_ptr<Stream> stream, Note expected, Events events)
     : clock_(clock),
@@ -24,6 +19,7 @@ RemotePlace::RemotePlace(Clock& clock, std::unique_ptr<Stream> stream, Note expe
 }
 
 void RemotePlace::check() {
+  constexpr Duration longest_silence{1500};
   if (describing_) return;
   describing_ = peer_.request(method::describe, {},
                               [this](const rpc::Answer& answer) { take_description(answer); });

@@ -3,7 +3,6 @@
 #include <memory>
 #include <set>
 #include <span>
-#include <string>
 
 #include "interaction/interaction.h"
 #include "questions/process_notes.h"

@@ -117,25 +117,19 @@ Handle Methods::catalog(const protocol::CatalogParams& params,
                                  : params.kind == ItemKind::prompts ? broker::prompts
                                                                     : broker::resources;
   auto work = std::make_unique<Handle>();
-  *work = broker::list_all(
-      broker_, params.server, kind, {},
-      [this, &work = *work, &kind, params, respond](const Items& items) {
-        if (!items) return respond(items.error());
-        protocol::Catalog listed;
-        for (const json::Text item : *items) listed.items.push_back(view_of_item(kind, item));
-        if (params.kind != ItemKind::resources || params.templates != true) return respond(listed);
+  const auto listed = [this, &work = *work, &kind, params, respond](const Items& items) {
+    if (!items) return respond(items.error());
+    const protocol::Catalog catalog = with_items({}, kind, *items);
+    if (params.kind != ItemKind::resources || params.templates != true) return respond(catalog);
 
-        // Many a server refuses this list in a way of its own, which is no reason to hide its
-        // resources.
-        work = broker::list_all(
-            broker_, params.server, broker::resource_templates, {},
-            [listed = std::move(listed), respond](const Items& templates) mutable {
-              if (!templates) return respond(listed);
-              for (const json::Text item : *templates)
-                listed.items.push_back(view_of_item(broker::resource_templates, item));
-              respond(listed);
-            });
-      });
+    // Many a server refuses this list in a way of its own, which is no reason to hide its
+    // resources.
+    const auto add_templates = [catalog, respond](const Items& templates) {
+      respond(templates ? with_items(catalog, broker::resource_templates, *templates) : catalog);
+    };
+    work = broker::list_all(broker_, params.server, broker::resource_templates, {}, add_templates);
+  };
+  *work = broker::list_all(broker_, params.server, kind, {}, listed);
   return Handle::owning(std::move(work));
 }
 

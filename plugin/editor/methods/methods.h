@@ -1,10 +1,10 @@
 #pragma once
 
 #include "broker/broker.h"
-#include "editor/methods/open_requests.h"
 #include "editor/methods/recent_results.h"
 #include "editor/protocol/messages.h"
 #include "questions/receiver.h"
+#include "rpc/open_requests.h"
 #include "rpc/peer.h"
 
 namespace interlude::editor {
@@ -43,7 +43,8 @@ class Methods {
   static json::OwnedText command_names();
 
   void handle(const rpc::Message& request, rpc::Reply reply);
-  OpenRequests& open_requests() { return open_requests_; }
+  void cancel(json::Text id);
+  void fail_all(const Error& error);
   /// Sends `interlude/notification`.
   void pass_notification(const std::string& server, std::string_view method, json::Text params);
 
@@ -51,11 +52,19 @@ class Methods {
   template <typename T = void>
   using Respond = Callback<void(const Result<T>&)>;
 
+  struct OpenRequest {
+    rpc::Reply reply;
+    /// An error goes as a TextOutcome.
+    bool always_has_result = false;
+    Handle work;
+  };
+
   template <typename Params, typename T>
   void start(Result<T> (Methods::*handler)(const Params&), json::Text params, rpc::Reply reply);
   template <typename Params, typename T>
   void start(Handle (Methods::*handler)(const Params&, const Respond<T>&), json::Text params,
              rpc::Reply reply);
+  void finish(json::Text id, const rpc::Answer& answer);
 
   // call_methods.cpp
   Handle request(const protocol::RequestParams& params, const Respond<rpc::Answer>& respond);
@@ -87,7 +96,7 @@ class Methods {
   broker::Broker& broker_;
   questions::Receiver& place_;
   RecentResults recent_results_;
-  OpenRequests open_requests_;
+  rpc::OpenRequests<OpenRequest> open_;
 };
 
 }  // namespace interlude::editor

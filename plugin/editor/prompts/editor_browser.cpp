@@ -3,21 +3,6 @@
 #include <utility>
 
 namespace interlude::editor {
-namespace {
-
-/// Hears whichever comes first: the editor's answer, or the end of our patience.
-struct Waiter {
-  explicit Waiter(Callback<void(Result<>)> listener) : done(std::move(listener)) {}
-
-  void tell(Result<> opened) {
-    if (const auto listener = std::exchange(done, {})) listener(std::move(opened));
-  }
-
-  Callback<void(Result<>)> done;
-  Handle wait_time;
-};
-
-}  // namespace
 
 Handle EditorBrowser::open(const interaction::ApprovedLink& link, const interaction::Opener& opener,
                            Callback<void(Result<>)> done) {
@@ -29,21 +14,22 @@ Handle EditorBrowser::open(const interaction::ApprovedLink& link, const interact
   const json::OwnedText params =
       json::object_of({{"uri", json::quote(link.url())}, {"external", "true"}});
   // The editor may ask a question of its own first, so its silence counts as an opener's does.
-  const auto waiter = std::make_shared<Waiter>(std::move(done));
-  waiter->wait_time =
-      clock_.after(std::chrono::seconds(1), [&waiter = *waiter] { waiter.tell({}); });
-  const auto answered = [weak = std::weak_ptr(waiter)](const rpc::Answer& answer) {
-    const auto waiter = weak.lock();
-    if (!waiter) return;
-    if (!answer.is_error && json::member(answer.json, "success") == "true") return waiter->tell({});
-    waiter->tell(Error{Reason::unavailable,
-                       "The editor did not open the link. Try again, or open it yourself."});
+  const auto waiting = std::make_shared<Callback<void(Result<>)>>(std::move(done));
+  const auto tell_once = [weak = std::weak_ptr(waiting)](const Result<>& opened) {
+    if (const auto listener = weak.lock(); listener && *listener)
+      std::exchange(*listener, {})(opened);
   };
+  const auto answered = [tell_once](const rpc::Answer& answer) {
+    if (!answer.is_error && json::member(answer.json, "success") == "true") return tell_once({});
+    tell_once(Error{Reason::unavailable,
+                    "The editor did not open the link. Try again, or open it yourself."});
+  };
+  Handle silence = clock_.after(std::chrono::seconds(1), [tell_once] { tell_once({}); });
 
   constexpr size_t most_unanswered = 16;
   if (requests_.size() == most_unanswered) requests_.pop_front();
   requests_.push_back(peer_.request("window/showDocument", params, answered));
-  return Handle::owning(waiter);
+  return Handle::owning(std::pair(waiting, std::move(silence)));
 }
 
 Result<SafeText> EditorBrowser::describe(const interaction::Opener& opener) {

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "core/text/strings.h"
-#include "core/text/text.h"
 
 namespace interlude::editor {
 namespace {
@@ -29,21 +28,6 @@ interaction::Progress wait_progress(const interaction::Interaction& interaction)
 }
 
 }  // namespace
-
-Result<> refuse_forms(const interaction::Question& question) {
-  if (!std::holds_alternative<interaction::FormSubject>(question.subject)) return {};
-  return Error{Reason::unavailable,
-               concat("The server ", quoted_name(question.server),
-                      " needs a form filled in, which this editor cannot draw. Use `interlude "
-                      "call` in a terminal.")};
-}
-
-LspPrompter::LspPrompter(Clock& clock, rpc::Peer& peer, bool shows_progress,
-                         Callback<interaction::Interactions&()> interactions)
-    : clock_(clock),
-      peer_(peer),
-      shows_progress_(shows_progress),
-      interactions_(std::move(interactions)) {}
 
 void LspPrompter::show(const interaction::Interaction& interaction) {
   using interaction::State;
@@ -77,11 +61,12 @@ void LspPrompter::ask(const interaction::Interaction& interaction, Shown& shown)
   const auto answered = [this, id = interaction.id](const rpc::Answer& answer,
                                                     std::optional<Choice> chosen) {
     if (answer.error_code() == rpc::code::method_not_found) {
-      return interactions_().give_up(id,
-                                     "This editor does not handle window/showMessageRequest, so "
-                                     "it cannot ask you. Use `interlude call` in a terminal.");
+      return broker_.interactions().give_up(
+          id,
+          "This editor does not handle window/showMessageRequest, so "
+          "it cannot ask you. Use `interlude call` in a terminal.");
     }
-    (void)interactions_().answer(id, chosen.value_or(Choice::dismiss));
+    (void)broker_.interactions().answer(id, chosen.value_or(Choice::dismiss));
   };
   shown.request = offer(is_plain ? MessageType::info : MessageType::warning,
                         join(interaction::prompt_lines(interaction), "\n"), interaction, answered);
@@ -109,7 +94,7 @@ void LspPrompter::offer_retry(const interaction::Interaction& interaction, Shown
     // The choice used the notice up. It comes back unless the wait has ended by then.
     shown.request = clock_.after(std::chrono::seconds(2),
                                  [this, &interaction, &shown] { offer_retry(interaction, shown); });
-    (void)interactions_().answer(interaction.id, *chosen);
+    (void)broker_.interactions().answer(interaction.id, *chosen);
   };
   shown.request = offer(MessageType::info,
                         concat(title_of(interaction), '\n', wait_progress(interaction).message),

@@ -3,27 +3,29 @@
 #include <map>
 #include <optional>
 
-#include "editor/message_type.h"
+#include "broker/broker.h"
 #include "editor/prompts/work_progress.h"
-#include "interaction/interactions.h"
 
 namespace interlude::editor {
 
-/// Fails for a form, which not every editor can draw.
-Result<> refuse_forms(const interaction::Question& question);
+enum class MessageType { warning = 2, info = 3, log = 4 };
+
+/// The params of `window/showMessage` and its kin.
+inline json::OwnedText message_params(MessageType type, const SafeText& message,
+                                      json::Text actions = {}) {
+  return json::object_of({{"type", json::number(static_cast<int>(type))},
+                          {"message", json::quote(message)},
+                          {"actions", actions}});
+}
 
 /// Asks through standard LSP alone, for an editor that has no adapter.
-class LspPrompter final : public interaction::Prompter {
+class LspPrompter {
  public:
-  /// `interactions` is asked for late, as it is made with this prompter.
-  LspPrompter(Clock& clock, rpc::Peer& peer, bool shows_progress,
-              Callback<interaction::Interactions&()> interactions);
+  /// `broker` need not be constructed yet.
+  LspPrompter(Clock& clock, rpc::Peer& peer, broker::Broker& broker, bool shows_progress)
+      : clock_(clock), peer_(peer), broker_(broker), shows_progress_(shows_progress) {}
 
-  bool draws_forms() const override { return false; }
-  Result<> can_ask(const interaction::Question& question) const override {
-    return refuse_forms(question);
-  }
-  void show(const interaction::Interaction& interaction) override;
+  void show(const interaction::Interaction& interaction);
 
   /// The interaction whose wait has this progress token.
   static std::optional<interaction::Id> id_of_token(json::Text token);
@@ -47,8 +49,8 @@ class LspPrompter final : public interaction::Prompter {
 
   Clock& clock_;
   rpc::Peer& peer_;
+  broker::Broker& broker_;
   bool shows_progress_;
-  Callback<interaction::Interactions&()> interactions_;
   std::map<interaction::Id, Shown> shown_;
 };
 

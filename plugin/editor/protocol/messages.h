@@ -11,7 +11,7 @@
 #include "config/entry.h"
 #include "interaction/actions.h"
 
-// These enumerators are the protocol's words. One that is not listed is never sent.
+// These enumerators and members are the protocol's words. One that is not listed is never sent.
 // clang-format off
 namespace interlude::interaction {
 BOOST_DESCRIBE_ENUM(State, queued, asking, opening, waiting,
@@ -19,6 +19,8 @@ BOOST_DESCRIBE_ENUM(State, queued, asking, opening, waiting,
 BOOST_DESCRIBE_ENUM(Choice, open, copy, copy_code, submit, trust, decline, dismiss,
                     retry, reopen, paste, cancel)
 BOOST_DESCRIBE_ENUM(Field::Kind, text, number, integer, boolean, choice, choices, json)
+BOOST_DESCRIBE_STRUCT(Field::Option, (), (value, label))
+BOOST_DESCRIBE_STRUCT(Action, (), (choice, label, keys, is_yes))
 }  // namespace interlude::interaction
 namespace interlude::config {
 BOOST_DESCRIBE_ENUM(Entry::Scope, user, workspace, built_in)
@@ -108,14 +110,6 @@ struct ServerNotification {
 BOOST_DESCRIBE_STRUCT(ServerNotification, (), (server, method, params))
 
 // Questions.
-struct Action {
-  interaction::Choice choice{};
-  SafeText label;
-  SafeText keys;
-  bool is_yes{};
-};
-BOOST_DESCRIBE_STRUCT(Action, (), (choice, label, keys, is_yes))
-
 struct Warning {
   SafeText rule;
   SafeText message;
@@ -144,12 +138,6 @@ struct Trust {
 };
 BOOST_DESCRIBE_STRUCT(Trust, (), (file, entry))
 
-struct Option {
-  std::string value;
-  SafeText label;
-};
-BOOST_DESCRIBE_STRUCT(Option, (), (value, label))
-
 struct Field {
   std::string name;
   SafeText label;
@@ -158,7 +146,7 @@ struct Field {
   interaction::Field::Kind kind{};
   bool required{};
   bool secret{};
-  std::optional<std::vector<Option>> options;
+  std::optional<std::vector<interaction::Field::Option>> options;
   std::optional<interaction::FieldValue> default_;
 };
 BOOST_DESCRIBE_STRUCT(Field, (),
@@ -178,7 +166,7 @@ struct Interaction {
   std::optional<SafeText> attribution;
   SafeText message;
   std::vector<SafeText> lines;
-  std::vector<Action> actions;
+  std::vector<interaction::Action> actions;
   std::optional<Link> link;
   std::optional<Progress> progress;
   std::optional<std::vector<Field>> fields;

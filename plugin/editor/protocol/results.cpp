@@ -1,7 +1,5 @@
 #include "editor/protocol/results.h"
 
-#include <algorithm>
-
 #include "core/text/strings.h"
 #include "core/text/text.h"
 #include "mcp/result_parts.h"

@@ -18,9 +18,7 @@ std::vector<protocol::Field> fields_view(const std::vector<interaction::Field>& 
   for (const interaction::Field& field : fields) {
     views.push_back({field.name, field.label, field.description, hint_for(field), field.kind,
                      field.required, field.secret, std::nullopt, field.initial});
-    if (field.options.empty()) continue;
-    auto& options = views.back().options.emplace();
-    for (const auto& [value, label] : field.options) options.push_back({value, label});
+    if (!field.options.empty()) views.back().options = field.options;
   }
   return views;
 }
@@ -118,9 +116,8 @@ protocol::Interaction view_of(const interaction::Interaction& interaction) {
                              .attribution = unless_empty(attribution_of(interaction)),
                              .message = interaction.question.message,
                              .lines = is_waiting(interaction.state) ? waiting_lines(interaction)
-                                                                    : prompt_lines(interaction)};
-  for (const auto& [choice, label, keys, is_yes] : actions_of(interaction))
-    view.actions.push_back({choice, label, keys, is_yes});
+                                                                    : prompt_lines(interaction),
+                             .actions = actions_of(interaction)};
   if (progress.fraction || !progress.message.empty())
     view.progress = {progress.fraction, unless_empty(progress.message)};
 
@@ -154,23 +151,22 @@ protocol::Servers view_of_servers(broker::Broker& broker) {
   return view;
 }
 
-protocol::Item view_of_item(const broker::ListKind& kind, json::Text item) {
-  const auto text_of = [item](std::string_view name) {
-    return json::string_member(item, name).value_or("");
-  };
-  const bool is_template = kind.method == broker::resource_templates.method;
-  const std::string name = text_of(is_template                               ? "uriTemplate"
-                                   : kind.method == broker::resources.method ? "uri"
-                                                                             : "name");
-  const std::string label = text_of("name");
-  const std::string description = text_of("description");
-  const json::OwnedText schema = schema_of(item);
-  return {.name = name,
-          .label = safe_text(label.empty() ? name : label, longest_label),
-          .description = safe_text(description.empty() ? text_of("title") : description),
-          .schema = schema,
-          .fields = fields_view(mcp::read_input_schema(schema)),
-          .template_ = mcp::arguments_template(schema)};
+protocol::Catalog with_items(protocol::Catalog catalog, const broker::ListKind& kind,
+                             const std::vector<json::OwnedText>& items) {
+  for (const json::Text item : items) {
+    const std::string name = json::string_member(item, kind.key).value_or("");
+    const std::string label = json::string_member(item, "name").value_or("");
+    std::string description = json::string_member(item, "description").value_or("");
+    if (description.empty()) description = json::string_member(item, "title").value_or("");
+    const json::OwnedText schema = schema_of(item);
+    catalog.items.push_back({.name = name,
+                             .label = safe_text(label.empty() ? name : label, longest_label),
+                             .description = safe_text(description),
+                             .schema = schema,
+                             .fields = fields_view(mcp::read_input_schema(schema)),
+                             .template_ = mcp::arguments_template(schema)});
+  }
+  return catalog;
 }
 
 }  // namespace interlude::editor

@@ -9,7 +9,8 @@ namespace interlude::editor {
 
 protocol::Interaction view_of(const interaction::Interaction& interaction);
 protocol::Servers view_of_servers(broker::Broker& broker);
-/// `item` is as the server listed it.
-protocol::Item view_of_item(const broker::ListKind& kind, json::Text item);
+/// `items` are as the server listed them.
+protocol::Catalog with_items(protocol::Catalog catalog, const broker::ListKind& kind,
+                             const std::vector<json::OwnedText>& items);
 
 }  // namespace interlude::editor

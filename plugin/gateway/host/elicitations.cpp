@@ -1,7 +1,5 @@
 #include "gateway/host/elicitations.h"
 
-#include <algorithm>
-
 namespace interlude::gateway {
 namespace {
 
@@ -44,8 +42,8 @@ void Elicitations::resume(const std::string& method, const RequestParams& params
   if (!calls_.resume(method, params, agent, std::move(reply))) return;
   put_all();
 
-  const std::string state = *json::as_string(params.request_state());
-  const json::Text result = json::member(params.input_responses(), input_key);
+  const std::string state = *json::as_string(params.request_state);
+  const json::Text result = json::member(params.input_responses, input_key);
   for (auto& [key, pending] : pending_) {
     if (std::erase(pending.carriers, state) == 0) continue;
     if (!json::is_object(result)) {
@@ -54,7 +52,7 @@ void Elicitations::resume(const std::string& method, const RequestParams& params
     }
     // An agent that gives up on a suspended call cannot say so, and such a call must not run.
     for (const std::string& other : pending.carriers) calls_.forget(other);
-    return settle(key, Response::Kind::answered, result);
+    return settle(key, result);
   }
   // The question was settled elsewhere, but the host went on showing it, and a no still counts.
   const auto action = json::string_member(result, "action");
@@ -80,11 +78,10 @@ void Elicitations::put(uint64_t key) {
   Pending& pending = pending_.at(key);
   if (pending.work) return;
   pending.put_at = context_.ports.clock.now();
-  pending.work = context_.peer.request(
-      "elicitation/create", pending.params, [this, key](const rpc::Answer& answer) {
-        settle(key, answer.is_error ? Response::Kind::refused : Response::Kind::answered,
-               answer.json);
-      });
+  pending.work = context_.peer.request("elicitation/create", pending.params,
+                                       [this, key](const rpc::Answer& answer) {
+                                         settle(key, answer.is_error ? json::Text() : answer.json);
+                                       });
 }
 
 void Elicitations::put_on_a_call(uint64_t key) {
@@ -95,10 +92,10 @@ void Elicitations::put_on_a_call(uint64_t key) {
     return std::tuple(call.is_suspended(), !call.is_parked(), call.serial());
   };
   Call* best = nullptr;
-  calls_.for_each([&](Call& call) {
+  for (Call& call : calls_.all()) {
     if (can_carry(call, pending.server) && (!best || rank(call) < rank(*best))) best = &call;
-  });
-  if (!best) return settle(key, Response::Kind::no_carrier);
+  }
+  if (!best) return settle(key, {});
   if (!best->is_suspended()) carry(key, *best);
 }
 
@@ -115,17 +112,15 @@ void Elicitations::put_again_on(Call& call) {
 void Elicitations::carry(uint64_t key, Call& call) {
   Pending& pending = pending_.at(key);
   pending.put_at = context_.ports.clock.now();
-  calls_.for_each([&](const Call& other) {
-    pending.newest_call = std::max(pending.newest_call, other.serial());
-  });
+  pending.newest_call = calls_.newest_serial();
   const json::OwnedText request =
       json::object_of({{"method", R"("elicitation/create")"}, {"params", pending.params}});
   pending.carriers.push_back(calls_.suspend(call, json::object_of({{input_key, request}})));
 }
 
-void Elicitations::settle(uint64_t key, Response::Kind kind, json::Text result) {
+void Elicitations::settle(uint64_t key, json::Text result) {
   const auto node = pending_.extract(key);
-  node.mapped().done({kind, result, context_.ports.clock.now() - node.mapped().put_at});
+  node.mapped().done({result, context_.ports.clock.now() - node.mapped().put_at});
 }
 
 }  // namespace interlude::gateway

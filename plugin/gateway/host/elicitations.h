@@ -14,13 +14,7 @@ namespace interlude::gateway {
 class Elicitations {
  public:
   struct Response {
-    enum class Kind {
-      answered,
-      refused,     ///< The host answered with an error.
-      no_carrier,  ///< A stateless agent has no call in flight that could carry the question.
-    };
-
-    Kind kind = Kind::answered;
+    /// Empty if the host answered with an error, or no call could carry the question.
     json::Text result;
     /// How long the host had the question.
     Duration took{};
@@ -61,7 +55,7 @@ class Elicitations {
   void put_on_a_call(uint64_t key);
   void put_again_on(Call& call);
   void carry(uint64_t key, Call& call);
-  void settle(uint64_t key, Response::Kind kind, json::Text result = {});
+  void settle(uint64_t key, json::Text result);
 
   const Context& context_;
   Calls& calls_;

@@ -1,5 +1,3 @@
-#include "gateway/lists/cache_key.h"
-
 #include <algorithm>
 
 #include "config/format/shell_words.h"
@@ -8,6 +6,7 @@
 #include "core/path.h"
 #include "core/text/encoding.h"
 #include "core/version.h"
+#include "gateway/lists/list_cache.h"
 
 namespace interlude::gateway {
 namespace {
@@ -15,7 +14,7 @@ namespace {
 /// Variables that differ with every shell, terminal or run of an agent. A final `*` matches any
 /// ending.
 // clang-format off
-constexpr std::string_view passing_variables[] = {
+constexpr std::string_view volatile_variables[] = {
     // Shells, and their prompts and histories.
     "_", "PWD", "OLDPWD", "SHLVL", "RANDOM", "COLUMNS", "LINES", "INIT_CWD", "ATUIN_*", "DIRENV_*",
     "FNM_MULTISHELL_PATH", "MCFLY_*", "POSH_*", "STARSHIP_*", "__MISE_*", "_P9K_*", "P9K_*",
@@ -37,10 +36,10 @@ constexpr std::string_view passing_variables[] = {
 // clang-format on
 
 /// Folders that are put on PATH under a new name for each run.
-constexpr std::string_view passing_folders[] = {"/codex-arg0", "fnm_multishells"};
+constexpr std::string_view volatile_folders[] = {"/codex-arg0", "fnm_multishells"};
 
-bool is_passing(std::string_view name) {
-  return std::ranges::any_of(passing_variables, [name](std::string_view pattern) {
+bool is_volatile(std::string_view name) {
+  return std::ranges::any_of(volatile_variables, [name](std::string_view pattern) {
     return pattern.ends_with('*') ? name.starts_with(pattern.substr(0, pattern.size() - 1))
                                   : name == pattern;
   });
@@ -51,7 +50,7 @@ std::vector<Path> lasting_folders(const Host& host) {
   std::vector<Path> folders;
   for (const std::string_view folder : split(path, host.conventions().list_separator)) {
     const auto marks = [folder](std::string_view mark) { return Path(folder).contains(mark); };
-    if (std::ranges::none_of(passing_folders, marks)) folders.emplace_back(folder);
+    if (std::ranges::none_of(volatile_folders, marks)) folders.emplace_back(folder);
   }
   return folders;
 }
@@ -100,7 +99,7 @@ std::string cache_key(Ports ports, const config::Configuration& configuration,
   for (const auto& [name, value] : ports.host.environment()) {
     const bool is_named = name.size() > 1 && entry.definition.contains(name);
     const std::string key = system.variable_key(name);
-    if (is_passing(key) && !is_named) continue;
+    if (is_volatile(key) && !is_named) continue;
     parts.push_back(concat(key, '=', key == "PATH" ? join(path, ":") : value));
   }
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <iterator>
 #include <ranges>
+#include <unordered_set>
 #include <utility>
 
 #include "core/text/strings.h"
 #include "core/text/text.h"
-#include "gateway/lists/offered_items.h"
 
 namespace interlude::gateway {
 namespace {
@@ -38,10 +38,10 @@ Catalog::Catalog(const Context& context, ListSource& source,
   listening_ = context.broker.on_change([this] {
     follow_configuration();
     follow_statuses();
-    review_waiters();
+    waiters_.notify();
   });
   listening_to_questions_ = context.broker.interactions().on_change([this](const auto&) {
-    reviewing_ = context_.ports.clock.after({}, [this] { review_waiters(); });
+    reviewing_ = context_.ports.clock.after({}, [this] { waiters_.notify(); });
   });
 }
 
@@ -93,13 +93,25 @@ const std::vector<Item>& Catalog::items(const std::string& server,
 }
 
 json::OwnedText Catalog::merged(const broker::ListKind& kind, const Agent& agent) const {
-  MergedList merged(kind, agent);
+  std::unordered_set<std::string_view> taken;
+  std::vector<json::OwnedText> elements;
+  size_t room = limits::message_bytes - limits::kibibyte;
   for (const config::Entry& entry : servers_) {
-    if (merged.add(entry, items(entry.name, kind))) continue;
+    const size_t before = elements.size();
+    size_t bytes = 0;
+    for (const Item& item : items(entry.name, kind)) {
+      if (!is_offered(entry, kind, item.key) || !taken.insert(item.offered).second) continue;
+      bytes += elements.emplace_back(item_for(agent, kind, item.json)).size() + 1;
+    }
+    if (bytes <= room) {
+      room -= bytes;
+      continue;
+    }
+    elements.resize(before);
     context_.ports.host.log(concat("Left ", quoted_name(entry.name), " out of ", kind.method,
                                    ": the list would pass the limit on a message's size."));
   }
-  return merged.result();
+  return json::object_of({{kind.member, json::list_of(elements)}});
 }
 
 void Catalog::outdate(const std::string& server, std::string_view capability) {
@@ -154,7 +166,7 @@ bool Catalog::take_from_cache(const std::string& server, List& list) {
   if (runs) return false;
 
   const Duration now = context_.ports.clock.now();
-  if (!cached->is_stale || now < list.next_renewal) return true;
+  if (!cached->is_stale() || now < list.next_renewal) return true;
   list.next_renewal = now + list_freshness;
   list.renewing = source_.fetch(server, *list.kind, list.caller, IdleServers::Purpose::background,
                                 [this, server, &list](Result<ListSource::Items> fetched) {
@@ -176,7 +188,7 @@ void Catalog::fetch(const std::string& server, List& list) {
         list.fetching.reset();
         list.is_parked = false;
         keep(server, list, std::move(fetched));
-        review_waiters();
+        waiters_.notify();
       },
       [&list](bool parked) { list.parking.notify(list.is_parked = parked); });
 }
@@ -212,24 +224,16 @@ bool Catalog::waits_for_the_user(const config::Entry& entry) const {
 }
 
 Handle Catalog::wait(Waiter waiter) {
-  const uint64_t key = next_waiter_++;
-  waiter.due = context_.ports.clock.now() +
-               std::min(first_list_wait_time, context_.answer_within.value_or(Duration::max()));
-  waiter.timer = context_.ports.clock.after({}, [this, key] { review(key); });
-  waiters_.emplace(key, std::move(waiter));
-  return Handle([this, key] { waiters_.extract(key); });
+  auto kept = std::make_unique<Waiter>(std::move(waiter));
+  const auto look = [this, &kept = *kept] { review(kept); };
+  kept->due = context_.ports.clock.now() +
+              std::min(first_list_wait_time, context_.answer_within.value_or(Duration::max()));
+  kept->timer = context_.ports.clock.after({}, look);
+  kept->listening = waiters_.add(look);
+  return Handle::owning(std::move(kept));
 }
 
-void Catalog::review_waiters() {
-  for (auto next = waiters_.begin(); next != waiters_.end();) {
-    const uint64_t key = next->first;
-    review(key);
-    next = waiters_.upper_bound(key);
-  }
-}
-
-void Catalog::review(uint64_t key) {
-  Waiter& waiter = waiters_.at(key);
+void Catalog::review(Waiter& waiter) {
   const auto for_each_fetch = [&](auto visit) {
     for (const config::Entry& entry : servers_) {
       const auto found = lists_.find(entry.name);
@@ -250,12 +254,14 @@ void Catalog::review(uint64_t key) {
   });
   if (waiter.server && lacks_one) return;
   if (until > now) {
-    waiter.timer = context_.ports.clock.after(until - now, [this, key] { review(key); });
+    waiter.timer = context_.ports.clock.after(until - now, [this, &waiter] { review(waiter); });
     return;
   }
 
   for_each_fetch([](const config::Entry&, List& list) { list.was_missed = true; });
-  waiters_.extract(key).mapped().done();
+  waiter.timer.reset();
+  waiter.listening.reset();
+  waiter.done();
 }
 
 void Catalog::follow_configuration() {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -43,7 +42,8 @@ class Catalog {
 
   /// As last fetched, hidden ones included.
   const std::vector<Item>& items(const std::string& server, const broker::ListKind& kind) const;
-  /// The result of a list request: all that is known now, on one page.
+  /// The result of a list request: all that is known now, on one page. Of two items with one
+  /// name, the first stays.
   json::OwnedText merged(const broker::ListKind& kind, const Agent& agent) const;
 
   /// The server says that its lists under this capability have changed.
@@ -88,6 +88,7 @@ class Catalog {
     Callback<void()> done;
     Duration due{};
     Handle timer;
+    Handle listening;
   };
 
   List& list_of(const std::string& server, const broker::ListKind& kind);
@@ -97,8 +98,7 @@ class Catalog {
   bool was_refused(const std::string& server) const;
   bool waits_for_the_user(const config::Entry& entry) const;
   Handle wait(Waiter waiter);
-  void review_waiters();
-  void review(uint64_t key);
+  void review(Waiter& waiter);
   void follow_configuration();
   void follow_statuses();
 
@@ -107,8 +107,7 @@ class Catalog {
   Callback<void(std::string_view)> changed_;
   std::vector<config::Entry> servers_;
   std::map<std::string, ServerLists> lists_;
-  std::map<uint64_t, Waiter> waiters_;
-  uint64_t next_waiter_ = 0;
+  Listeners<> waiters_;
   Handle reviewing_;
   Handle listening_;
   Handle listening_to_questions_;

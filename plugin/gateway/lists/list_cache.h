@@ -5,11 +5,19 @@
 #include <string_view>
 #include <vector>
 
-#include "core/json/json_text.h"
-#include "core/path.h"
+#include "config/configuration.h"
 #include "core/ports.h"
+#include "mcp/handshake/client_hello.h"
 
 namespace interlude::gateway {
+
+/// A digest of all that could change a server's greeting and lists: the entry, the workspace, the
+/// files that the entry names, the environment, and what we tell the server that we can do.
+std::string cache_key(Ports ports, const config::Configuration& configuration,
+                      const config::Entry& entry, mcp::Abilities abilities);
+
+/// A cached list that is older is still used, and fetched again in the background.
+inline constexpr Duration list_freshness = std::chrono::minutes(10);
 
 /// Servers' greetings and lists on disk, shared by all of the user's agents. It is only a
 /// short cut: what is damaged reads as absent, and what cannot be written is let go.
@@ -19,6 +27,8 @@ class ListCache {
     /// JSON objects, as the server sent them.
     std::vector<json::OwnedText> items;
     Duration age{};
+
+    bool is_stale() const { return age > list_freshness; }
   };
 
   explicit ListCache(Ports ports);

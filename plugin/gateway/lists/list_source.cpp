@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "broker/server/roots.h"
-#include "gateway/lists/cache_key.h"
 
 namespace interlude::gateway {
 namespace {
@@ -39,8 +38,8 @@ class ListSource::Fetch {
 
  private:
   void take_turn() {
-    std::optional<Cached> cached = source_.cached(server_, kind_);
-    if (cached && !cached->is_stale) return finish(std::move(cached->items));
+    std::optional<ListCache::Stored> cached = source_.cached(server_, kind_);
+    if (cached && !cached->is_stale()) return finish(std::move(cached->items));
     ask_server();
   }
 
@@ -84,12 +83,10 @@ ListSource::ListSource(const Context& context)
       cache_(context.ports),
       listening_(context.broker.on_change([this] { follow_statuses(); })) {}
 
-std::optional<ListSource::Cached> ListSource::cached(const std::string& server,
-                                                     const broker::ListKind& kind) {
+std::optional<ListCache::Stored> ListSource::cached(const std::string& server,
+                                                    const broker::ListKind& kind) {
   const std::optional<std::string> key = key_of(server);
-  std::optional<ListCache::Stored> stored = key ? cache_.load(*key, kind.member) : std::nullopt;
-  if (!stored) return std::nullopt;
-  return Cached{std::move(stored->items), stored->age > list_freshness};
+  return key ? cache_.load(*key, kind.member) : std::nullopt;
 }
 
 Handle ListSource::fetch(const std::string& server, const broker::ListKind& kind,

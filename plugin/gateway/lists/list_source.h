@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,7 +8,6 @@
 #include "broker/listing.h"
 #include "gateway/lists/list_cache.h"
 #include "gateway/session/context.h"
-#include "gateway/session/idle_servers.h"
 
 namespace interlude::gateway {
 
@@ -20,9 +18,6 @@ inline constexpr broker::ListKind greeting{"initialize", "greeting", ""};
 /// Claude Code and Codex give a server 30 seconds to start.
 inline constexpr Duration first_list_wait_time = std::chrono::seconds(25);
 
-/// A cached list that is older is still used, and fetched again in the background.
-inline constexpr Duration list_freshness = std::chrono::minutes(10);
-
 /// Gets a list the cheapest way that is right: from the server if it runs, else from the cache,
 /// else by starting the server, which only one of the user's processes does at a time.
 class ListSource {
@@ -30,15 +25,10 @@ class ListSource {
   using Items = std::vector<json::OwnedText>;
   using Done = Callback<void(Result<Items>)>;
 
-  struct Cached {
-    Items items;
-    bool is_stale = false;
-  };
-
   explicit ListSource(const Context& context);
 
   /// Nothing for a server that is not trusted as it now stands.
-  std::optional<Cached> cached(const std::string& server, const broker::ListKind& kind);
+  std::optional<ListCache::Stored> cached(const std::string& server, const broker::ListKind& kind);
   /// Asks the server, unless another process has just done so. `done` never runs from within this
   /// call. `parked` hears whether it waits for the user.
   Handle fetch(const std::string& server, const broker::ListKind& kind, const SafeText& caller,

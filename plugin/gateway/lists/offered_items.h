@@ -32,21 +32,8 @@ bool is_offered(const config::Entry& entry, const broker::ListKind& kind, std::s
 json::OwnedText offered_page(const config::Entry& entry, const broker::ListKind& kind,
                              json::Text page, const Agent& agent);
 
-/// Several servers' items on one page. Of two with one name, the first stays.
-class MergedList {
- public:
-  MergedList(const broker::ListKind& kind, const Agent& agent) : kind_(kind), agent_(agent) {}
-
-  /// False if they would not fit in a message. They must outlive the list.
-  bool add(const config::Entry& entry, const std::vector<Item>& items);
-  json::OwnedText result() const;
-
- private:
-  const broker::ListKind& kind_;
-  const Agent& agent_;
-  std::unordered_set<std::string_view> taken_;
-  std::vector<json::OwnedText> elements_;
-  size_t bytes_ = 0;
-};
+/// Agents check a whole list against MCP's schema, and lose all of it over one item. This gives the
+/// item less what they would refuse, and with what they require. A sound one keeps its bytes.
+json::OwnedText item_for(const Agent& agent, const broker::ListKind& kind, json::Text item);
 
 }  // namespace interlude::gateway

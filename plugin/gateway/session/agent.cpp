@@ -49,26 +49,22 @@ json::OwnedText served_revisions() {
   return json::quoted_list_of(revisions);
 }
 
-RequestParams::RequestParams(json::Text params) : text_(params) {
+RequestParams::RequestParams(json::Text params) : text(params) {
   for (const json::Member& member : json::members(params)) {
-    if (member.is("name")) name_ = member.value;
-    if (member.is("uri")) uri_ = member.value;
-    if (member.is("requestState")) request_state_ = member.value;
-    if (member.is("inputResponses")) input_responses_ = member.value;
+    if (member.is("name")) name = json::as_string(member.value);
+    if (member.is("uri")) uri = json::as_string(member.value);
+    if (member.is("requestState")) request_state = member.value;
+    if (member.is("inputResponses")) input_responses = member.value;
     if (member.is("_meta")) meta_ = member.value;
   }
-  read_meta();
-}
-
-void RequestParams::read_meta() {
   for (const json::Member& member : json::members(meta_)) {
-    if (member.is("progressToken")) progress_token_ = member.value;
+    if (member.is("progressToken")) progress_token = member.value;
     if (member.is(mcp::meta::protocol_version)) revision_ = member.value;
     if (member.is(mcp::meta::client_info)) client_info_ = member.value;
     if (member.is(mcp::meta::client_capabilities)) capabilities_ = member.value;
-    if (member.is(mcp::meta::log_level)) log_level_ = member.value;
+    if (member.is(mcp::meta::log_level)) log_level = member.value;
   }
-  if (!json::is_string(progress_token_) && !json::is_number(progress_token_)) progress_token_ = {};
+  if (!rpc::is_id(progress_token)) progress_token = {};
 }
 
 std::optional<Agent> RequestParams::stateless_agent() const {
@@ -80,7 +76,7 @@ std::optional<json::OwnedText> RequestParams::refusal() const {
   const auto invalid = [](std::string_view message) {
     return rpc::error_object(rpc::code::invalid_params, message);
   };
-  if (!text_.empty() && !json::is_object(text_)) return invalid("The params must be an object.");
+  if (!text.empty() && !json::is_object(text)) return invalid("The params must be an object.");
   if (revision_.empty() || handshake_revision_named(revision_)) return std::nullopt;
 
   if (!is_stateless()) {
@@ -91,7 +87,7 @@ std::optional<json::OwnedText> RequestParams::refusal() const {
   if (!json::is_object(capabilities_)) {
     return invalid(concat("The request's _meta lacks ", mcp::meta::client_capabilities, "."));
   }
-  if (!log_level_.empty() && !mcp::LogLevel::named(log_level_)) {
+  if (!log_level.empty() && !mcp::LogLevel::named(log_level)) {
     return invalid(mcp::LogLevel::unknown().message);
   }
   return std::nullopt;
@@ -99,9 +95,9 @@ std::optional<json::OwnedText> RequestParams::refusal() const {
 
 json::OwnedText RequestParams::for_server() const {
   const bool has_ours = !revision_.empty() || !client_info_.empty() || !capabilities_.empty() ||
-                        !log_level_.empty() || !progress_token_.empty() ||
-                        !request_state_.empty() || !input_responses_.empty();
-  if (!has_ours) return json::OwnedText(text_);
+                        !log_level.empty() || !progress_token.empty() || !request_state.empty() ||
+                        !input_responses.empty();
+  if (!has_ours) return json::OwnedText(text);
 
   json::OwnedText meta = json::edited(meta_, {{"progressToken"},
                                               {mcp::meta::protocol_version},
@@ -109,7 +105,7 @@ json::OwnedText RequestParams::for_server() const {
                                               {mcp::meta::client_capabilities},
                                               {mcp::meta::log_level}});
   if (meta == "{}") meta = {};
-  return json::edited(text_, {{"requestState"}, {"inputResponses"}, {"_meta", meta}});
+  return json::edited(text, {{"requestState"}, {"inputResponses"}, {"_meta", meta}});
 }
 
 }  // namespace interlude::gateway

@@ -13,7 +13,6 @@ namespace interlude::gateway {
 struct Agent {
   /// One of the constants in mcp/revision.h.
   std::string_view revision = mcp::handshake_revisions.front();
-  /// Safe to show.
   SafeText name = "an agent";
   /// The kinds of elicitation that its host offers.
   bool opens_links = false;
@@ -37,14 +36,10 @@ class RequestParams {
  public:
   explicit RequestParams(json::Text params);
 
-  json::Text text() const { return text_; }
-  json::Text progress_token() const { return progress_token_; }
-  json::Text log_level() const { return log_level_; }
-  json::Text request_state() const { return request_state_; }
-  json::Text input_responses() const { return input_responses_; }
-  std::optional<std::string> name() const { return json::as_string(name_); }
-  std::optional<std::string> uri() const { return json::as_string(uri_); }
+  json::Text text, progress_token, log_level, request_state, input_responses;
+  std::optional<std::string> name, uri;
 
+  std::optional<std::string> subject() const { return name ? name : uri; }
   bool is_stateless() const { return json::as_string(revision_) == mcp::stateless_revision; }
   /// The agent that a stateless request describes; nothing if a handshake is to say.
   std::optional<Agent> stateless_agent() const;
@@ -56,10 +51,7 @@ class RequestParams {
   json::OwnedText for_server() const;
 
  private:
-  void read_meta();
-
-  json::Text text_, name_, uri_, request_state_, input_responses_, meta_;
-  json::Text progress_token_, revision_, client_info_, capabilities_, log_level_;
+  json::Text meta_, revision_, client_info_, capabilities_;
 };
 
 }  // namespace interlude::gateway

@@ -149,14 +149,6 @@ json::OwnedText with_remedy(const rpc::Answer& answer, const Error& remedy) {
   return json::edited(result, {{"content", json::list_of(blocks)}, {"isError", is_error}});
 }
 
-std::optional<json::OwnedText> tool_for_handshake(json::Text tool) {
-  const json::Text schema = json::member(tool, "outputSchema");
-  if (schema.empty() || json::string_member(schema, "type") == "object") {
-    return std::nullopt;
-  }
-  return json::edited(tool, {{"outputSchema"}});
-}
-
 std::optional<json::OwnedText> tool_result_for_handshake(json::Text result) {
   const json::Text structured = json::member(result, "structuredContent");
   if (structured.empty() || json::is_object(structured)) return std::nullopt;

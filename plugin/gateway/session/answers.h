@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <string_view>
 
 #include "gateway/session/agent.h"
@@ -27,9 +26,8 @@ void send_failure(rpc::Reply& reply, const Agent& agent, std::string_view method
 /// plainly said that the call succeeded.
 json::OwnedText with_remedy(const rpc::Answer& answer, const Error& remedy);
 
-// Only the stateless revision lets a tool's structured content be other than an object. These give
-// such a tool, and its result, as an agent with a handshake can take them; nothing for any other.
-std::optional<json::OwnedText> tool_for_handshake(json::Text tool);
+/// Only the stateless revision lets a tool's structured content be other than an object. This gives
+/// such a result as an agent with a handshake can take it, and nothing for any other.
 std::optional<json::OwnedText> tool_result_for_handshake(json::Text result);
 
 }  // namespace interlude::gateway

@@ -6,18 +6,12 @@
 #include "core/text/strings.h"
 #include "core/text/text.h"
 #include "gateway/session/answers.h"
-#include "gateway/session/idle_servers.h"
 
 namespace interlude::gateway {
 namespace {
 
 /// A state ends in random digits, so it can stand among the ids in one table.
 constexpr std::string_view state_prefix = "interlude-";
-
-std::optional<std::string> subject_of(const RequestParams& params) {
-  auto name = params.name();
-  return name ? name : params.uri();
-}
 
 Error still_asking(const interaction::Interactions& interactions, const std::string& server) {
   // After a yes, the server may take up an attempt at any moment and not say so.
@@ -48,7 +42,7 @@ Call::Call(Calls& calls, std::string method, const RequestParams& params, Agent 
       serial_(calls.next_serial_++),
       key_(reply.id()),
       method_(std::move(method)),
-      subject_(subject_of(params)),
+      subject_(params.subject()),
       agent_(std::move(agent)),
       caller_(describe_caller(agent_, context_.folder, subject_)) {
   take_up(params, std::move(reply));
@@ -60,8 +54,8 @@ Call::~Call() {
 
 void Call::take_up(const RequestParams& params, rpc::Reply reply) {
   reply_ = std::move(reply);
-  log_level_ = mcp::LogLevel::named(params.log_level());
-  progress_.emplace(context_, params.progress_token());
+  log_level_ = mcp::LogLevel::named(params.log_level);
+  progress_.emplace(context_, params.progress_token);
   is_overdue_ = false;
   suspension_.release();
   deadline_.reset();
@@ -157,10 +151,6 @@ Call* Calls::open(const std::string& method, const RequestParams& params, const 
   return table_.add(key, std::move(call)).get();
 }
 
-void Calls::cancel(json::Text id) {
-  table_.take(id);
-}
-
 void Calls::fail(json::Text id, const Error& error) {
   if (const auto* call = table_.find(id)) (*call)->end(error);
 }
@@ -180,16 +170,16 @@ std::string Calls::suspend(Call& call, json::Text input_requests) {
 }
 
 bool Calls::is_retry(const RequestParams& params) {
-  const auto state = json::as_string(params.request_state());
+  const auto state = json::as_string(params.request_state);
   return state && state->starts_with(state_prefix);
 }
 
 bool Calls::resume(const std::string& method, const RequestParams& params, const Agent& agent,
                    rpc::Reply reply) {
   if (!table_.admits(reply)) return false;
-  const auto* const found = table_.find(params.request_state());
+  const auto* const found = table_.find(params.request_state);
   if (!found || !(*found)->is_suspended() || (*found)->method_ != method ||
-      (*found)->subject_ != subject_of(params)) {
+      (*found)->subject_ != params.subject()) {
     send_failure(reply, agent, method,
                  {Reason::withdrawn,
                   "The call that this retry belongs to is no longer waiting. Make the call anew."});

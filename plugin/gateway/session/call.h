@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <string>
 
 #include "core/listeners.h"
@@ -96,7 +97,7 @@ class Calls {
   Call* open(const std::string& method, const RequestParams& params, const Agent& agent,
              rpc::Reply reply);
   /// Leaves the request unanswered, as MCP asks.
-  void cancel(json::Text id);
+  void cancel(json::Text id) { table_.take(id); }
   /// Does nothing if it has already ended.
   void fail(json::Text id, const Error& error);
 
@@ -110,10 +111,10 @@ class Calls {
   /// Ends a suspended call whose agent is not expected back.
   void forget(const std::string& state) { table_.take(json::quote(state)); }
 
-  template <typename Visit>
-  void for_each(Visit visit) {
-    for (const auto& [key, call] : table_) visit(*call);
+  auto all() const {
+    return std::views::transform(table_, [](const auto& entry) -> Call& { return *entry.second; });
   }
+  uint64_t newest_serial() const { return next_serial_ - 1; }
 
   /// A call has begun to wait for the user. The listener must not end it.
   Handle on_waiting(Callback<void(Call&)> listener) { return waiting_.add(std::move(listener)); }

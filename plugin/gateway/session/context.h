@@ -4,13 +4,10 @@
 #include <string>
 #include <string_view>
 
-#include "broker/broker.h"
-#include "core/path.h"
+#include "gateway/session/idle_servers.h"
 #include "rpc/peer.h"
 
 namespace interlude::gateway {
-
-class IdleServers;
 
 /// What the parts of the agent's session work with. All of it outlives the session.
 struct Context {

@@ -1,7 +1,6 @@
 #include "gateway/session/introduction.h"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 #include "core/text/strings.h"

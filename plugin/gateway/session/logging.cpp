@@ -1,17 +1,20 @@
 #include "gateway/session/logging.h"
 
-#include "gateway/session/idle_servers.h"
+#include <algorithm>
 
 namespace interlude::gateway {
 
-void Logging::set_level(mcp::LogLevel level, const SafeText& caller) {
+void Logging::set_level(Call& call, json::Text params) {
+  const auto level = mcp::LogLevel::named(json::member(params, "level"));
+  if (!level) return call.end(mcp::LogLevel::unknown());
   level_ = level;
   told_.clear();
   for (const config::Entry& entry : context_.broker.configuration().entries()) {
     if (context_.serves(entry.name) && context_.broker.status(entry).info) {
-      tell(entry.name, level, caller);
+      tell(entry.name, *level, call.caller());
     }
   }
+  call.end_with("{}");
 }
 
 void Logging::prepare(const std::string& server, const Call& call) {
@@ -43,12 +46,10 @@ bool Logging::is_wanted(const std::string& server, mcp::LogLevel level) {
   if (!told_.contains(server)) return false;
 
   // A stateless agent hears a server only during a request that asked for its logs.
-  bool is_wanted = false;
-  calls_.for_each([&](const Call& call) {
-    is_wanted = is_wanted || (call.server() == server && !call.is_suspended() && call.log_level() &&
-                              *call.log_level() <= level);
+  return std::ranges::any_of(calls_.all(), [&](const Call& call) {
+    return call.server() == server && !call.is_suspended() && call.log_level() &&
+           *call.log_level() <= level;
   });
-  return is_wanted;
 }
 
 }  // namespace interlude::gateway

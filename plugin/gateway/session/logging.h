@@ -16,8 +16,8 @@ class Logging {
 
   /// After a handshake an agent hears all that its servers log, until it sets a level.
   void begin_after_handshake() { hears_all_ = true; }
-  /// Tells the servers that run; the others are told when they are next called.
-  void set_level(mcp::LogLevel level, const SafeText& caller);
+  /// Answers the call. The servers that run are told now, and the others when next called.
+  void set_level(Call& call, json::Text params);
   /// Tells the server the level that this call needs, ahead of the call.
   void prepare(const std::string& server, const Call& call);
 

@@ -59,7 +59,7 @@ void Session::request(const rpc::Message& message, rpc::Reply reply) {
   roots_.meet(agent);
 
   if (message.method == "subscriptions/listen") {
-    return listen(message.id, params, agent, std::move(reply));
+    return subscriptions_.listen(params.text, agent.name, std::move(reply));
   }
   if (Calls::is_retry(params)) {
     return elicitations_.resume(message.method, params, agent, std::move(reply));
@@ -97,10 +97,10 @@ void Session::dispatch(Call& call, const RequestParams& params) {
   if (method == "completion/complete") return complete(call, params);
   if (method == "resources/subscribe") return subscribe(call, params);
   if (method == "resources/unsubscribe") {
-    subscriptions_.unsubscribe(params.uri().value_or(""));
+    subscriptions_.unsubscribe(params.uri.value_or(""));
     return call.end_with("{}");
   }
-  if (method == "logging/setLevel") return set_level(call, params);
+  if (method == "logging/setLevel") return logging_.set_level(call, params.text);
   if (method == "ping") return call.end_with("{}");
   if (method == "initialize") return introduction_.give(call, [this] { shake_hands(); });
   if (method == "server/discover") return introduction_.give(call, [] {});
@@ -112,24 +112,8 @@ void Session::dispatch(Call& call, const RequestParams& params) {
                 concat("There is no method ", quoted_name(method), " for agents."));
 }
 
-void Session::listen(json::Text id, const RequestParams& params, const Agent& agent,
-                     rpc::Reply reply) {
-  const auto acknowledgement = subscriptions_.listen(id, params.text(), agent.name);
-  if (!acknowledgement) return reply.error(acknowledgement.error());
-  context_.peer.notify("notifications/subscriptions/acknowledged", *acknowledgement);
-  // It lasts until it is cancelled, so it is never answered.
-  reply.abandon();
-}
-
-void Session::set_level(Call& call, const RequestParams& params) {
-  const auto level = mcp::LogLevel::named(json::member(params.text(), "level"));
-  if (!level) return call.end(mcp::LogLevel::unknown());
-  logging_.set_level(*level, call.caller());
-  call.end_with("{}");
-}
-
 void Session::list(Call& call, const RequestParams& params, const broker::ListKind& kind) {
-  const bool has_cursor = !json::string_member(params.text(), "cursor").value_or("").empty();
+  const bool has_cursor = !json::string_member(params.text, "cursor").value_or("").empty();
   const auto answer = [this, &call, &kind] { call.end_with(catalog_.merged(kind, call.agent())); };
   if (!context_.only_server) {
     if (has_cursor) {
@@ -153,8 +137,7 @@ void Session::list(Call& call, const RequestParams& params, const broker::ListKi
 void Session::forward_page(Call& call, const RequestParams& params, const broker::ListKind& kind,
                            bool has_cursor) {
   const std::string& server = *context_.only_server;
-  auto answered = [&, this, has_cursor,
-                   sent = json::OwnedText(json::member(params.text(), "cursor")),
+  auto answered = [&, this, has_cursor, sent = json::OwnedText(json::member(params.text, "cursor")),
                    holding = context_.servers.hold(server, IdleServers::Purpose::awaited)](
                       const Result<rpc::Answer>& outcome) {
     if (!has_cursor) catalog_.note_first_page(server, kind, call.caller(), outcome);
@@ -207,7 +190,7 @@ void Session::use(Call& call, const RequestParams& params, const broker::ListKin
               call.end(outcome);
             });
   };
-  route(call, params, kind, is_resource ? params.uri() : params.name(), send);
+  route(call, params, kind, is_resource ? params.uri : params.name, send);
 }
 
 void Session::subscribe(Call& call, const RequestParams& params) {
@@ -219,11 +202,11 @@ void Session::subscribe(Call& call, const RequestParams& params) {
               call.end(outcome);
             });
   };
-  route(call, params, broker::resources, params.uri(), send);
+  route(call, params, broker::resources, params.uri, send);
 }
 
 void Session::complete(Call& call, const RequestParams& params) {
-  const json::Text reference = json::member(params.text(), "ref");
+  const json::Text reference = json::member(params.text, "ref");
   const bool is_prompt = json::string_member(reference, "type") == "ref/prompt";
   const auto send = [this, &call, is_prompt](const Route& to, json::OwnedText text) {
     if (is_prompt && !context_.only_server) {

@@ -31,8 +31,6 @@ class Session {
 
   void shake_hands();
   void dispatch(Call& call, const RequestParams& params);
-  void listen(json::Text id, const RequestParams& params, const Agent& agent, rpc::Reply reply);
-  void set_level(Call& call, const RequestParams& params);
   void list(Call& call, const RequestParams& params, const broker::ListKind& kind);
   void forward_page(Call& call, const RequestParams& params, const broker::ListKind& kind,
                     bool has_cursor);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/text/strings.h"
-#include "gateway/session/idle_servers.h"
 
 namespace interlude::gateway {
 namespace {
@@ -46,16 +45,16 @@ void Subscriptions::unsubscribe(const std::string& uri) {
   if (const auto ended = listeners_[""].resources.extract(uri)) release(uri, ended.mapped());
 }
 
-Result<json::OwnedText> Subscriptions::listen(json::Text id, json::Text params,
-                                              const SafeText& caller) {
+void Subscriptions::listen(json::Text params, const SafeText& caller, rpc::Reply reply) {
   const json::Text wanted = json::member(params, "notifications");
   const json::Text uris = json::member(wanted, "resourceSubscriptions");
   if (!json::is_object(wanted)) {
-    return Error{Reason::invalid, "Say in `notifications` what to listen for."};
+    return reply.error({Reason::invalid, "Say in `notifications` what to listen for."});
   }
-  if (auto room = check_room(1 + json::elements(uris).size()); !room) return room.error();
+  if (auto room = check_room(1 + json::elements(uris).size()); !room)
+    return reply.error(room.error());
 
-  Listener& listener = listeners_[rpc::id_key(id)] = {json::OwnedText(id)};
+  Listener& listener = listeners_[rpc::id_key(reply.id())] = {json::OwnedText(reply.id())};
   json::OwnedText agreed =
       json::object_of({{"resourceSubscriptions", json::is_array(uris) ? uris : ""}});
   for (const std::string_view capability : listed_capabilities) {
@@ -67,7 +66,9 @@ Result<json::OwnedText> Subscriptions::listen(json::Text id, json::Text params,
   for (const json::Text written : json::elements(uris)) {
     if (const auto uri = json::as_string(written)) watch(listener.resources[*uri], *uri, caller);
   }
-  return tagged(json::object_of({{"notifications", agreed}}), id);
+  send(listener, "notifications/subscriptions/acknowledged",
+       json::object_of({{"notifications", agreed}}));
+  reply.abandon();
 }
 
 void Subscriptions::cancel(json::Text id) {

@@ -19,8 +19,8 @@ class Subscriptions {
   Result<> subscribe(const Route& resource);
   void unsubscribe(const std::string& uri);
 
-  /// Opens a stream that lasts until it is cancelled, and gives the params of its acknowledgement.
-  Result<json::OwnedText> listen(json::Text id, json::Text params, const SafeText& caller);
+  /// Opens a stream. It lasts until it is cancelled, so the request is never answered.
+  void listen(json::Text params, const SafeText& caller, rpc::Reply reply);
   void cancel(json::Text id);
 
   void list_changed(std::string_view capability);

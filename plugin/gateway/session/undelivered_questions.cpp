@@ -64,10 +64,10 @@ void UndeliveredQuestions::review() {
 
 void UndeliveredQuestions::end_calls() {
   std::vector<std::pair<Call*, Error>> unasked;
-  calls_.for_each([&](Call& call) {
+  for (Call& call : calls_.all()) {
     const auto* const question = call.is_parked() ? unplaced_question_of(call) : nullptr;
     if (question) unasked.emplace_back(&call, nobody_to_ask(question->question));
-  });
+  }
   for (const auto& [call, error] : unasked) call->end(error);
 }
 

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <map>
 
-#include "questions/asker_connection.h"
 #include "questions/receiver.h"
 #include "terminal/commands/commands.h"
 #include "terminal/commands/records/time_ago.h"
