@@ -21,7 +21,7 @@ Workspace::Workspace(Ports ports, interaction::Browser& system_browser, rpc::Pee
                .folders = abilities_.folders,
                .read_workspace = !abilities_.is_restricted}),
       place_(ports, broker_.interactions(), broker_.configuration(),
-             {.role = questions::Note::Role::editor, .draws_forms = abilities_.draws_forms}),
+             {.role = question_routing::Note::Role::editor, .draws_forms = abilities_.draws_forms}),
       methods_(ports, peer, broker_, place_),
       socket_(place_.listen()),
       publisher_(ports, broker_.interactions(), socket_ ? *socket_ : "",

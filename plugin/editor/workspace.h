@@ -5,8 +5,8 @@
 #include "editor/methods/methods.h"
 #include "editor/prompts/editor_browser.h"
 #include "editor/prompts/lsp_prompter.h"
-#include "questions/publisher.h"
-#include "questions/receiver.h"
+#include "question_routing/between_processes/publisher.h"
+#include "question_routing/between_processes/receiver.h"
 
 namespace interlude::editor {
 
@@ -45,10 +45,10 @@ class Workspace final : interaction::Prompter {
   EditorBrowser browser_;
   broker::Broker broker_;
 
-  questions::Receiver place_;
+  question_routing::Receiver place_;
   Methods methods_;
   Result<Path> socket_;
-  questions::Publisher publisher_;
+  question_routing::Publisher publisher_;
   std::set<SafeText> told_problems_;
   Handle watching_changes_;
   Handle watching_notifications_;

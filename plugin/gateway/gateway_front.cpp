@@ -6,10 +6,10 @@
 
 #include "config/workspace.h"
 #include "core/text/text.h"
-#include "gateway/host/host_place.h"
-#include "gateway/session/session.h"
-#include "gateway/session/undelivered_questions.h"
-#include "questions/desktop_place.h"
+#include "gateway/calls/undelivered_questions.h"
+#include "gateway/elicitation/agent_dialogs.h"
+#include "gateway/session.h"
+#include "question_routing/desktop_notifications.h"
 
 namespace interlude::gateway {
 namespace {
@@ -18,19 +18,19 @@ namespace {
 /// that nothing the editor does later moves its servers.
 struct AgentWorkspace {
   config::Sources sources;
-  questions::OwnEditor own_editor;
+  question_routing::OwnEditor own_editor;
   /// The editor that ran at that time, if any.
-  std::optional<questions::OwnEditor::Found> editor;
+  std::optional<question_routing::OwnEditor::Found> editor;
 };
 
 AgentWorkspace find_agent_workspace(Ports ports, config::Sources given) {
   given.folders = {config::find_workspace(ports.files, ports.host)};
   AgentWorkspace workspace{.sources = std::move(given),
-                           .own_editor = questions::OwnEditor::of_this_process(ports)};
+                           .own_editor = question_routing::OwnEditor::of_this_process(ports)};
   workspace.editor = workspace.own_editor.find(ports);
   if (!workspace.editor) return workspace;
 
-  const questions::Note& editor = workspace.editor->note;
+  const question_routing::Note& editor = workspace.editor->note;
   config::Sources& sources = workspace.sources;
   if (!sources.only_file) sources.only_file = editor.config_file;
   sources.read_workspace = !editor.is_restricted;
@@ -68,13 +68,13 @@ class GatewayFront::Parts final : interaction::Prompter {
             safe_text(workspace_.sources.folders.empty() ? workspace_.own_editor.folder
                                                          : workspace_.sources.folders.front())},
         session_(context_),
-        host_(ports.clock, broker_.interactions(), session_.elicitations()),
+        agent_dialogs_(ports.clock, broker_.interactions(), session_.elicitations()),
         desktop_(notifier, browser, broker_.interactions()),
-        places_(
-            ports, broker_.interactions(), workspace_.own_editor, host_, desktop_,
+        router_(
+            ports, broker_.interactions(), workspace_.own_editor, agent_dialogs_, desktop_,
             [this] { broker_.retry_all(); }, [this] { broker_.focus_regained(); },
             [this] { undelivered_.review(); }),
-        undelivered_(context_, session_.calls(), places_) {
+        undelivered_(context_, session_.calls(), router_) {
     for (const config::FileReport& file : broker_.configuration().files()) {
       for (const SafeText& problem : file.problems) ports.host.log(problem);
     }
@@ -102,21 +102,23 @@ class GatewayFront::Parts final : interaction::Prompter {
     return {};
   }
 
-  // The place finder follows the questions by itself.
+  // The question router follows the questions by itself.
   void show(const interaction::Interaction& /*interaction*/) override {}
 
   bool has_other_place_for_forms() const {
     if (workspace_.editor && workspace_.editor->note.draws_forms) return true;
-    return std::ranges::any_of(
-        questions::NoteFolder::of_places(context_.ports).read_all(), [this](const auto& place) {
-          return place.note.draws_forms && (place.note.role == questions::Note::Role::inbox ||
-                                            workspace_.own_editor.closeness(place.note));
-        });
+    return std::ranges::any_of(question_routing::NoteFolder::of_places(context_.ports).read_all(),
+                               [this](const auto& place) {
+                                 return place.note.draws_forms &&
+                                        (place.note.role == question_routing::Note::Role::inbox ||
+                                         workspace_.own_editor.closeness(place.note));
+                               });
   }
 
   // An editor that merely closes has not trusted the workspace.
   void follow_editor() {
-    const auto note = questions::read_note_file(context_.ports.files, workspace_.editor->path);
+    const auto note =
+        question_routing::read_note_file(context_.ports.files, workspace_.editor->path);
     if (!note) return;
     config::Sources sources = broker_.configuration().sources();
     sources.read_workspace = !note->is_restricted;
@@ -128,9 +130,9 @@ class GatewayFront::Parts final : interaction::Prompter {
   IdleServers servers_;
   Context context_;
   Session session_;
-  HostPlace host_;
-  questions::DesktopPlace desktop_;
-  questions::PlaceFinder places_;
+  AgentDialogs agent_dialogs_;
+  question_routing::DesktopNotifications desktop_;
+  question_routing::QuestionRouter router_;
   UndeliveredQuestions undelivered_;
   Handle watching_editor_;
 };

@@ -3,7 +3,7 @@
 #include "broker/broker.h"
 #include "editor/methods/recent_results.h"
 #include "editor/protocol/messages.h"
-#include "questions/receiver.h"
+#include "question_routing/between_processes/receiver.h"
 #include "rpc/open_requests.h"
 #include "rpc/peer.h"
 
@@ -13,7 +13,7 @@ namespace interlude::editor {
 /// it refers to.
 class Methods {
  public:
-  Methods(Ports ports, rpc::Peer& peer, broker::Broker& broker, questions::Receiver& place)
+  Methods(Ports ports, rpc::Peer& peer, broker::Broker& broker, question_routing::Receiver& place)
       : ports_(ports), peer_(peer), broker_(broker), place_(place) {}
 
   /// A handler gets its params decoded. It returns its result, or gives it later to `respond`.
@@ -94,7 +94,7 @@ class Methods {
   Ports ports_;
   rpc::Peer& peer_;
   broker::Broker& broker_;
-  questions::Receiver& place_;
+  question_routing::Receiver& place_;
   RecentResults recent_results_;
   rpc::OpenRequests<OpenRequest> open_;
 };

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "broker/listing.h"
+#include "gateway/context.h"
 #include "gateway/lists/list_cache.h"
-#include "gateway/session/context.h"
 
 namespace interlude::gateway {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/text/strings.h"
-#include "gateway/routing/names.h"
+#include "gateway/servers/qualified_names.h"
 
 namespace interlude::gateway {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "broker/listing.h"
-#include "gateway/session/agent.h"
+#include "gateway/agent/agent.h"
 
 /// Servers' tools, prompts and resources as the agent gets them: named, filtered, in its revision.
 namespace interlude::gateway {

@@ -1,4 +1,4 @@
-#include "gateway/routing/names.h"
+#include "gateway/servers/qualified_names.h"
 #include "gateway_test.h"
 
 namespace interlude::gateway::test {

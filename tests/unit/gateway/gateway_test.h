@@ -11,7 +11,7 @@
 #include "broker/broker.h"
 #include "core/path.h"
 #include "gateway/gateway_front.h"
-#include "questions/receiver.h"
+#include "question_routing/between_processes/receiver.h"
 #include "rpc/message.h"
 #include "support/fake_notifier.h"
 #include "support/fake_person.h"
@@ -177,7 +177,7 @@ struct FakeEditor : Backend {
   void open_with(config::Sources sources) {
     broker.emplace(world.ports(), prompter, browser, std::move(sources));
     place.emplace(world.ports(), broker->interactions(), broker->configuration(),
-                  questions::Note{.role = role, .draws_forms = prompter.forms});
+                  question_routing::Note{.role = role, .draws_forms = prompter.forms});
     const auto listening = place->listen();
     ASSERT_TRUE(listening) << listening.error().message;
     socket = *listening;
@@ -200,10 +200,10 @@ struct FakeEditor : Backend {
     world.clock.settle();
   }
 
-  questions::Note::Role role = questions::Note::Role::editor;
+  question_routing::Note::Role role = question_routing::Note::Role::editor;
   testing::FakePrompter prompter{world.clock};
   std::optional<broker::Broker> broker;
-  std::optional<questions::Receiver> place;
+  std::optional<question_routing::Receiver> place;
   std::string socket;
 };
 

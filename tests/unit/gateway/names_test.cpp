@@ -1,8 +1,8 @@
-#include "gateway/routing/names.h"
-
 #include <set>
 
 #include <gtest/gtest.h>
+
+#include "gateway/servers/qualified_names.h"
 
 namespace interlude::gateway {
 

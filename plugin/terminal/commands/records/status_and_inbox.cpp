@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <map>
 
-#include "questions/receiver.h"
+#include "question_routing/between_processes/receiver.h"
 #include "terminal/commands/commands.h"
 #include "terminal/commands/records/time_ago.h"
 
@@ -48,7 +48,7 @@ class Answering {
       : session_(session),
         watches_(watches),
         place_(session.ports(), session.broker().interactions(), session.broker().configuration(),
-               {.role = questions::Note::Role::inbox, .draws_forms = true},
+               {.role = question_routing::Note::Role::inbox, .draws_forms = true},
                [this] { review_soon(); }) {
     if (watches) {
       if (const auto listening = place_.listen(); !listening) {
@@ -58,7 +58,7 @@ class Answering {
       session.console().say("Watching for questions. Ctrl-C stops.", Tone::quiet);
     }
     place_.collect();
-    collecting_ = session.ports().clock.after(questions::time_to_list, [this] {
+    collecting_ = session.ports().clock.after(question_routing::time_to_list, [this] {
       collecting_.reset();
       review();
     });
@@ -85,7 +85,7 @@ class Answering {
   Session& session_;
   bool watches_;
   bool has_asked_ = false;
-  questions::Receiver place_;
+  question_routing::Receiver place_;
   Handle collecting_;
   Handle reviewing_;
 };
@@ -138,17 +138,17 @@ Started start(Session& session, const Inbox& command) {
     return Outcome{.status = ExitStatus::needs_terminal,
                    .complaint = "--watch asks on a terminal. Run it in one, without --json."};
   }
-  return questions::list_questions(
+  return question_routing::list_questions(
       session.ports(), [&session](const auto& open) { session.finish(summary_of(session, open)); });
 }
 
 Started start(Session& session, const Status& /*command*/) {
   auto work = std::make_unique<Handle>();
   *work = history::list_running(session.ports(), [&session, &work = *work](Clients clients) {
-    work = questions::list_questions(session.ports(),
-                                     [&session, clients = std::move(clients)](const auto& open) {
-                                       session.finish(status_of(session, clients, summarise(open)));
-                                     });
+    work = question_routing::list_questions(
+        session.ports(), [&session, clients = std::move(clients)](const auto& open) {
+          session.finish(status_of(session, clients, summarise(open)));
+        });
   });
   return Handle::owning(std::move(work));
 }
