@@ -35,7 +35,8 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
   }
 }
 
-/// TypeScript with no comments, blanks or bars that Prettier puts before a long union.
+/// TypeScript with no comments, blanks or bars that Prettier puts before a long union. A union of
+/// words that has a name is spelt out in each member of that type.
 std::string bare_typescript(std::string text) {
   for (const auto& [start, end] : {std::pair{"// ", "\n"}, std::pair{"/**", "*/"}}) {
     for (size_t at = text.find(start); at != text.npos; at = text.find(start, at)) {
@@ -44,6 +45,15 @@ std::string bare_typescript(std::string text) {
   }
   text = without_blanks(text);
   replace_all(text, ":|", ":");
+  replace_all(text, "=|", "=");
+  for (size_t equals = text.find("='"); equals != text.npos; equals = text.find("='")) {
+    const size_t start = text.rfind("type", equals) + std::string_view("type").size();
+    const std::string name = text.substr(start, equals - start);
+    const std::string words = text.substr(equals + 1, text.find(';', equals) - equals - 1);
+    text.erase(equals, 1);
+    replace_all(text, concat(':', name, ';'), concat(':', words, ';'));
+    replace_all(text, concat(':', name, "[];"), concat(":(", words, ")[];"));
+  }
   return text;
 }
 

@@ -14,7 +14,7 @@ local function what_would_be_lost()
   end
   for _, wait in ipairs(state.waits_here()) do
     if #wait.callers == 0 then
-      return ('%s is waiting for you in the browser'):format(wait.server)
+      return wait.title
     end
   end
   local unsent = require('interlude.ui.arguments').unsent()

@@ -50,19 +50,21 @@ export interface Interaction {
   trust?: Trust;
 }
 
+export type Choice =
+  | 'open'
+  | 'copy'
+  | 'copyCode'
+  | 'submit'
+  | 'trust'
+  | 'decline'
+  | 'dismiss'
+  | 'retry'
+  | 'reopen'
+  | 'paste'
+  | 'cancel';
+
 export interface Action {
-  choice:
-    | 'open'
-    | 'copy'
-    | 'copyCode'
-    | 'submit'
-    | 'trust'
-    | 'decline'
-    | 'dismiss'
-    | 'retry'
-    | 'reopen'
-    | 'paste'
-    | 'cancel';
+  choice: Choice;
   label: string;
   keys: string;
   isYes: boolean;
@@ -118,18 +120,7 @@ export interface Option {
 
 export interface AnswerParams {
   id: number;
-  choice:
-    | 'open'
-    | 'copy'
-    | 'copyCode'
-    | 'submit'
-    | 'trust'
-    | 'decline'
-    | 'dismiss'
-    | 'retry'
-    | 'reopen'
-    | 'paste'
-    | 'cancel';
+  choice: Choice;
   values?: Record<string, Value>;
   address?: string;
 }
@@ -151,6 +142,8 @@ export interface Servers {
   servers: Server[];
 }
 
+export type ControlAction = 'start' | 'restart' | 'stop' | 'signIn' | 'signOut' | 'forgetInputs' | 'remove';
+
 export interface Server {
   /** Exact. */
   name: string;
@@ -163,12 +156,12 @@ export interface Server {
   revision?: string;
   signIn?: 'signedOut' | 'signingIn' | 'signedIn';
   error?: string;
-  actions: ('start' | 'restart' | 'stop' | 'signIn' | 'signOut' | 'forgetInputs' | 'remove')[];
+  actions: ControlAction[];
 }
 
 export interface ControlParams {
   server: string;
-  action: 'start' | 'restart' | 'stop' | 'signIn' | 'signOut' | 'forgetInputs' | 'remove';
+  action: ControlAction;
 }
 
 export interface LogParams {
@@ -213,9 +206,12 @@ export interface Demo {
   tool: string;
 }
 
+export type ItemKind = 'tools' | 'resources' | 'prompts';
+export const itemKinds: ItemKind[] = ['tools', 'resources', 'prompts'];
+
 export interface CatalogParams {
   server: string;
-  kind: 'tools' | 'resources' | 'prompts';
+  kind: ItemKind;
   templates?: boolean;
 }
 
@@ -236,7 +232,7 @@ export interface Item {
 
 export interface RunParams {
   server: string;
-  kind: 'tools' | 'resources' | 'prompts';
+  kind: ItemKind;
   name: string;
   arguments?: string;
   workDoneToken?: string | number;
@@ -297,11 +293,6 @@ export interface ServerNotification {
 export interface RestrictedParams {
   restricted: boolean;
 }
-
-export type Choice = Action['choice'];
-export type ControlAction = ControlParams['action'];
-export type ItemKind = CatalogParams['kind'];
-export const itemKinds: ItemKind[] = ['tools', 'resources', 'prompts'];
 
 type Nothing = Record<string, never>;
 

@@ -2,7 +2,7 @@
 // question stays in the status bar and the view until the user answers.
 
 import * as vscode from 'vscode';
-import type { Action, Interaction } from '../backend/protocol';
+import type { Action, Interaction, Warning } from '../backend/protocol';
 import { onLines, shortened, withoutLinks } from '../text';
 import { reportingErrors, sayBriefly } from '../ui/errors';
 import { perform, titleOf } from './actions';
@@ -43,7 +43,7 @@ async function ask(question: Question, pages: Pages): Promise<void> {
   if (!picked) return;
   // An extension cannot take a notification down, so it may outlive its question.
   if (!question.isAsking) {
-    sayBriefly(`That question from "${interaction.server}" is no longer open.`);
+    sayBriefly('That question is no longer open.');
     return;
   }
   // Only the page can show a code large.
@@ -52,7 +52,9 @@ async function ask(question: Question, pages: Pages): Promise<void> {
   if (action) await perform(question, action.choice);
 }
 
-function summary({ title, notes, problem, link }: Interaction): string {
-  const warnings = link?.warnings.map(({ message }) => `Warning: ${message}`) ?? [];
+/** The backend's lines, less the link and the message, which must not be shown in part. */
+function summary({ title, notes, problem, link, lines }: Interaction): string {
+  const lineWith = ({ message }: Warning) => lines.find((line) => line.endsWith(message));
+  const warnings = link?.warnings.map(lineWith) ?? [];
   return shortened(onLines([title, ...notes, problem, ...warnings]), notificationLength);
 }
