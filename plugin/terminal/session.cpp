@@ -8,6 +8,21 @@
 #include "demo/demo.h"
 
 namespace interlude::terminal {
+namespace {
+
+/// Servers do not wait for their opener, so it may run after their answer has arrived.
+constexpr Duration time_for_a_late_opener = std::chrono::seconds(1);
+constexpr Duration between_looks{100};
+
+bool speaks_of_signing_in(std::string_view output) {
+  constexpr size_t longest_notice = 4096;
+  if (output.size() > longest_notice) return false;
+  const std::string text = ascii_lower(output);
+  const auto has = [&text](std::string_view word) { return text.find(word) != text.npos; };
+  return has("browser") && (has("auth") || has("sign") || has("login") || has("log in"));
+}
+
+}  // namespace
 
 Session::Session(Ports ports, interaction::Browser& browser, Terminal& terminal, Flags flags,
                  Callback<void(Outcome)> finished)
@@ -66,7 +81,37 @@ void Session::note_activity(SafeText text) {
 void Session::finish(Outcome outcome) {
   blame_missing_terminal(outcome);
   add_log(outcome);
-  finished_(std::move(outcome));
+  const bool waits = may_have_unfinished_sign_in(outcome);
+  outcome_ = std::move(outcome);
+  if (!waits) return end_now();
+  await_sign_in(ports_.clock.now() + time_for_a_late_opener, false);
+}
+
+void Session::end_now() {
+  awaiting_sign_in_.reset();
+  finished_(std::move(outcome_));
+}
+
+bool Session::may_have_unfinished_sign_in(const Outcome& outcome) const {
+  if (server_.empty() || !terminal_.is_attended()) return false;
+  if (broker_->has_unfinished_links()) return true;
+  const bool has_answered =
+      outcome.status == ExitStatus::success || outcome.status == ExitStatus::failed;
+  return has_answered &&
+         (speaks_of_signing_in(outcome.output) || speaks_of_signing_in(outcome.complaint));
+}
+
+void Session::await_sign_in(Duration opener_due, bool has_seen_link) {
+  awaiting_sign_in_ = ports_.clock.after(between_looks, [=, this] {
+    const bool is_unfinished = broker_->has_unfinished_links();
+    if (is_unfinished && !has_seen_link) {
+      console_.say("The server has answered, and is kept running until you have finished.",
+                   Tone::quiet);
+    }
+    const bool may_come = !has_seen_link && ports_.clock.now() < opener_due;
+    is_unfinished || may_come ? await_sign_in(opener_due, has_seen_link || is_unfinished)
+                              : end_now();
+  });
 }
 
 // A server may answer our refusal with an error of its own, which hides the cause and the remedy.

@@ -33,7 +33,6 @@ class Session {
   /// As `broker`, for a command about one server, whose log then goes with a failure. The demo's
   /// name leads to the built-in server unless a config file has it.
   broker::Broker& broker_for(const std::string& server);
-  bool is_about_a_server() const { return !server_.empty(); }
   /// What is wrong with the config files, a sentence each.
   std::vector<SafeText> config_problems();
 
@@ -47,7 +46,12 @@ class Session {
   Outcome success(const SafeText& sentence, json::Text json) const {
     return success(page().paragraph(sentence), json);
   }
+  /// A server may answer first, and expect the person to sign in afterwards. The outcome then
+  /// waits, since stopping that server would leave nobody to take the redirect.
   void finish(Outcome outcome);
+  bool may_have_unfinished_sign_in(const Outcome& outcome) const;
+  bool is_awaiting_sign_in() const { return static_cast<bool>(awaiting_sign_in_); }
+  void end_now();
   void fail(const Error& error) { finish(failure(error, flags_.json)); }
   /// For work that either succeeds with these words or fails.
   Callback<void(Result<>)> finisher(const SafeText& sentence, json::Text json);
@@ -60,6 +64,7 @@ class Session {
   }
 
  private:
+  void await_sign_in(Duration opener_due, bool has_seen_link);
   void add_log(Outcome& outcome) const;
   void blame_missing_terminal(Outcome& outcome) const;
 
@@ -75,6 +80,8 @@ class Session {
   SafeText activity_;
   bool shows_activity_ = false;
   Handle activity_delay_;
+  Outcome outcome_;
+  Handle awaiting_sign_in_;
 };
 
 }  // namespace interlude::terminal

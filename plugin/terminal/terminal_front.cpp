@@ -1,7 +1,6 @@
 #include "terminal/terminal_front.h"
 
 #include "terminal/commands/commands.h"
-#include "terminal/commands/servers/unfinished_sign_in.h"
 
 namespace interlude::terminal {
 namespace {
@@ -14,8 +13,9 @@ constexpr Duration time_to_cancel{300};
 TerminalFront::TerminalFront(Ports ports, interaction::Browser& browser, Terminal& terminal,
                              Options options)
     : ports_(ports), terminal_(terminal), exit_(std::move(options.exit)) {
-  session_ = std::make_unique<Session>(ports, browser, terminal, std::move(options.flags),
-                                       [this](Outcome outcome) { conclude(std::move(outcome)); });
+  const auto finished = [this](Outcome outcome) { end_after({}, std::move(outcome)); };
+  session_ =
+      std::make_unique<Session>(ports, browser, terminal, std::move(options.flags), finished);
   Started started = std::visit([this](const auto& command) { return start(*session_, command); },
                                options.command);
   if (auto* const outcome = std::get_if<Outcome>(&started)) session_->finish(std::move(*outcome));
@@ -26,34 +26,23 @@ TerminalFront::TerminalFront(Ports ports, interaction::Browser& browser, Termina
 
 TerminalFront::~TerminalFront() = default;
 
-void TerminalFront::conclude(Outcome outcome) {
-  const bool waits = may_have_unfinished_sign_in(*session_, outcome);
-  end_with_outcome_ = [this, outcome = std::move(outcome)]() mutable {
-    awaiting_sign_in_.reset();
-    const int status = static_cast<int>(outcome.status);
-    end_after({}, std::move(outcome), status);
-  };
-  if (!waits) return end_with_outcome_();
-  awaiting_sign_in_ = await_unfinished_sign_in(*session_, end_with_outcome_);
-}
-
 void TerminalFront::interrupt(int status) {
   if (ending_) return;
   // The tool has run, so its result must not be lost.
-  if (awaiting_sign_in_) return end_with_outcome_();
+  if (session_->is_awaiting_sign_in()) return session_->end_now();
   // The call goes first, so that it is cancelled and not declined.
   command_.reset();
   const bool is_remote = session_->dismiss_all();
-  end_after(is_remote ? time_to_cancel : Duration{}, {.complaint = "Cancelled."}, status);
+  end_after(is_remote ? time_to_cancel : Duration{},
+            {.status = static_cast<ExitStatus>(status), .complaint = "Cancelled."});
 }
 
-void TerminalFront::end_after(Duration delay, Outcome outcome, int status) {
+void TerminalFront::end_after(Duration delay, Outcome outcome) {
   if (ending_) return;
-  ending_ = ports_.clock.after(
-      delay, [this, outcome = std::move(outcome), status] { end(outcome, status); });
+  ending_ = ports_.clock.after(delay, [this, outcome = std::move(outcome)] { end(outcome); });
 }
 
-void TerminalFront::end(const Outcome& outcome, int status) {
+void TerminalFront::end(const Outcome& outcome) {
   command_.reset();
   refreshing_ = session_->finish_refreshes([this] { exit_(status_); });
   session_.reset();
@@ -67,7 +56,8 @@ void TerminalFront::end(const Outcome& outcome, int status) {
   if (!outcome.complaint.empty()) complain(outcome.complaint);
   for (const SafeText& line : outcome.log) console.show(console.page().quote_exactly(line));
   if (!written) complain(written.error().message);
-  status_ = written || status != 0 ? status : static_cast<int>(ExitStatus::failed);
+  const bool is_lost = !written && outcome.status == ExitStatus::success;
+  status_ = static_cast<int>(is_lost ? ExitStatus::failed : outcome.status);
   if (!refreshing_) exit_(status_);
 }
 

@@ -26,10 +26,9 @@ class TerminalFront {
   ~TerminalFront();
 
  private:
-  void conclude(Outcome outcome);
   void interrupt(int status);
-  void end_after(Duration delay, Outcome outcome, int status);
-  void end(const Outcome& outcome, int status);
+  void end_after(Duration delay, Outcome outcome);
+  void end(const Outcome& outcome);
 
   Ports ports_;
   Terminal& terminal_;
@@ -37,9 +36,6 @@ class TerminalFront {
   std::unique_ptr<Session> session_;
   Handle command_;
   Handle interrupts_;
-  /// While the command has its outcome, and its server is kept for the person's sake.
-  Handle awaiting_sign_in_;
-  Callback<void()> end_with_outcome_;
   Handle ending_;
   Handle refreshing_;
   int status_ = 0;

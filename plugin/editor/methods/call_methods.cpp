@@ -5,7 +5,6 @@
 #include "demo/demo.h"
 #include "editor/methods/methods.h"
 #include "editor/prompts/work_progress.h"
-#include "editor/protocol/results.h"
 #include "editor/protocol/views.h"
 #include "link/uri_template.h"
 #include "mcp/dialect/user_interaction_tracker.h"
@@ -28,21 +27,15 @@ Result<json::Text> payload_in(const std::optional<std::string>& text) {
   return Error{Reason::invalid, "The arguments have to be a JSON object."};
 }
 
-template <typename Respond>
-Handle refuse(const Respond& respond, const Error& error) {
-  respond(error);
-  return {};
-}
-
 }  // namespace
 
-Handle Methods::request(const protocol::RequestParams& params,
-                        const Respond<rpc::Answer>& respond) {
+Result<Handle> Methods::request(const protocol::RequestParams& params,
+                                const Respond<rpc::Answer>& respond) {
   const std::string& method = params.method;
   if (method.empty() || method == "initialize" || method.starts_with("notifications/")) {
-    return refuse(respond, {Reason::invalid,
-                            concat("Interlude holds the session, so ", quoted_name(method),
-                                   " is not yours to send. Send a request such as tools/list.")});
+    return Error{Reason::invalid,
+                 concat("Interlude holds the session, so ", quoted_name(method),
+                        " is not yours to send. Send a request such as tools/list.")};
   }
   broker::Request request{params.server, method, json::OwnedText(params.params.value_or(""))};
 
@@ -66,20 +59,20 @@ Handle Methods::request(const protocol::RequestParams& params,
   return broker_.request(std::move(request), {respond, std::move(progress)});
 }
 
-Handle Methods::request_text(const protocol::TextRequestParams& params,
-                             const Respond<protocol::TextOutcome>& respond) {
+Result<Handle> Methods::request_text(const protocol::TextRequestParams& params,
+                                     const Respond<protocol::TextOutcome>& respond) {
   const Result<json::Text> payload = payload_in(params.params);
-  if (!payload) return refuse(respond, payload.error());
+  if (!payload) return payload.error();
   return request({params.server, params.method, *payload, params.work_done_token},
                  [respond](const Result<rpc::Answer>& answer) {
                    answer ? respond(text_outcome(*answer)) : respond(answer.error());
                  });
 }
 
-Handle Methods::run(const protocol::RunParams& params,
-                    const Respond<protocol::Rendering>& respond) {
+Result<Handle> Methods::run(const protocol::RunParams& params,
+                            const Respond<protocol::Rendering>& respond) {
   const Result<json::Text> arguments = payload_in(params.arguments);
-  if (!arguments) return refuse(respond, arguments.error());
+  if (!arguments) return arguments.error();
 
   const bool reads = params.kind == ItemKind::resources;
   const std::string name =
@@ -94,8 +87,10 @@ Handle Methods::run(const protocol::RunParams& params,
   const auto answered = [this, respond, method, server = params.server, kind = params.kind,
                          name = params.name](const Result<rpc::Answer>& answer) {
     if (!answer) return respond(answer.error());
-    respond(recent_results_.add({ports_.clock.wall_time(), safe_text(server), method,
-                                 safe_text(name), render(*answer, server, kind, name)}));
+    history::Event event{ports_.clock.wall_time(), {},
+                         safe_text(server),        method,
+                         safe_text(name),          answer->has_failed() ? "error" : "ok"};
+    respond(recent_results_.add({std::move(event), render(*answer, server, kind, name)}));
   };
   return request({params.server, method, payload, params.work_done_token}, answered);
 }
@@ -110,8 +105,8 @@ Result<protocol::Rendering> Methods::result(const protocol::ResultParams& params
   return recent_results_.find(params.id);
 }
 
-Handle Methods::catalog(const protocol::CatalogParams& params,
-                        const Respond<protocol::Catalog>& respond) {
+Result<Handle> Methods::catalog(const protocol::CatalogParams& params,
+                                const Respond<protocol::Catalog>& respond) {
   using Items = Result<std::vector<json::OwnedText>>;
   const broker::ListKind& kind = params.kind == ItemKind::tools     ? broker::tools
                                  : params.kind == ItemKind::prompts ? broker::prompts

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "editor/protocol/codec.h"
-#include "editor/protocol/results.h"
+#include "editor/protocol/views.h"
 
 namespace interlude::editor {
 namespace {
@@ -31,17 +31,17 @@ void Methods::start(Result<T> (Methods::*handler)(const Params&), json::Text par
 }
 
 template <typename Params, typename T>
-void Methods::start(Handle (Methods::*handler)(const Params&, const Respond<T>&), json::Text params,
-                    rpc::Reply reply) {
+void Methods::start(Result<Handle> (Methods::*handler)(const Params&, const Respond<T>&),
+                    json::Text params, rpc::Reply reply) {
   const json::OwnedText id(reply.id());
   open_.add(id, {std::move(reply), std::is_same_v<T, protocol::TextOutcome>});
   const Respond<T> respond = [this, id](const Result<T>& result) {
     send_as_answer(result, [&](const rpc::Answer& answer) { finish(id, answer); });
   };
   const Result<Params> decoded = protocol::decode<Params>(params);
-  if (!decoded) return respond(decoded.error());
-  Handle work = (this->*handler)(*decoded, respond);
-  if (OpenRequest* const open = open_.find(id)) open->work = std::move(work);
+  Result<Handle> work = decoded ? (this->*handler)(*decoded, respond) : decoded.error();
+  if (!work) return respond(work.error());
+  if (OpenRequest* const open = open_.find(id)) open->work = std::move(*work);
 }
 
 void Methods::handle(const rpc::Message& request, rpc::Reply reply) {

@@ -16,7 +16,7 @@ class Methods {
   Methods(Ports ports, rpc::Peer& peer, broker::Broker& broker, question_routing::Receiver& place)
       : ports_(ports), peer_(peer), broker_(broker), place_(place) {}
 
-  /// A handler gets its params decoded. It returns its result, or gives it later to `respond`.
+  /// A handler gets its params decoded. It returns its result, or work that gives it to `respond`.
   template <typename Bind>
   static void bind_all(const Bind& bind) {
     bind("interlude/request", &Methods::request);
@@ -62,18 +62,21 @@ class Methods {
   template <typename Params, typename T>
   void start(Result<T> (Methods::*handler)(const Params&), json::Text params, rpc::Reply reply);
   template <typename Params, typename T>
-  void start(Handle (Methods::*handler)(const Params&, const Respond<T>&), json::Text params,
-             rpc::Reply reply);
+  void start(Result<Handle> (Methods::*handler)(const Params&, const Respond<T>&),
+             json::Text params, rpc::Reply reply);
   void finish(json::Text id, const rpc::Answer& answer);
 
   // call_methods.cpp
-  Handle request(const protocol::RequestParams& params, const Respond<rpc::Answer>& respond);
-  Handle request_text(const protocol::TextRequestParams& params,
-                      const Respond<protocol::TextOutcome>& respond);
-  Handle run(const protocol::RunParams& params, const Respond<protocol::Rendering>& respond);
+  Result<Handle> request(const protocol::RequestParams& params,
+                         const Respond<rpc::Answer>& respond);
+  Result<Handle> request_text(const protocol::TextRequestParams& params,
+                              const Respond<protocol::TextOutcome>& respond);
+  Result<Handle> run(const protocol::RunParams& params,
+                     const Respond<protocol::Rendering>& respond);
   Result<protocol::History> history(const protocol::Nothing&);
   Result<protocol::Rendering> result(const protocol::ResultParams& params);
-  Handle catalog(const protocol::CatalogParams& params, const Respond<protocol::Catalog>& respond);
+  Result<Handle> catalog(const protocol::CatalogParams& params,
+                         const Respond<protocol::Catalog>& respond);
   Result<protocol::Demo> add_demo(const protocol::Nothing&);
 
   // question_methods.cpp
@@ -83,13 +86,13 @@ class Methods {
 
   // server_methods.cpp
   Result<protocol::Servers> servers(const protocol::Nothing&);
-  Handle control(const protocol::ControlParams& params, const Respond<>& respond);
+  Result<Handle> control(const protocol::ControlParams& params, const Respond<>& respond);
   Result<protocol::Log> log(const protocol::LogParams& params);
-  Handle add_server(const protocol::AddServerParams& params, const Respond<>& respond);
+  Result<Handle> add_server(const protocol::AddServerParams& params, const Respond<>& respond);
   Result<protocol::Importable> importable(const protocol::Nothing&);
-  Handle import_servers(const protocol::ImportParams& params, const Respond<>& respond);
+  Result<Handle> import_servers(const protocol::ImportParams& params, const Respond<>& respond);
   Result<protocol::Approvals> approvals(const protocol::Nothing&);
-  Result<> revoke(const protocol::Approval& approval);
+  Result<> revoke(const config::Approval& approval);
 
   Ports ports_;
   rpc::Peer& peer_;

@@ -39,18 +39,16 @@ protocol::History RecentResults::among(std::vector<history::Event> events) const
   std::multimap<WallTime, protocol::HistoryEntry> by_time;
   for (const auto& [id, kept] : kept_) {
     // A result has no event if the history is turned off. That of a resource has no name.
-    const auto event = std::ranges::find_if(events, [&result = kept](const history::Event& one) {
-      return one.server == result.server && one.method == result.method &&
-             (one.tool.empty() || one.tool == result.name) && one.time <= result.time &&
-             result.time - one.time <= std::chrono::seconds(1);
-    });
-    const history::Event own{.time = kept.time,
-                             .server = kept.server,
-                             .outcome = kept.rendering.problem ? "error" : "ok"};
-    protocol::HistoryEntry entry = entry_for(event == events.end() ? own : *event);
-    entry.name = kept.name;
+    const auto event =
+        std::ranges::find_if(events, [&result = kept.event](const history::Event& one) {
+          return one.server == result.server && one.method == result.method &&
+                 (one.tool.empty() || one.tool == result.tool) && one.time <= result.time &&
+                 result.time - one.time <= std::chrono::seconds(1);
+        });
+    protocol::HistoryEntry entry = entry_for(event == events.end() ? kept.event : *event);
+    entry.name = kept.event.tool;
     entry.result = id;
-    by_time.emplace(kept.time, std::move(entry));
+    by_time.emplace(kept.event.time, std::move(entry));
     if (event != events.end()) events.erase(event);
   }
   for (const history::Event& event : events) by_time.emplace(event.time, entry_for(event));

@@ -11,10 +11,8 @@ namespace interlude::editor {
 class RecentResults {
  public:
   struct Kept {
-    WallTime time;
-    SafeText server;
-    SafeText method;
-    SafeText name;
+    /// Its `tool` names a resource too.
+    history::Event event;
     protocol::Rendering rendering;
   };
 

@@ -8,7 +8,7 @@ Result<protocol::Servers> Methods::servers(const protocol::Nothing&) {
   return view_of_servers(broker_);
 }
 
-Handle Methods::control(const protocol::ControlParams& params, const Respond<>& respond) {
+Result<Handle> Methods::control(const protocol::ControlParams& params, const Respond<>& respond) {
   const auto succeed = [respond](const auto& result) {
     respond(result ? Result<>() : result.error());
   };
@@ -26,14 +26,15 @@ Handle Methods::control(const protocol::ControlParams& params, const Respond<>& 
       if (entry && params.action == forget_inputs) broker_.configuration().forget_inputs(**entry);
       succeed(entry);
   }
-  return {};
+  return Handle();
 }
 
 Result<protocol::Log> Methods::log(const protocol::LogParams& params) {
   return protocol::Log{broker_.log_of(params.server)};
 }
 
-Handle Methods::add_server(const protocol::AddServerParams& params, const Respond<>& respond) {
+Result<Handle> Methods::add_server(const protocol::AddServerParams& params,
+                                   const Respond<>& respond) {
   return broker_.configuration().add_server(params.name, params.target, respond);
 }
 
@@ -45,20 +46,19 @@ Result<protocol::Importable> Methods::importable(const protocol::Nothing&) {
   return found;
 }
 
-Handle Methods::import_servers(const protocol::ImportParams& params, const Respond<>& respond) {
+Result<Handle> Methods::import_servers(const protocol::ImportParams& params,
+                                       const Respond<>& respond) {
   return broker_.configuration().import_servers(params.file, params.servers, respond);
 }
 
 Result<protocol::Approvals> Methods::approvals(const protocol::Nothing&) {
   const auto stored = broker_.configuration().approvals();
   if (!stored) return stored.error();
-  protocol::Approvals found;
-  for (const config::Approval& one : *stored) found.approvals.push_back({one.file, one.server});
-  return found;
+  return protocol::Approvals{*stored};
 }
 
-Result<> Methods::revoke(const protocol::Approval& approval) {
-  return broker_.configuration().revoke({approval.file, approval.server});
+Result<> Methods::revoke(const config::Approval& approval) {
+  return broker_.configuration().revoke(approval);
 }
 
 }  // namespace interlude::editor

@@ -24,6 +24,7 @@ BOOST_DESCRIBE_STRUCT(Action, (), (choice, label, keys, is_yes))
 }  // namespace interlude::interaction
 namespace interlude::config {
 BOOST_DESCRIBE_ENUM(Entry::Scope, user, workspace, built_in)
+BOOST_DESCRIBE_STRUCT(Approval, (), (file, server))
 }  // namespace interlude::config
 namespace interlude::broker {
 BOOST_DESCRIBE_ENUM(ServerStatus::State, stopped, starting, running, failed, disabled, untrusted)
@@ -339,14 +340,8 @@ struct ImportParams {
 };
 BOOST_DESCRIBE_STRUCT(ImportParams, (), (file, servers))
 
-struct Approval {
-  Path file;
-  std::string server;
-};
-BOOST_DESCRIBE_STRUCT(Approval, (), (file, server))
-
 struct Approvals {
-  std::vector<Approval> approvals;
+  std::vector<config::Approval> approvals;
 };
 BOOST_DESCRIBE_STRUCT(Approvals, (), (approvals))
 

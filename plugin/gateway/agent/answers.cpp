@@ -12,16 +12,13 @@ json::OwnedText text_block(std::string_view text) {
   return json::object_of({{"type", R"("text")"}, {"text", json::quote(text)}});
 }
 
-bool is_cacheable(std::string_view method) {
-  return method == "server/discover" || method == "resources/read" || method == "tools/list" ||
-         method == "prompts/list" || method == "resources/list" ||
-         method == "resources/templates/list";
-}
-
 Rewritten result_for_stateless(std::string_view method, json::Text result) {
+  const bool is_cacheable = method == "server/discover" || method == "resources/read" ||
+                            method == "tools/list" || method == "prompts/list" ||
+                            method == "resources/list" || method == "resources/templates/list";
   json::Text type = R"("complete")";
-  json::Text lifetime = is_cacheable(method) ? "0" : "";
-  json::Text scope = is_cacheable(method) ? R"("private")" : "";
+  json::Text lifetime = is_cacheable ? "0" : "";
+  json::Text scope = is_cacheable ? R"("private")" : "";
   bool is_empty = true;
   for (const json::Member& member : json::members(result)) {
     is_empty = false;
@@ -81,12 +78,6 @@ Rewritten result_for_early(const Agent& agent, std::string_view method, json::Te
   });
 }
 
-Rewritten result_for(const Agent& agent, std::string_view method, json::Text result) {
-  if (!json::is_object(result)) return std::nullopt;
-  if (agent.is_stateless()) return result_for_stateless(method, result);
-  return agent.predates("2025-06-18") ? result_for_early(agent, method, result) : std::nullopt;
-}
-
 /// A refusal that the broker could not act on. Its link has passed no gate, so it goes no further.
 bool carries_link(const rpc::Answer& error) {
   const json::Text data = json::member(error.json, "data");
@@ -113,7 +104,9 @@ void send_answer(rpc::Reply& reply, const Agent& agent, std::string_view method,
                  const rpc::Answer& answer) {
   Rewritten rewritten;
   if (!answer.is_error) {
-    rewritten = result_for(agent, method, answer.json);
+    if (!json::is_object(answer.json)) return reply.answer(answer);
+    if (agent.is_stateless()) rewritten = result_for_stateless(method, answer.json);
+    if (agent.predates("2025-06-18")) rewritten = result_for_early(agent, method, answer.json);
   } else if (carries_link(answer)) {
     return send_failure(
         reply, agent, method,

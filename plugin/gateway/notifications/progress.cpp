@@ -1,7 +1,5 @@
 #include "gateway/notifications/progress.h"
 
-#include <array>
-#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -17,12 +15,6 @@ double just_above(double value) {
   const double stepped = (std::round(value * steps) + 1) / steps;
   if (stepped > value && std::isfinite(stepped)) return stepped;
   return std::nextafter(value, std::numeric_limits<double>::max());
-}
-
-json::OwnedText number_text(double value) {
-  std::array<char, 32> digits{};
-  std::to_chars(digits.data(), &digits.back(), value);
-  return digits.data();
 }
 
 }  // namespace
@@ -50,10 +42,11 @@ void Progress::send(json::Text params, std::optional<double> reported) {
 
   const bool rises = reported && (!last_ || *reported > *last_);
   last_ = rises ? *reported : last_ ? just_above(*last_) : 0;
-  context_.peer.notify(
-      "notifications/progress",
-      rises ? json::edited(params, {{"progressToken", token_}})
-            : json::edited(params, {{"progressToken", token_}, {"progress", number_text(*last_)}}));
+  json::OwnedText report = json::edited(params, {{"progressToken", token_}});
+  if (!rises)
+    report = json::edited(report,
+                          {{"progress", json::Text::unchecked(interaction::number_text(*last_))}});
+  context_.peer.notify("notifications/progress", report);
 }
 
 }  // namespace interlude::gateway

@@ -88,9 +88,9 @@ class Diagnosis {
     for (const config::FileReport& file : configuration_.files()) check_file(file);
     for (const config::Entry& entry : configuration_.entries()) check_server(entry);
     if (configuration_.entries().empty()) {
-      add(servers, "none", warned,
-          concat("Add a server to ", safe_text(configuration_.user_file()),
-                 ", or try `interlude demo`."));
+      checks_.push_back({servers, "none", warned,
+                         concat("Add a server to ", safe_text(configuration_.user_file()),
+                                ", or try `interlude demo`.")});
     }
     check_openers();
     check_keyring();
@@ -102,20 +102,21 @@ class Diagnosis {
   void check_file(const config::FileReport& file) {
     const SafeText name = safe_text(file.path);
     for (const SafeText& problem : file.problems) {
-      add(config_files, name, failed, problem);
+      checks_.push_back({config_files, name, failed, problem});
     }
     if (!file.problems.empty()) return;
 
     const auto count =
         std::ranges::count(configuration_.entries(), file.path, &config::Entry::file);
-    add(config_files, name, passed,
-        file.exists ? concat(count, count == 1 ? " server" : " servers") : "not present");
+    checks_.push_back(
+        {config_files, name, passed,
+         file.exists ? concat(count, count == 1 ? " server" : " servers") : "not present"});
   }
 
   void check_server(const config::Entry& entry) {
     const SafeText name = safe_text(entry.name);
     const auto conclude = [&](Verdict verdict, SafeText message) {
-      add(servers, name, verdict, std::move(message));
+      checks_.push_back({servers, name, verdict, std::move(message)});
     };
     if (entry.disabled) return conclude(passed, "disabled");
     if (entry.problem) return conclude(failed, entry.problem->message);
@@ -175,19 +176,16 @@ class Diagnosis {
     add_described("libcurl", session_.ports().http.describe(), needed ? failed : warned);
   }
 
-  void add(Section section, SafeText name, Verdict verdict, SafeText message) {
-    checks_.push_back({section, std::move(name), verdict, std::move(message)});
-  }
-
   void add_described(SafeText name, const Result<SafeText>& found, Verdict otherwise) {
-    add(this_machine, std::move(name), found ? passed : otherwise,
-        found ? safe_text(*found) : found.error().message);
+    checks_.push_back({this_machine, std::move(name), found ? passed : otherwise,
+                       found ? safe_text(*found) : found.error().message});
   }
 
   /// It stands as a timeout until it is settled.
   size_t add_pending(Section section, SafeText name, const SafeText& remedy) {
-    add(section, std::move(name), failed,
-        concat("It did not answer within ", time_for_checks.count(), " seconds. ", remedy));
+    checks_.push_back(
+        {section, std::move(name), failed,
+         concat("It did not answer within ", time_for_checks.count(), " seconds. ", remedy)});
     ++pending_;
     return checks_.size() - 1;
   }

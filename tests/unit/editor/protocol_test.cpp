@@ -148,8 +148,8 @@ struct Protocol {
     return {rest.type<Params>(), sent.type<T>()};
   }
   template <typename Params, typename T>
-  Signature signature_of(Handle (Methods::*)(const Params&,
-                                             const Callback<void(const Result<T>&)>&)) {
+  Signature signature_of(Result<Handle> (Methods::*)(const Params&,
+                                                     const Callback<void(const Result<T>&)>&)) {
     return {rest.type<Params>(), sent.type<T>()};
   }
 

@@ -5,7 +5,6 @@
 #include "mcp/dialect/user_interaction_tracker.h"
 #include "terminal/commands/commands.h"
 #include "terminal/commands/servers/argument_pairs.h"
-#include "terminal/commands/servers/unfinished_sign_in.h"
 
 namespace interlude::terminal {
 namespace {
@@ -38,17 +37,45 @@ class ToolCall {
  public:
   ToolCall(Session& session, Call call, json::Text arguments)
       : session_(session), call_(std::move(call)) {
+    send(arguments);
+  }
+
+  /// The tool's schema says which values are numbers, so the list comes first.
+  ToolCall(Session& session, Call call, const std::vector<ArgumentPair>& pairs)
+      : session_(session), call_(std::move(call)) {
+    show_progress({});
+    list_tools([this, pairs](const Result<Tools>& tools) {
+      if (!tools) return session_.fail(tools.error());
+      const auto tool = std::ranges::find(*tools, call_.tool, name_of_tool);
+      const Result<json::OwnedText> arguments = arguments_from(
+          pairs, tool == tools->end() ? json::Text() : json::member(*tool, "inputSchema"));
+      arguments ? send(*arguments) : session_.fail(arguments.error());
+    });
+  }
+
+ private:
+  using Tools = std::vector<json::OwnedText>;
+
+  static std::string name_of_tool(json::Text tool) {
+    return json::string_member(tool, "name").value_or("");
+  }
+
+  void list_tools(Callback<void(Result<Tools>)> done) {
+    listing_ = broker::list_all(session_.broker_for(call_.server), call_.server, broker::tools, "",
+                                std::move(done));
+  }
+
+  void send(json::Text arguments) {
     show_progress({});
     const json::OwnedText params =
         json::object_of({{"name", json::quote(call_.tool)}, {"arguments", arguments}});
-    broker::Broker& broker = session.broker_for(call_.server);
+    broker::Broker& broker = session_.broker_for(call_.server);
     calling_ = broker.request(
         {.server = call_.server, .method = "tools/call", .params = params},
         {.done = [this](const Result<rpc::Answer>& answer) { conclude(answer); },
          .progress = [this](json::Text told) { show_progress(mcp::read_progress(told)); }});
   }
 
- private:
   void show_progress(const interaction::Progress& progress) {
     const SafeText text = progress_text(progress);
     session_.note_activity(
@@ -57,7 +84,7 @@ class ToolCall {
 
   void conclude(const Result<rpc::Answer>& answer) {
     outcome_ = outcome_of(answer, call_.server, session_.flags().json);
-    if (outcome_.status != ExitStatus::failed || may_have_unfinished_sign_in(session_, outcome_)) {
+    if (outcome_.status != ExitStatus::failed || session_.may_have_unfinished_sign_in(outcome_)) {
       return finish();
     }
 
@@ -65,19 +92,15 @@ class ToolCall {
     // now keeps it from slowing, or standing in the way of, a call that works.
     session_.prompter().close();
     deadline_ = session_.ports().clock.after(suggestion_time, [this] { finish(); });
-    listing_ = broker::list_all(session_.broker(), call_.server, broker::tools, "",
-                                [this](const Result<std::vector<json::OwnedText>>& tools) {
-                                  if (tools) suggest_among(*tools);
-                                  finish();
-                                });
+    list_tools([this](const Result<Tools>& tools) {
+      if (tools) suggest_among(*tools);
+      finish();
+    });
   }
 
-  void suggest_among(const std::vector<json::OwnedText>& tools) {
-    std::vector<std::string> names;
-    names.reserve(tools.size());
-    for (const json::OwnedText& tool : tools) {
-      names.push_back(json::string_member(tool, "name").value_or(""));
-    }
+  void suggest_among(const Tools& tools) {
+    std::vector<std::string> names(tools.size());
+    std::ranges::transform(tools, names.begin(), name_of_tool);
     if (std::ranges::count(names, call_.tool) != 0) return;
 
     const std::optional<std::string> nearest = near_miss(call_.tool, names);
@@ -101,32 +124,13 @@ class ToolCall {
   Handle deadline_;
 };
 
-/// The tool's schema says which values are numbers, so the list comes first.
-Handle call_with_pairs(Session& session, const Call& call, std::vector<ArgumentPair> pairs) {
-  auto work = std::make_unique<Handle>();
-  const auto listed = [&session, call, pairs = std::move(pairs),
-                       &work = *work](const Result<std::vector<json::OwnedText>>& tools) {
-    if (!tools) return session.fail(tools.error());
-    const auto tool = std::ranges::find(*tools, call.tool, [](const json::OwnedText& one) {
-      return json::string_member(one, "name").value_or("");
-    });
-    const Result<json::OwnedText> arguments = arguments_from(
-        pairs, tool == tools->end() ? json::Text() : json::member(*tool, "inputSchema"));
-    if (!arguments) return session.fail(arguments.error());
-    work = start_work<ToolCall>(session, call, *arguments);
-  };
-  session.note_activity(concat("Calling ", safe_text(call.tool), "…"));
-  *work = broker::list_all(session.broker_for(call.server), call.server, broker::tools, "", listed);
-  return Handle::owning(std::move(work));
-}
-
 }  // namespace
 
 Started start(Session& session, const Call& command) {
   if (!command.pairs.empty()) {
     Result<std::vector<ArgumentPair>> pairs = read_pairs(command.pairs);
     if (!pairs) return pairs.error();
-    return call_with_pairs(session, command, std::move(*pairs));
+    return start_work<ToolCall>(session, command, *pairs);
   }
   const Result<json::OwnedText> arguments = read_arguments(session.terminal(), command.arguments);
   if (!arguments) return arguments.error();

@@ -1,7 +1,6 @@
-#include "editor/protocol/results.h"
-
 #include "core/text/strings.h"
 #include "core/text/text.h"
+#include "editor/protocol/views.h"
 #include "mcp/result_parts.h"
 
 namespace interlude::editor {
