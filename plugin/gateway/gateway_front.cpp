@@ -70,10 +70,10 @@ class GatewayFront::Parts final : interaction::Prompter {
         session_(context_),
         agent_dialogs_(ports.clock, broker_.interactions(), session_.elicitations()),
         desktop_(notifier, browser, broker_.interactions()),
-        router_(
-            ports, broker_.interactions(), workspace_.own_editor, agent_dialogs_, desktop_,
-            [this] { broker_.retry_all(); }, [this] { broker_.focus_regained(); },
-            [this] { undelivered_.review(); }),
+        router_(ports, broker_.interactions(), workspace_.own_editor, agent_dialogs_, desktop_,
+                {.retry_all = [this] { broker_.retry_all(); },
+                 .focus_regained = [this] { broker_.focus_regained(); }},
+                [this] { undelivered_.review(); }),
         undelivered_(context_, session_.calls(), router_) {
     for (const config::FileReport& file : broker_.configuration().files()) {
       for (const SafeText& problem : file.problems) ports.host.log(problem);

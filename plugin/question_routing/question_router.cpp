@@ -16,8 +16,8 @@ bool can_ask_at(const EditorOrInbox& place, const interaction::Interaction& inte
 
 QuestionRouter::QuestionRouter(Ports ports, interaction::Interactions& interactions,
                                OwnEditor own_editor, InProcessPlace& agent_dialogs,
-                               InProcessPlace& desktop, Callback<void()> retry_all,
-                               Callback<void()> focus_regained, Callback<void()> unplaced)
+                               InProcessPlace& desktop, const Publisher::Events& events,
+                               Callback<void()> unplaced)
     : clock_(ports.clock),
       interactions_(interactions),
       own_editor_(std::move(own_editor)),
@@ -25,7 +25,7 @@ QuestionRouter::QuestionRouter(Ports ports, interaction::Interactions& interacti
       desktop_(desktop),
       unplaced_(std::move(unplaced)),
       publisher_(ports, interactions, {},
-                 {std::move(retry_all), std::move(focus_regained), [this] { review(); }}) {}
+                 {events.retry_all, events.focus_regained, [this] { review(); }}) {}
 
 bool QuestionRouter::is_unplaced(interaction::Id id) const {
   const auto found = placements_.find(id);

@@ -9,8 +9,7 @@
 
 namespace interlude::question_routing {
 
-/// A way to the person from within the asker's own process: the agent's agent_dialogs, or the
-/// desktop.
+/// A way to the person from within the asker's own process: the agent's dialogs, or the desktop.
 class InProcessPlace {
  public:
   virtual ~InProcessPlace() = default;
@@ -28,8 +27,8 @@ class QuestionRouter {
  public:
   /// `unplaced` says that a question has found no place. It stays open all the same.
   QuestionRouter(Ports ports, interaction::Interactions& interactions, OwnEditor own_editor,
-                 InProcessPlace& agent_dialogs, InProcessPlace& desktop, Callback<void()> retry_all,
-                 Callback<void()> focus_regained, Callback<void()> unplaced);
+                 InProcessPlace& agent_dialogs, InProcessPlace& desktop,
+                 const Publisher::Events& events, Callback<void()> unplaced);
 
   bool is_unplaced(interaction::Id id) const;
   /// Another call waits for this server, so the places that could not ask get another try.

@@ -17,7 +17,7 @@ struct Section {
   const char* heading;
 };
 constexpr Section config_files{"config", "Config files"};
-constexpr Section servers{"server", "Servers"};
+constexpr Section each_server{"server", "Servers"};
 constexpr Section this_machine{"system", "This machine"};
 
 struct Verdict {
@@ -88,7 +88,7 @@ class Diagnosis {
     for (const config::FileReport& file : configuration_.files()) check_file(file);
     for (const config::Entry& entry : configuration_.entries()) check_server(entry);
     if (configuration_.entries().empty()) {
-      checks_.push_back({servers, "none", warned,
+      checks_.push_back({each_server, "none", warned,
                          concat("Add a server to ", safe_text(configuration_.user_file()),
                                 ", or try `interlude demo`.")});
     }
@@ -116,7 +116,7 @@ class Diagnosis {
   void check_server(const config::Entry& entry) {
     const SafeText name = safe_text(entry.name);
     const auto conclude = [&](Verdict verdict, SafeText message) {
-      checks_.push_back({servers, name, verdict, std::move(message)});
+      checks_.push_back({each_server, name, verdict, std::move(message)});
     };
     if (entry.disabled) return conclude(passed, "disabled");
     if (entry.problem) return conclude(failed, entry.problem->message);
@@ -127,7 +127,7 @@ class Diagnosis {
                              shell_word(entry.name), "` to review it."));
     }
 
-    const size_t index = add_pending(servers, name,
+    const size_t index = add_pending(each_server, name,
                                      concat("A first start may be slow; `interlude list ",
                                             shell_word(entry.name), "` waits longer."));
     running_.push_back(broker_.connect(

@@ -142,7 +142,8 @@ export interface Servers {
   servers: Server[];
 }
 
-export type ControlAction = 'start' | 'restart' | 'stop' | 'signIn' | 'signOut' | 'forgetInputs' | 'remove';
+export type ControlAction =
+  'start' | 'restart' | 'stop' | 'signIn' | 'signOut' | 'forgetInputs' | 'remove';
 
 export interface Server {
   /** Exact. */
