@@ -61,11 +61,6 @@ Handle Connection::request(std::string_view method, json::Text params,
   });
 }
 
-void Connection::begin_session(std::string_view revision, const Callback<void()>& ready) {
-  transport_->begin_session(revision, rpc::Outgoing::notification("notifications/initialized", {}),
-                            ready);
-}
-
 void Connection::receive(std::string_view text) {
   // Editors and agents drop the whole connection over one ill-formed byte.
   if (well_formed_start(text).size() != text.size()) return receive(valid_utf8(text));

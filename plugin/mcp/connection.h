@@ -39,7 +39,9 @@ class Connection {
   void notify(std::string_view method) {
     transport_->send(rpc::Outgoing::notification(method, {}));
   }
-  void begin_session(std::string_view revision, const Callback<void()>& ready);
+  void begin_session(std::string_view revision, const Callback<void()>& ready) {
+    transport_->begin_session(revision, ready);
+  }
   void set_paused(bool paused) { transport_->set_paused(paused); }
 
   Kind kind() const { return kind_; }

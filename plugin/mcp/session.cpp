@@ -6,8 +6,6 @@
 #include "core/text/strings.h"
 #include "core/text/text.h"
 #include "mcp/dialect/dialects.h"
-#include "mcp/dialect/elicitation.h"
-#include "mcp/dialect/input_required.h"
 
 namespace interlude::mcp {
 

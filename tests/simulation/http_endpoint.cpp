@@ -90,7 +90,10 @@ bool HttpEndpoint::turns_away(testing::FakeExchange& exchange) {
 
 /// In a way that leaves open whether anything was done.
 bool HttpEndpoint::breaks(testing::FakeExchange& exchange) {
-  if (context_.chance("gateway fails", 2)) break_down(exchange);
+  const bool is_ping = json::member(RawJson(exchange.request.body), "method") == R"("ping")";
+  // A ping mostly follows a failure, and gateways fail in spells.
+  if (is_ping ? context_.chance("gateway fails a ping", 30) : context_.chance("gateway fails", 2))
+    break_down(exchange);
   if (exchange.open() && context_.chance("connection breaks", 2)) exchange.fail();
   return !exchange.open();
 }
@@ -110,7 +113,6 @@ void HttpEndpoint::break_down(testing::FakeExchange& exchange) {
   auto& false_alarms = lease->second.false_alarms;
   if (json::member(RawJson(exchange.request.body), "method") == R"("ping")") {
     if (false_alarms.contains({status, code})) return exchange.fail();
-    context_.record("gateway fails a ping");
   } else if (!lease->first.empty() && (status == 400 || status == 404)) {
     false_alarms.emplace(status, code);
   }

@@ -39,10 +39,10 @@ constexpr const char* must_be_reached[] = {
     // The servers.
     "server hears a yes", "retry carries a no", "read is sent again", "server asks during a call",
     "server asks for a form", "server sends state alone", "server changes its link",
-    "server runs a call and then fails", "gateway fails", "server withdraws", "server hangs",
-    "server crashes", "server says to come back later", "stream drops", "stream is resumed",
-    "request meets an expired session", "network goes down", "token is taken", "token is refreshed",
-    "token is revoked", "server wants more scope"};
+    "server runs a call and then fails", "gateway fails", "gateway fails a ping",
+    "server withdraws", "server hangs", "server crashes", "server says to come back later",
+    "stream drops", "stream is resumed", "request meets an expired session", "network goes down",
+    "token is taken", "token is refreshed", "token is revoked", "server wants more scope"};
 
 TEST(Simulation, NoSeedBreaksAnInvariant) {
   Tally tally;

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "broker/server/server.h"
-#include "mcp/dialect/input_required.h"
+#include "mcp/dialect/dialects.h"
 
 namespace interlude::broker {
 

@@ -4,7 +4,7 @@
 
 #include "broker/server/server.h"
 #include "core/text/strings.h"
-#include "mcp/dialect/elicitation.h"
+#include "mcp/dialect/dialects.h"
 #include "mcp/forms/form_schema.h"
 
 namespace interlude::broker {

@@ -68,10 +68,6 @@ bool LinkPrompt::has_other_device_code(const SafeText& code) const {
   return !device_code().empty() && !code.empty() && code != device_code();
 }
 
-void LinkPrompt::add_device_code(const SafeText& code) {
-  if (device_code().empty()) replace_device_code(code);
-}
-
 void LinkPrompt::replace_device_code(const SafeText& code) {
   if (code.empty() || code == device_code()) return;
   open_question_->set_device_code(code);

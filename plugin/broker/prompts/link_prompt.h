@@ -70,7 +70,9 @@ class LinkPrompt : public std::enable_shared_from_this<LinkPrompt> {
   const SafeText& device_code() const { return interaction().link()->device_code; }
   bool has_other_device_code(const SafeText& code) const;
   /// Does nothing if it already has one.
-  void add_device_code(const SafeText& code);
+  void add_device_code(const SafeText& code) {
+    if (device_code().empty()) replace_device_code(code);
+  }
   void replace_device_code(const SafeText& code);
 
   /// With `complete`, `withdraw` or `lose`.

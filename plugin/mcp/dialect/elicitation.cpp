@@ -1,4 +1,3 @@
-#include "mcp/dialect/elicitation.h"
 
 #include "core/text/text.h"
 #include "mcp/dialect/dialects.h"

@@ -1,9 +1,7 @@
-#include "mcp/dialect/input_required.h"
 
 #include "core/text/strings.h"
 #include "core/text/text.h"
 #include "mcp/dialect/dialects.h"
-#include "mcp/dialect/elicitation.h"
 
 namespace interlude::mcp::input_required {
 namespace {

@@ -5,8 +5,6 @@
 
 #include "core/limits.h"
 #include "mcp/dialect/dialects.h"
-#include "mcp/dialect/elicitation.h"
-#include "mcp/dialect/input_required.h"
 
 namespace interlude::mcp {
 

@@ -42,10 +42,9 @@ class SseTransport final : public Transport {
     return false;
   }
 
-  void begin_session(std::string_view, const rpc::Outgoing& initialized,
-                     const Callback<void()>& ready) override {
+  void begin_session(std::string_view, const Callback<void()>& ready) override {
     has_begun_ = true;
-    outbox_.post(post_of(endpoint_, initialized, {}), ready);
+    outbox_.post(post_of(endpoint_, initialized(), {}), ready);
   }
 
   void set_paused(bool paused) override { stream_.set_paused(paused); }

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "core/text/strings.h"
-#include "core/text/text.h"
 
 namespace interlude::mcp {
 namespace {
@@ -62,11 +61,6 @@ void StderrLines::take_line(std::string_view text) {
   if (follows_error && (is_trace || !names_an_error(line))) return;
   last_line_ = std::move(line);
   lines_since_error_ = 0;
-}
-
-SafeText StderrLines::likely_cause() const {
-  constexpr size_t shown = 200;
-  return safe_text(safe_log_line(last_line_), shown);
 }
 
 }  // namespace interlude::mcp

@@ -6,6 +6,7 @@
 
 #include "core/callback.h"
 #include "core/ports/processes.h"
+#include "core/text/text.h"
 
 namespace interlude::mcp {
 
@@ -24,7 +25,7 @@ class StderrLines {
   void flush();
 
   /// The line most likely to say why the server ended. It may be empty.
-  SafeText likely_cause() const;
+  SafeText likely_cause() const { return safe_text(safe_log_line(last_line_), 200); }
 
  private:
   std::vector<std::string> secrets_;

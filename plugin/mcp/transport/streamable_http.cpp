@@ -61,11 +61,10 @@ class StreamableHttp final : public Transport {
     return flow && flow.mapped().is_stateless;
   }
 
-  void begin_session(std::string_view revision, const rpc::Outgoing& initialized,
-                     const Callback<void()>& ready) override {
+  void begin_session(std::string_view revision, const Callback<void()>& ready) override {
     revision_ = revision;
     ready_ = ready;
-    outbox_.post(post_of(url(), initialized, session_headers()), [this] {
+    outbox_.post(post_of(url(), initialized(), session_headers()), [this] {
       // Servers drop what they would send on the stream before it is open, so calls wait for it:
       // briefly, as some send its head only with the first event.
       starting_ = clock_.after(Duration(250), [this] { become_ready(); });

@@ -106,10 +106,12 @@ class Transport {
   /// The request is given up. True if the server needs no notification of that.
   virtual bool abandon(uint64_t /*id*/) { return false; }
 
+  static rpc::Outgoing initialized() {
+    return rpc::Outgoing::notification("notifications/initialized", {});
+  }
   /// Sends the notification that ends `initialize`. `ready` may run at once.
-  virtual void begin_session(std::string_view /*revision*/, const rpc::Outgoing& initialized,
-                             const Callback<void()>& ready) {
-    send(initialized);
+  virtual void begin_session(std::string_view /*revision*/, const Callback<void()>& ready) {
+    send(initialized());
     ready();
   }
   virtual void set_paused(bool paused) = 0;
