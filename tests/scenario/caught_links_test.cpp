@@ -171,6 +171,17 @@ TEST(CaughtLinks, ADeclineEndsTheHeldCallAndTheNextCallAsksAgain) {
   EXPECT_EQ(stage.shown("url"), authorize());
 }
 
+TEST(CaughtLinks, AReadIsNotSentAgainAfterADecline) {
+  Unasking stage;
+  const std::string read = stage.ask("resources/read", R"({"uri":"a:b"})");
+  stage.opens(authorize());
+  stage.answer(stage.prompt(), "decline");
+  stage.process().exit("exited with status 1");
+  stage.pass(seconds(5));
+  EXPECT_EQ(stage.editor.ending(read), "declined");
+  EXPECT_EQ(stage.server.count("resources/read"), 1U);
+}
+
 TEST(CaughtLinks, ADeclineSparesCallsThatGoOnWithoutThePage) {
   Unasking stage;
   const std::string working = stage.call();

@@ -63,6 +63,7 @@ void Call::send() {
 void Call::send_now() {
   // The user may have said no since the attempt that this repeats.
   if (const auto error = reason_to_stop(); error && !parked_->wants_retry()) return finish(*error);
+  if (link_declined_) return finish(*link_declined_);
   if (observer_.suspension && observer_.suspension->is_on())
     return send_after(*observer_.suspension);
   SessionSupervisor& supervisor = server_->supervisor();
@@ -87,13 +88,11 @@ void Call::attempt(mcp::Session& session) {
   remote_ = server_->supervisor().remote();
   mcp::Sending sending;
   if (profile.sharing) sending.caller = request_.caller;
-  if (parked_) {
-    sending.carries_no = parked_->is_carrying_no();
-    sending.is_still_wanted = [this, call = lifetime_.witness()] {
-      return !call.ended() && parked_ && parked_->wants_retry();
-    };
-  }
+  sending.carries_no = parked_ && parked_->is_carrying_no();
   if (!remote_.expired()) {
+    sending.is_still_wanted = [this, call = lifetime_.witness()] {
+      return !call.ended() && !link_declined_ && (!parked_ || parked_->wants_retry());
+    };
     sending.has_progressed = [this, call = lifetime_.witness()] {
       return !call.ended() && has_progressed_;
     };
@@ -140,6 +139,7 @@ void Call::follow_the_wait() {
 }
 
 void Call::end_unless_answered(const Error& error) {
+  if (error.reason == Reason::declined) link_declined_ = error;
   // A long tool may outlast the wait for a completion that its server never reports.
   if (!is_in_flight() || cancelling_soon_ || (error.reason == Reason::expired && has_progressed_))
     return;
@@ -194,6 +194,7 @@ void Call::on_outcome(const mcp::Outcome& outcome) {
   if (progress_limiter_) progress_limiter_->flush();
   if (call.ended()) return;
 
+  if (!std::holds_alternative<mcp::Failure>(outcome)) link_declined_.reset();
   if (const auto* answer = std::get_if<rpc::Answer>(&outcome)) return on_answer(*answer);
   watching_progress_.reset();
   if (const auto* refusal = std::get_if<mcp::Refusal>(&outcome)) return on_refusal(*refusal);

@@ -131,6 +131,8 @@ class Call {
   Handle awaiting_answers_;
   Handle awaiting_person_;
   Handle cancelling_soon_;
+  /// The user said no to a caught link. The attempt in flight may answer, but none follows it.
+  std::optional<Error> link_declined_;
   bool reported_parked_ = false;
   Handle reporting_;
   Lifetime lifetime_;

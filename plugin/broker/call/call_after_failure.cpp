@@ -22,7 +22,8 @@ void Call::on_failure(const mcp::Failure& failure) {
   const bool has_not_run =
       reason != Reason::outcome_unknown && reason != Reason::limit && !has_progressed_;
   const bool is_harmless = has_not_run || mcp::is_safe_to_repeat(request_.method);
-  if (const auto error = reason_to_stop(); error && is_harmless) return finish(*error);
+  const auto stop = link_declined_ ? link_declined_ : reason_to_stop();
+  if (stop && is_harmless) return finish(*stop);
   if (renew_helpers_headers(failure)) return;
 
   const unsigned earlier_resends = resends_[failure.cause];
