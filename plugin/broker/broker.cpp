@@ -119,6 +119,10 @@ std::vector<SafeText> Broker::log_of(const std::string& server) const {
   return found == servers_.end() ? std::vector<SafeText>() : found->second->log().lines();
 }
 
+SafeText Broker::redacted(const std::string& server, const SafeText& line) const {
+  return servers_.at(server)->stored_log().redact(line);
+}
+
 void Broker::set_client(Client client) {
   if (client == services_.client) return;
   services_.client = std::move(client);

@@ -57,6 +57,8 @@ class Broker {
   bool has_stored_sign_in(const config::Entry& entry) const;
   /// Its last lines of stderr and logging, and our own remarks on it.
   std::vector<SafeText> log_of(const std::string& server) const;
+  /// One of those lines as it is stored: with no link, device code or value that we filled in.
+  SafeText redacted(const std::string& server, const SafeText& line) const;
   /// What all of the user's processes have called, oldest first.
   Result<std::vector<history::Event>> history() { return services_.history.read(); }
   void set_client(Client client);

@@ -79,8 +79,16 @@ void Session::note_activity(SafeText text) {
 }
 
 void Session::finish(Outcome outcome) {
+  // With --json, stdout repeats the complaint.
+  const std::string repeated = json::quote(outcome.complaint);
+  const size_t at = outcome.complaint.empty() ? repeated.npos : outcome.output.find(repeated);
+  if (at != repeated.npos) {
+    const SafeText fit = fit_for(Terminal::Channel::output, server_, outcome.complaint);
+    outcome.output.replace(at, repeated.size(), json::quote(fit).str());
+  }
   blame_missing_terminal(outcome);
   add_log(outcome);
+  outcome.complaint = fit_for(Terminal::Channel::messages, server_, outcome.complaint);
   const bool waits = may_have_unfinished_sign_in(outcome);
   outcome_ = std::move(outcome);
   if (!waits) return end_now();
@@ -125,6 +133,23 @@ void Session::blame_missing_terminal(Outcome& outcome) const {
   }
 }
 
+SafeText Session::fit_for(Terminal::Channel channel, const std::string& server,
+                          const SafeText& failure) const {
+  if (!broker_ || terminal_.columns(channel)) return failure;
+  constexpr size_t longest_quote = 200;
+  SafeText quote;
+  for (const SafeText& line : broker_->log_of(server)) {
+    const SafeText start = safe_text(line, longest_quote);
+    // The log holds the failure too, which starts with our own words.
+    if (start.size() > quote.size() && failure.str().find(start.str(), 1) != std::string::npos)
+      quote = start;
+  }
+  if (quote.empty()) return failure;
+  std::string text = failure;
+  text.replace(text.find(quote.str(), 1), quote.size(), broker_->redacted(server, quote).str());
+  return SafeText::unchecked(std::move(text));
+}
+
 // The log ends with this process, so there is no later time to look at it.
 void Session::add_log(Outcome& outcome) const {
   constexpr size_t most_lines = 15;
@@ -138,6 +163,8 @@ void Session::add_log(Outcome& outcome) const {
   outcome.complaint += "\nIts log ends:";
   outcome.log.assign(log.end() - static_cast<ptrdiff_t>(std::min(log.size(), most_lines)),
                      log.end());
+  if (terminal_.columns(Terminal::Channel::messages)) return;
+  for (SafeText& line : outcome.log) line = broker_->redacted(server_, line);
 }
 
 Callback<void(Result<>)> Session::finisher(const SafeText& sentence, json::Text json) {

@@ -36,6 +36,11 @@ class Session {
   /// What is wrong with the config files, a sentence each.
   std::vector<SafeText> config_problems();
 
+  /// A failure may quote a line of the server's log. That is redacted unless `channel` is a
+  /// terminal, since a model may be reading.
+  SafeText fit_for(Terminal::Channel channel, const std::string& server,
+                   const SafeText& failure) const;
+
   /// Says what the command is doing, if that takes long enough for a person to wonder.
   void note_activity(SafeText text);
 

@@ -184,6 +184,19 @@ test("a failed server's last words follow the error", async (t) => {
   assert.match(stderr, /status 3.*Its log ends:\n.*│ first\n +│ second\n$/s);
 });
 
+test("a pipe gets a failed server's last words with no link, device code or filled-in value", async (t) => {
+  const home = createHome(t);
+  const words = 'Open https://login.example.com/device/one-time and enter the code WDJB-MJHT, key $KEY';
+  home.writeConfig({
+    crash: { command: 'sh', args: ['-c', `echo "${words}" >&2; exit 3`], env: { KEY: 'hunter2-hunter2' } },
+  });
+  for (const command of [['call', 'crash', 'tool'], ['call', 'crash', 'tool', '--json'], ['doctor'], ['doctor', '--json']]) {
+    const { stdout, stderr } = await home.run(command);
+    assert.match(stdout + stderr, /status 3 \(Open .*key /);
+    assert.doesNotMatch(stdout + stderr, /one-time|WDJB|hunter2/);
+  }
+});
+
 test('doctor names each fault, and starts no untrusted server', async (t) => {
   const home = createHome(t);
   const marker = join(home.path, 'started');

@@ -26,6 +26,8 @@ class StoredLog {
   void hide_payload(json::Text payload);
   /// The credentials in what the server is reached with.
   void hide_secrets_of(const ServerAddress& address);
+  /// A line as it would be stored now.
+  SafeText redact(std::string_view line) const { return redactor_for(in_flight_()).redact(line); }
 
  private:
   struct Line {

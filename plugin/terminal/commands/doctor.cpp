@@ -135,7 +135,9 @@ class Diagnosis {
           if (info) return settle(index, passed, "speaks MCP " + safe_text(info->revision));
           const auto advice = advice_.find(server);
           if (advice != advice_.end()) return settle(index, warned, advice->second);
-          settle(index, failed, info.error().message + log_hint(server));
+          const SafeText cause =
+              session_.fit_for(Terminal::Channel::output, server, info.error().message);
+          settle(index, failed, cause + log_hint(server));
         }));
   }
 
