@@ -64,7 +64,7 @@ test('a form with no fields shows its message, and neither typing ahead nor Ente
   const server = await startScriptedServer(t);
   const { terminal } = await atTerminal(t, server);
   await terminal.run('interlude call mail send');
-  await server.next('tools/call');
+  const call = await server.next('tools/call');
   await terminal.type('y\ryes');
   await terminal.shows(/y\s+yes/);
   const requestedSchema = { type: 'object', properties: {} };
@@ -75,6 +75,8 @@ test('a form with no fields shows its message, and neither typing ahead nor Ente
   await terminal.shows('Type one of the letters');
   await terminal.enter('n');
   assert.deepEqual(await answer, { action: 'decline' });
+  call.reply(textResult('kept'));
+  assert.equal(await terminal.status(), 0);
 });
 
 test('a narrow terminal shows a long link whole, its warning, and an inert message', async (t) => {
