@@ -182,6 +182,16 @@ TEST(CaughtLinks, AReadIsNotSentAgainAfterADecline) {
   EXPECT_EQ(stage.server.count("resources/read"), 1U);
 }
 
+TEST(CaughtLinks, ARefusalAfterADeclineEndsTheCallUnasked) {
+  Unasking stage;
+  const std::string call = stage.call();
+  stage.opens(authorize("1"));
+  stage.answer(stage.prompt(), "decline");
+  stage.server.reply(stage.server.next("tools/call"), google_refusal("2"));
+  EXPECT_EQ(stage.editor.ending(call), "declined");
+  EXPECT_EQ(stage.questions(), 1U);
+}
+
 TEST(CaughtLinks, ADeclineSparesCallsThatGoOnWithoutThePage) {
   Unasking stage;
   const std::string working = stage.call();

@@ -194,7 +194,6 @@ void Call::on_outcome(const mcp::Outcome& outcome) {
   if (progress_limiter_) progress_limiter_->flush();
   if (call.ended()) return;
 
-  if (!std::holds_alternative<mcp::Failure>(outcome)) link_declined_.reset();
   if (const auto* answer = std::get_if<rpc::Answer>(&outcome)) return on_answer(*answer);
   watching_progress_.reset();
   if (const auto* refusal = std::get_if<mcp::Refusal>(&outcome)) return on_refusal(*refusal);
@@ -225,6 +224,7 @@ void Call::on_refusal(const mcp::Refusal& refusal) {
     return give_up(
         {{Reason::outcome_unknown, concat(server_->profile().subject(), " refused the call.")}});
   }
+  if (link_declined_) return finish(*link_declined_);
   if (!parked_) parked_ = std::make_unique<ParkedCall>(*server_, *this);
   resends_.clear();
   pace_.reset();
