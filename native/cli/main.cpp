@@ -10,12 +10,12 @@
 #include "gateway/gateway_front.h"
 #include "multiplexer/multiplexer.h"
 #include "native/cli/command_line.h"
-#include "native/cli/stand_in.h"
+#include "native/cli/opener_stand_in.h"
 #include "native/cli/terminal.h"
 #include "native/platform/this_process.h"
 #include "native/process/environment.h"
 #include "native/runtime.h"
-#include "setup/lasting_program.h"
+#include "setup/stable_program_path.h"
 #include "terminal/terminal_front.h"
 
 // Each `run` joins one front to the real ports, and turns the loop until that front is done.

@@ -7,7 +7,7 @@ namespace {
 constexpr Duration time_to_return{2500};
 constexpr Duration time_between_checks = std::chrono::seconds(2);
 
-bool can_ask_at(const EditorOrInbox& place, const interaction::Interaction& interaction) {
+bool can_ask_at(const ReceiverConnection& place, const interaction::Interaction& interaction) {
   return !place.refused.contains(interaction.id) &&
          (place.note().draws_forms || !interaction.form());
 }
@@ -48,29 +48,29 @@ QuestionRouter::Choice QuestionRouter::best_place(const interaction::Interaction
   };
 
   // A question that is before the person stays there.
-  EditorOrInbox* const current = publisher_.place_of(interaction.id);
+  ReceiverConnection* const current = publisher_.place_of(interaction.id);
   if (current && !current->is_silent() && can_ask_at(*current, interaction))
     return {current, nullptr};
   if (placement.local == &agent_dialogs_ && is_open(agent_dialogs_))
     return {nullptr, &agent_dialogs_};
 
-  if (EditorOrInbox* editor = best_process(interaction, Note::Role::editor, false))
+  if (ReceiverConnection* editor = best_process(interaction, Note::Role::editor, false))
     return {editor, nullptr};
   if (is_open(agent_dialogs_)) return {nullptr, &agent_dialogs_};
-  if (EditorOrInbox* inbox = best_process(interaction, Note::Role::inbox, false))
+  if (ReceiverConnection* inbox = best_process(interaction, Note::Role::inbox, false))
     return {inbox, nullptr};
   if (is_open(desktop_)) return {nullptr, &desktop_};
   // An editor that was stopped with the prompt on its screen may yet be woken.
-  if (EditorOrInbox* editor = best_process(interaction, Note::Role::editor, true))
+  if (ReceiverConnection* editor = best_process(interaction, Note::Role::editor, true))
     return {editor, nullptr};
   return {};
 }
 
-EditorOrInbox* QuestionRouter::best_process(const interaction::Interaction& interaction,
-                                            Note::Role role, bool is_silent) {
-  EditorOrInbox* best = nullptr;
+ReceiverConnection* QuestionRouter::best_process(const interaction::Interaction& interaction,
+                                                 Note::Role role, bool is_silent) {
+  ReceiverConnection* best = nullptr;
   std::optional<OwnEditor::Closeness> closest;
-  for (EditorOrInbox& place : publisher_.places()) {
+  for (ReceiverConnection& place : publisher_.places()) {
     const Note& note = place.note();
     if (note.role != role || place.is_silent() != is_silent) continue;
     if (!can_ask_at(place, interaction) || (is_silent && !place.has_described_itself())) continue;
@@ -124,10 +124,10 @@ void QuestionRouter::place(const interaction::Interaction& interaction, Placemen
   });
 }
 
-std::set<EditorOrInbox*> QuestionRouter::places_that_ask() const {
-  std::set<EditorOrInbox*> places;
+std::set<ReceiverConnection*> QuestionRouter::places_that_ask() const {
+  std::set<ReceiverConnection*> places;
   for (const interaction::Interaction* interaction : interactions_.live()) {
-    EditorOrInbox* const place = publisher_.place_of(interaction->id);
+    ReceiverConnection* const place = publisher_.place_of(interaction->id);
     if (place && interaction->state == interaction::State::asking) places.insert(place);
   }
   return places;
@@ -139,7 +139,7 @@ void QuestionRouter::check_places_later() {
   if (checking_) return;
   checking_ = clock_.after(time_between_checks, [this] {
     checking_.reset();
-    for (EditorOrInbox* place : places_that_ask()) place->check();
+    for (ReceiverConnection* place : places_that_ask()) place->check();
     check_places_later();
   });
 }

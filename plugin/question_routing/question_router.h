@@ -36,7 +36,7 @@ class QuestionRouter {
 
  private:
   /// At most one is set.
-  using Choice = std::pair<EditorOrInbox*, InProcessPlace*>;
+  using Choice = std::pair<ReceiverConnection*, InProcessPlace*>;
 
   struct Placement {
     InProcessPlace* local = nullptr;
@@ -52,9 +52,9 @@ class QuestionRouter {
   void review();
   void place(const interaction::Interaction& interaction, Placement& placement);
   Choice best_place(const interaction::Interaction& interaction, const Placement& placement);
-  EditorOrInbox* best_process(const interaction::Interaction& interaction, Note::Role role,
-                              bool is_silent);
-  std::set<EditorOrInbox*> places_that_ask() const;
+  ReceiverConnection* best_process(const interaction::Interaction& interaction, Note::Role role,
+                                   bool is_silent);
+  std::set<ReceiverConnection*> places_that_ask() const;
   void check_places_later();
 
   Clock& clock_;

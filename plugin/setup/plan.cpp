@@ -6,7 +6,7 @@
 #include "config/parse/wrapping.h"
 #include "core/errors.h"
 #include "core/text/text.h"
-#include "setup/lasting_program.h"
+#include "setup/stable_program_path.h"
 #include "setup/wrap.h"
 
 namespace interlude::setup {
@@ -209,7 +209,7 @@ Result<Plan> make_plan(Ports ports, const Request& request) {
     return invalid("There is no agent ", quoted_name(id), ". Setup knows ", join(ids, ", "), '.');
   }
 
-  Plan plan{.program = lasting_program(ports), .undoes = request.undoes};
+  Plan plan{.program = stable_program_path(ports), .undoes = request.undoes};
   const Originals originals = read_originals(ports);
   std::set<Path> seen;
   for (const Agent& agent : agents()) {

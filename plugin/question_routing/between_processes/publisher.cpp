@@ -15,12 +15,12 @@ Publisher::Publisher(Ports ports, interaction::Interactions& interactions, Path 
       events_(std::move(events)),
       listening_(interactions.on_change([this](const auto& changed) { note_change(changed); })) {}
 
-EditorOrInbox* Publisher::place_of(interaction::Id id) const {
+ReceiverConnection* Publisher::place_of(interaction::Id id) const {
   const auto found = open_.find(id);
   return found == open_.end() ? nullptr : found->second.place;
 }
 
-void Publisher::put(interaction::Id id, EditorOrInbox* place) {
+void Publisher::put(interaction::Id id, ReceiverConnection* place) {
   const auto found = open_.find(id);
   if (found == open_.end() || found->second.place == place) return;
   found->second = {place};
@@ -45,12 +45,12 @@ void Publisher::publish_soon() {
 
 void Publisher::publish() {
   publishing_.reset();
-  const auto congested = std::ranges::find_if(places_, &EditorOrInbox::is_congested);
+  const auto congested = std::ranges::find_if(places_, &ReceiverConnection::is_congested);
   if (congested != places_.end()) drop_place(*congested);
   if (std::exchange(has_new_question_, false) && !open_.empty()) look_for_places();
   if (events_.changed) events_.changed();
 
-  for (EditorOrInbox& place : places_) send_changes(place);
+  for (ReceiverConnection& place : places_) send_changes(place);
   for (auto& [id, published] : open_) published.has_changed = false;
   ended_.clear();
   if (!open_.empty()) return;
@@ -58,7 +58,7 @@ void Publisher::publish() {
   socket_.reset();
 }
 
-void Publisher::send_changes(EditorOrInbox& place) {
+void Publisher::send_changes(ReceiverConnection& place) {
   if (!place.has_described_itself()) return;
   const bool needs_all = !std::exchange(place.is_up_to_date, true);
   std::vector<json::OwnedText> questions = needs_all ? std::vector<json::OwnedText>() : ended_;
@@ -92,15 +92,15 @@ void Publisher::look_for_places() {
   }
 }
 
-bool Publisher::is_known(const Path& socket, const EditorOrInbox* except) const {
+bool Publisher::is_known(const Path& socket, const ReceiverConnection* except) const {
   if (socket.empty()) return false;
-  return socket == own_place_ || std::ranges::any_of(places_, [&](const EditorOrInbox& place) {
+  return socket == own_place_ || std::ranges::any_of(places_, [&](const ReceiverConnection& place) {
            return &place != except && place.note().socket == socket;
          });
 }
 
 void Publisher::add_place(std::unique_ptr<Stream> stream, Note expected) {
-  const auto self = std::make_shared<EditorOrInbox*>();
+  const auto self = std::make_shared<ReceiverConnection*>();
   const auto changed = [this, self] {
     if (is_known((*self)->note().socket, *self)) return drop_place(**self);
     publish_soon();
@@ -112,24 +112,24 @@ void Publisher::add_place(std::unique_ptr<Stream> stream, Note expected) {
   };
   *self = &places_.emplace_back(
       ports_.clock, std::move(stream), std::move(expected),
-      EditorOrInbox::Events{changed, said, [this, self] { drop_place(**self); }});
+      ReceiverConnection::Events{changed, said, [this, self] { drop_place(**self); }});
 }
 
-void Publisher::drop_place(const EditorOrInbox& place) {
+void Publisher::drop_place(const ReceiverConnection& place) {
   std::vector<interaction::Id> left;
   for (auto& [id, published] : open_) {
     if (published.place != &place) continue;
     published.place = nullptr;
     left.push_back(id);
   }
-  places_.remove_if([&place](const EditorOrInbox& other) { return &other == &place; });
+  places_.remove_if([&place](const ReceiverConnection& other) { return &other == &place; });
   publish_soon();
   // The yes stands, though nobody is left to say how the opener fared.
   for (const interaction::Id id : left) interactions_.report(id, interaction::Event::opened, {});
 }
 
 // An answer that comes second finds the question moved on, and changes nothing.
-void Publisher::take_answer(EditorOrInbox& place, json::Text params) {
+void Publisher::take_answer(ReceiverConnection& place, json::Text params) {
   using interaction::Choice;
   using interaction::Event;
   const Answer answer = read_answer(params);

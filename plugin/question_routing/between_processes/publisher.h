@@ -8,7 +8,7 @@
 #include "core/json/json_text.h"
 #include "core/path.h"
 #include "interaction/interactions.h"
-#include "question_routing/between_processes/editor_or_inbox.h"
+#include "question_routing/between_processes/receiver_connection.h"
 
 namespace interlude::question_routing {
 
@@ -27,26 +27,26 @@ class Publisher {
   /// `own_place` is this process's socket, if it is a place itself.
   Publisher(Ports ports, interaction::Interactions& interactions, Path own_place, Events events);
 
-  std::list<EditorOrInbox>& places() { return places_; }
+  std::list<ReceiverConnection>& places() { return places_; }
   /// The one that draws attention to it, or null. The others only list it.
-  EditorOrInbox* place_of(interaction::Id id) const;
-  void put(interaction::Id id, EditorOrInbox* place);
+  ReceiverConnection* place_of(interaction::Id id) const;
+  void put(interaction::Id id, ReceiverConnection* place);
 
  private:
   struct Published {
-    EditorOrInbox* place = nullptr;
+    ReceiverConnection* place = nullptr;
     bool has_changed = true;
   };
 
   void note_change(const interaction::Interaction& interaction);
   void publish_soon();
   void publish();
-  void send_changes(EditorOrInbox& place);
+  void send_changes(ReceiverConnection& place);
   void look_for_places();
-  bool is_known(const Path& socket, const EditorOrInbox* except = nullptr) const;
+  bool is_known(const Path& socket, const ReceiverConnection* except = nullptr) const;
   void add_place(std::unique_ptr<Stream> stream, Note expected);
-  void drop_place(const EditorOrInbox& place);
-  void take_answer(EditorOrInbox& place, json::Text params);
+  void drop_place(const ReceiverConnection& place);
+  void take_answer(ReceiverConnection& place, json::Text params);
 
   Ports ports_;
   interaction::Interactions& interactions_;
@@ -60,7 +60,7 @@ class Publisher {
 
   /// For places that open later.
   std::unique_ptr<NotedSocket> socket_;
-  std::list<EditorOrInbox> places_;
+  std::list<ReceiverConnection> places_;
   Handle publishing_;
   Handle listening_;
 };

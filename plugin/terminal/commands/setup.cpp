@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "setup/lasting_program.h"
 #include "setup/plan.h"
+#include "setup/stable_program_path.h"
 #include "terminal/commands/commands.h"
 #include "terminal/screen/layout.h"
 

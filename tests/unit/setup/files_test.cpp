@@ -1,4 +1,4 @@
-#include "setup/lasting_program.h"
+#include "setup/stable_program_path.h"
 #include "unit/setup/machine.h"
 
 namespace interlude::setup {

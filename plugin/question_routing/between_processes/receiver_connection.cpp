@@ -1,4 +1,4 @@
-#include "question_routing/between_processes/editor_or_inbox.h"
+#include "question_routing/between_processes/receiver_connection.h"
 
 #include <utility>
 
@@ -6,8 +6,8 @@
 
 namespace interlude::question_routing {
 
-EditorOrInbox::EditorOrInbox(Clock& clock, std::unique_ptr<Stream> stream, Note expected,
-                             Events events)
+ReceiverConnection::ReceiverConnection(Clock& clock, std::unique_ptr<Stream> stream, Note expected,
+                                       Events events)
     : clock_(clock),
       stream_(std::move(stream)),
       note_(std::move(expected)),
@@ -19,7 +19,7 @@ EditorOrInbox::EditorOrInbox(Clock& clock, std::unique_ptr<Stream> stream, Note 
   check();
 }
 
-void EditorOrInbox::check() {
+void ReceiverConnection::check() {
   constexpr Duration longest_silence{1500};
   if (describing_) return;
   describing_ = peer_.request(method::describe, {},
@@ -30,7 +30,7 @@ void EditorOrInbox::check() {
   });
 }
 
-void EditorOrInbox::take_description(const rpc::Answer& answer) {
+void ReceiverConnection::take_description(const rpc::Answer& answer) {
   describing_.reset();
   falling_silent_.reset();
   std::optional<Note> note = answer.is_error ? std::nullopt : read_note(answer.json);
@@ -43,7 +43,7 @@ void EditorOrInbox::take_description(const rpc::Answer& answer) {
   if (is_news) events_.changed();
 }
 
-void EditorOrInbox::send(std::span<const json::OwnedText> questions) {
+void ReceiverConnection::send(std::span<const json::OwnedText> questions) {
   peer_.notify(method::update, json::object_of({{"questions", json::list_of(questions)}}));
 }
 

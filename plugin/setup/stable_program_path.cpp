@@ -1,4 +1,4 @@
-#include "setup/lasting_program.h"
+#include "setup/stable_program_path.h"
 
 #include <algorithm>
 
@@ -37,7 +37,7 @@ std::vector<uint64_t> version_numbers(std::string_view version) {
 
 }  // namespace
 
-Path lasting_program(Ports ports) {
+Path stable_program_path(Ports ports) {
   const Host& host = ports.host;
   const Path own = ports.files.canonical(host.executable());
   std::vector<Path> candidates;

@@ -1,4 +1,4 @@
-#include "native/cli/stand_in.h"
+#include "native/cli/opener_stand_in.h"
 
 #include <algorithm>
 #include <cstdio>

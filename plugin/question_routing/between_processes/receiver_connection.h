@@ -11,7 +11,7 @@
 namespace interlude::question_routing {
 
 /// An asker's connection to an editor or an inbox. It never waits for that process.
-class EditorOrInbox {
+class ReceiverConnection {
  public:
   /// Each may destroy it.
   struct Events {
@@ -23,7 +23,7 @@ class EditorOrInbox {
   };
 
   /// `expected` stands for its note until it has described itself.
-  EditorOrInbox(Clock& clock, std::unique_ptr<Stream> stream, Note expected, Events events);
+  ReceiverConnection(Clock& clock, std::unique_ptr<Stream> stream, Note expected, Events events);
 
   const Note& note() const { return note_; }
   bool has_described_itself() const { return has_described_itself_; }

@@ -6,7 +6,7 @@
 /// a full path with no version in it, which is that of a copy if this program has no such path.
 namespace interlude::setup {
 
-Path lasting_program(Ports ports);
+Path stable_program_path(Ports ports);
 
 /// Makes the copy, if `program` is one and is missing or older than this program.
 Result<> provide_program(Ports ports, const Path& program);
