@@ -23,6 +23,10 @@ has() {
 # configure FOLDER [CMAKE OPTION...]
 configure() {
   local options=("${@:2}")
+  # The test of an install from git builds a second copy of the tree, which ccache makes cheap.
+  if has ccache; then
+    export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
+  fi
   if [[ ! -f $1/CMakeCache.txt ]] && has ninja; then
     options+=(-G Ninja)
   fi
@@ -47,11 +51,6 @@ program_name() {
 # compile FOLDER [CMAKE --build OPTION...]
 compile() {
   cmake --build "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs}" "${@:2}"
-}
-
-# The test of an install from git builds a second copy of the tree, which ccache makes cheap.
-share_compiled_objects() {
-  export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 }
 
 # install_npm_packages FOLDER
