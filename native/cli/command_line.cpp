@@ -18,7 +18,7 @@ constexpr int usage_status = static_cast<int>(terminal::ExitStatus::usage);
 
 /// Every value is taken as text: each further type would add seconds to this file's compile.
 void define_parameter(CLI::App& app, const Parameter& parameter, Given& given) {
-  const std::string name = parameter.name();
+  const std::string& name = parameter.name();
   const std::string spelling = parameter.flags.empty() ? name : join(parameter.flags, ",");
   const CLI::callback_t store = [&given, name](const CLI::results_t& words) {
     given.words[name] = words;
