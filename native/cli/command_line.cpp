@@ -20,20 +20,20 @@ constexpr int usage_status = static_cast<int>(terminal::ExitStatus::usage);
 void define_parameter(CLI::App& app, const Parameter& parameter, Given& given) {
   const std::string& name = parameter.name();
   const std::string spelling = parameter.flags.empty() ? name : join(parameter.flags, ",");
-  const CLI::callback_t store = [&given, name](const CLI::results_t& words) {
-    given.words[name] = words;
-    return true;
-  };
+  const auto store = [&given, name](const std::string& word) { given.words[name].push_back(word); };
   if (name == "--help") {
     app.set_help_flag(spelling, parameter.summary);
   } else if (name == "--version") {
     app.set_version_flag(spelling, concat("interlude ", version()), parameter.summary);
   } else if (parameter.value.empty()) {
     app.add_flag_callback(
-           spelling, [store] { store({""}); }, parameter.summary)
+           spelling, [store] { store(""); }, parameter.summary)
         ->group(parameter.group);
   } else {
-    CLI::Option* const option = app.add_option(spelling, store, parameter.summary);
+    // Word by word, since the list that newer versions give a callback has marks of their own in
+    // it.
+    CLI::Option* const option = app.add_option(spelling, CLI::callback_t(), parameter.summary);
+    option->each(store);
     option->required(parameter.is_required)
         ->group(parameter.summary.empty() ? "" : parameter.group);
     if (parameter.repeats) option->take_all();

@@ -10,6 +10,8 @@ namespace interlude::native {
 namespace {
 
 constexpr size_t largest_head = 256 * limits::kibibyte;
+/// CURLE_TOO_LARGE, with which libcurl 8.6 and later refuse a head by limits of their own.
+constexpr int too_large_for_curl = 100;
 constexpr long connect_seconds = 20;
 // Keeps a quiet stream known to NATs on the way, and finds one that has died.
 constexpr long keep_alive_seconds = 30;
@@ -232,10 +234,10 @@ void CurlExchange::finish(CURLcode code) {
   } else if (wants_descriptor) {
     outcome_ = Error{Reason::unavailable,
                      "Interlude has too many files open; stop some servers, or raise `ulimit -n`"};
-  } else if (head_bytes_ > largest_head) {
-    outcome_ =
-        Error{Reason::outcome_unknown,
-              concat(url_.shown_host(), " sent headers over the limit of 256 KiB; check the URL")};
+  } else if (head_bytes_ > largest_head || code == too_large_for_curl) {
+    outcome_ = Error{Reason::outcome_unknown,
+                     concat(url_.shown_host(),
+                            " sent too many headers, or over 256 KiB of them; check the URL")};
   } else {
     long system_error = 0;
     long tunnel_status = 0;

@@ -207,7 +207,9 @@ void Call::on_outcome(const mcp::Outcome& outcome) {
 
 void Call::on_answer(const rpc::Answer& answer) {
   server_->supervisor().note_success();
+  const auto call = lifetime_.witness();
   const CaughtLinks::Reading reading = server_->caught_links().read_answer(*this, answer);
+  if (call.ended() || !server_) return;
   if (const auto* copy = std::get_if<json::OwnedText>(&reading)) {
     return finish(rpc::Answer{answer.is_error, *copy});
   }

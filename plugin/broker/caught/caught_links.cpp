@@ -90,6 +90,7 @@ CaughtLinks::Reading CaughtLinks::read_answer(Call& call, const rpc::Answer& ans
   using enum CaughtPrompt::Ending;
   answered_at_ = profile_.clock().now();
   const Request& request = call.request();
+  const bool is_for_agent = !request.caller.empty();
   std::optional<mcp::LinkInResult> found;
   if (request.method == "tools/call") {
     turned_down_.reset();
@@ -104,7 +105,7 @@ CaughtLinks::Reading CaughtLinks::read_answer(Call& call, const rpc::Answer& ans
     if (!prompts_.empty()) {
       release(call, copy ? answered_with_link : answer.has_failed() ? failed : succeeded);
     }
-    return copy && !request.caller.empty() ? Reading(std::move(*copy)) : Reading();
+    return copy && is_for_agent ? Reading(std::move(*copy)) : Reading();
   }
 
   withhold(found->link);
@@ -120,9 +121,13 @@ CaughtLinks::Reading CaughtLinks::read_answer(Call& call, const rpc::Answer& ans
 
   if (const auto judged = server_.link_prompts().judge(found->link.url))
     call.note_link(judged->link.domain);
+  // The link may replace one that other calls wait for, whose callers may then cancel this one.
+  const auto links = lifetime_.witness();
+  const uint64_t number = call.number();
   const Result<> taken = take({found->link, LinkOrigin::result});
+  if (links.ended() || !server_.call(number)) return {};
   release(call, answered_with_link);
-  if (request.caller.empty()) return {};
+  if (!is_for_agent) return {};
   const std::string sentence =
       taken ? std::string(user_was_asked)
             : concat("[Interlude has taken out a sign-in link. ", taken.error().message, ']');
