@@ -1,5 +1,5 @@
 # The layers, lowest first. A folder may include only those that it uses, directly or not.
-interlude_layer(core LIBRARIES Boost::json interlude_icu interlude_sodium)
+interlude_layer(core LIBRARIES interlude_boost_json interlude_icu interlude_sodium)
 interlude_layer(link USES core)
 interlude_layer(rpc USES core)
 interlude_layer(secrets USES core)

@@ -30,8 +30,7 @@ void define_parameter(CLI::App& app, const Parameter& parameter, Given& given) {
            spelling, [store] { store(""); }, parameter.summary)
         ->group(parameter.group);
   } else {
-    // Word by word, since the list that newer versions give a callback has marks of their own in
-    // it.
+    // Word by word, since newer versions put marks of their own in a callback's list.
     CLI::Option* const option = app.add_option(spelling, CLI::callback_t(), parameter.summary);
     option->each(store);
     option->required(parameter.is_required)

@@ -1,14 +1,12 @@
 # What can be linked statically is, so that the binary needs only the C library to start.
-if(INTERLUDE_BOOST_HEADERS)
-  file(CONFIGURE OUTPUT boost_json.cpp CONTENT "#include <boost/json/src.hpp>\n")
-  add_library(interlude_boost_json STATIC ${PROJECT_BINARY_DIR}/boost_json.cpp)
-  target_include_directories(interlude_boost_json SYSTEM PUBLIC ${INTERLUDE_BOOST_HEADERS})
-  target_compile_options(interlude_boost_json PRIVATE $<$<CONFIG:Release>:-O2>)
-  add_library(Boost::json ALIAS interlude_boost_json)
-else()
-  set(Boost_USE_STATIC_LIBS ON)
-  find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json)
+if(NOT INTERLUDE_BOOST_HEADERS)
+  find_package(Boost 1.81 CONFIG REQUIRED)
+  set(INTERLUDE_BOOST_HEADERS ${Boost_INCLUDE_DIRS})
 endif()
+# Compiled here, so that the linker can leave out what we do not use.
+file(CONFIGURE OUTPUT boost_json.cpp CONTENT "#include <boost/json/src.hpp>\n")
+add_library(interlude_boost_json STATIC ${PROJECT_BINARY_DIR}/boost_json.cpp)
+target_include_directories(interlude_boost_json SYSTEM PUBLIC ${INTERLUDE_BOOST_HEADERS})
 find_package(Threads REQUIRED)
 
 # interlude_library(<name> <header> <library name>...)

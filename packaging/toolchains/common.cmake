@@ -6,8 +6,8 @@ foreach(kind INCLUDE LIBRARY PACKAGE)
 endforeach()
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 
-# These two are compiled with the project, so that they match its compiler and standard library.
 set(INTERLUDE_BOOST_HEADERS ${root}/include)
+# Compiled with the project, so that it matches its compiler and standard library.
 set(INTERLUDE_GOOGLETEST_SOURCES /usr/src/googletest)
 # ICU's data is the same for every little-endian machine.
 file(GLOB ICU_STATIC_DATA /usr/lib/*/libicudata.a)

@@ -12,7 +12,6 @@
 #include "question_routing/desktop_notifications.h"
 
 namespace interlude::gateway {
-namespace {
 
 /// Where an agent works, and what it takes from its editor. It is settled when the agent starts, so
 /// that nothing the editor does later moves its servers.
@@ -22,6 +21,8 @@ struct AgentWorkspace {
   /// The editor that ran at that time, if any.
   std::optional<question_routing::OwnEditor::Found> editor;
 };
+
+namespace {
 
 AgentWorkspace find_agent_workspace(Ports ports, config::Sources given) {
   given.folders = {config::find_workspace(ports.files, ports.host)};

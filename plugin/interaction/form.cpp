@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
+#include <cstdio>
+#include <cstdlib>
 
 #include "core/json/json_text.h"
 #include "core/text/strings.h"
@@ -154,11 +155,14 @@ const char* name_of(Field::Kind kind) {
 }
 
 SafeText number_text(double number) {
-  // Left to itself, to_chars writes 100000 as 1e+05.
   const bool is_modest = number == 0 || (std::abs(number) >= 1e-6 && std::abs(number) < 1e21);
-  const auto format = is_modest ? std::chars_format::fixed : std::chars_format::scientific;
-  std::array<char, 32> digits{};
-  std::to_chars(digits.data(), &digits.back(), number, format);
+  // The fewest digits that read back as the same number. to_chars would add 130 kB to the program.
+  constexpr int most_decimals = 23;
+  std::array<char, 48> digits{};
+  for (int decimals = 0; decimals <= most_decimals; ++decimals) {
+    std::snprintf(digits.data(), digits.size(), is_modest ? "%.*f" : "%.*e", decimals, number);
+    if (std::strtod(digits.data(), nullptr) == number) break;
+  }
   return digits.data();
 }
 

@@ -27,6 +27,15 @@ void check_field(const Field& field, const std::vector<Fitting>& fitting,
   }
 }
 
+TEST(Form, ANumberIsWrittenWithTheFewestDigits) {
+  EXPECT_EQ(number_text(100000), "100000");
+  EXPECT_EQ(number_text(-0.1), "-0.1");
+  EXPECT_EQ(number_text(0.1 + 0.2), "0.30000000000000004");
+  EXPECT_EQ(number_text(9007199254740991), "9007199254740991");
+  EXPECT_EQ(number_text(1.5e-7), "1.5e-07");
+  EXPECT_EQ(number_text(1e21), "1e+21");
+}
+
 TEST(Form, TextIsMeasuredInCharacters) {
   check_field({.minimum = 2, .maximum = 3}, {{"ab"}, {" a "}, {"😀😀😀"}}, {"😀", "abcd", true},
               "Enter 2 to 3 characters.");
