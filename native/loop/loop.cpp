@@ -86,7 +86,8 @@ void Loop::fire_due_timers() {
       shielded(timer.mapped());
     }
   };
-  fire_before(next_turn_, this_poll_.second);
+  // Those set during the poll too, as all that it found has been read by now.
+  fire_before(next_turn_, uint64_t{next_order_});
   // A turn later still, since ports such as Http tell what a poll has read in the next turn.
   fire_before(timers_, last_poll_);
 }
