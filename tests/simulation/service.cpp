@@ -99,6 +99,10 @@ Service::Errand& Service::make_up_errand(const Request& cause, bool may_be_form)
   }
 
   errand.page = context_.random.one_of({"pay", "pay", "pay", "connect", "verify"});
+  // A healthy server does not name another page each time that a call is polled.
+  if (context_.is_calm() && dialect_ == Dialect::caught) {
+    errand.page = cause->attempt.call % 3 == 0 ? "verify" : "pay";
+  }
   const auto* scheme = context_.chance("server gives a bad link", 2) ? "ftp" : "https";
   errand.ask.url = concat(scheme, "://example.com/", errand.page, '?', name);
   errand.ask.message = "Please " + errand.page;
