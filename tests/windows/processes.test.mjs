@@ -31,9 +31,9 @@ test('so does the program behind a batch file, which is found without its ending
   home.write('my tools/serve', '#!/bin/sh\n'); // npm puts one of these beside each.
   home.write('my tools/serve.cmd', `@"${process.execPath}" "${serverScript}" %*\r\n`);
   home.env.Path += `;${join(home.path, 'my tools')}`;
-  // Wine's cmd.exe, unlike Windows', expands what it has already expanded. So there a % can be
-  // followed only as far as the line that cmd.exe is given.
-  const args = process.env.WINEPREFIX ? awkward.filter((word) => !word.includes('%')) : awkward;
+  // The cmd.exe of Wine 8, unlike Wine 10's and Windows', expands what it has already expanded. So
+  // there a % can be followed only as far as the line that cmd.exe is given.
+  const args = process.env.WINE_VERSION?.startsWith('wine-8.') ? awkward.filter((word) => !word.includes('%')) : awkward;
   assert.deepEqual((await ask(home, { command: 'serve', args })).args, args);
   const { env } = await ask(home, { command: 'serve', args: ['%SystemRoot%'] });
   assert.match(env.INTERLUDE_BATCH_LINE, /serve\.cmd" "%SystemRoot%"$/);
