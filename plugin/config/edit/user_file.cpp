@@ -171,7 +171,7 @@ Edit removing(std::string name, Path project, const Host& host) {
 Handle edit_file(Ports ports, const Path& path, Edit edit, Callback<void(Result<>)> done) {
   auto waits = std::make_unique<std::pair<Handle, Handle>>();
   const auto finish = [&waits = *waits, done = std::move(done)](const Result<>& result) {
-    waits = {};
+    waits = std::pair<Handle, Handle>();
     done(result);
   };
   waits->first = ports.clock.after(std::chrono::seconds(10), [finish, path] {
