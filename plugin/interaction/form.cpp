@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdio>
 #include <cstdlib>
+#include <sstream>
 
 #include "core/json/json_text.h"
 #include "core/text/strings.h"
@@ -158,12 +158,14 @@ SafeText number_text(double number) {
   const bool is_modest = number == 0 || (std::abs(number) >= 1e-6 && std::abs(number) < 1e21);
   // The fewest digits that read back as the same number. to_chars would add 130 kB to the program.
   constexpr int most_decimals = 23;
-  std::array<char, 48> digits{};
-  for (int decimals = 0; decimals <= most_decimals; ++decimals) {
-    std::snprintf(digits.data(), digits.size(), is_modest ? "%.*f" : "%.*e", decimals, number);
-    if (std::strtod(digits.data(), nullptr) == number) break;
+  for (int decimals = 0;; ++decimals) {
+    std::ostringstream digits;
+    digits.precision(decimals);
+    digits << (is_modest ? std::fixed : std::scientific) << number;
+    if (decimals == most_decimals || std::strtod(digits.str().c_str(), nullptr) == number) {
+      return SafeText::unchecked(digits.str());
+    }
   }
-  return digits.data();
 }
 
 SafeText hint_for(const Field& field) {
