@@ -58,6 +58,13 @@ Handle Broker::sign_in(const std::string& server, const Callback<void(Result<>)>
 }
 
 Handle Broker::sign_out(const std::string& server, const Callback<void(Result<>)>& done) {
+  const config::Entry* const entry = configuration_.listed(server);
+  if (entry && entry->disabled && has_stored_sign_in(*entry)) {
+    // It is kept out of `servers_`, where a call could start it.
+    auto disabled = std::make_unique<Server>(services_, *entry);
+    Handle task = disabled->start_account_task(AccountGoal::sign_out, done);
+    return Handle::owning(std::pair(std::move(disabled), std::move(task)));
+  }
   const Result<Server*> found = server_named(server);
   if (!found) return fail_soon(clock(), done, found.error());
   return (*found)->start_account_task(AccountGoal::sign_out, done);

@@ -70,7 +70,7 @@ std::optional<HttpAddress> Configuration::peek_address(const Entry& entry) const
 }
 
 Result<std::string> Configuration::include_wrapped_server(const std::string& name) {
-  if (sources().only_file || std::ranges::count(entries(), name, &Entry::name) > 0) return name;
+  if (sources().only_file || listed(name)) return name;
   std::optional<Wrapping> found;
   for (const WrappedEntry& entry : find_wrapped_entries(ports_, sources().folders, name)) {
     const Result<Wrapping> next = wrapping_of(entry, ports_.host);
@@ -149,8 +149,8 @@ TrustRequest::Context Configuration::trust_context(const Entry& entry) {
 }
 
 Result<Edit> Configuration::removal_of(const std::string& name) const {
-  const auto entry = std::ranges::find(entries(), name, &Entry::name);
-  if (entry == entries().end()) return unknown_server(name, false);
+  const Entry* const entry = listed(name);
+  if (!entry) return unknown_server(name, false);
   if (entry->scope != Entry::Scope::user || entry->file != user_file()) {
     return invalid("The server ", quoted_name(name), " is not in your own file",
                    entry->file.empty()

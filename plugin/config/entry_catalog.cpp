@@ -35,15 +35,20 @@ Path EntryCatalog::user_file() const {
   return ports_.host.working_directory() / *sources_.only_file;
 }
 
-Result<const Entry*> EntryCatalog::find(std::string_view name) const {
+const Entry* EntryCatalog::listed(std::string_view name) const {
   const auto entry = std::ranges::find(entries_, name, &Entry::name);
-  if (entry == entries_.end()) return unknown_server(name, true);
+  return entry == entries_.end() ? nullptr : &*entry;
+}
+
+Result<const Entry*> EntryCatalog::find(std::string_view name) const {
+  const Entry* const entry = listed(name);
+  if (!entry) return unknown_server(name, true);
   if (entry->disabled) {
     return unavailable("The server ", quoted_name(name), " is disabled in ", safe_text(entry->file),
                        ", by \"", entry->disabled_by, "\". Enable it there to use it.");
   }
   if (entry->problem) return *entry->problem;
-  return &*entry;
+  return entry;
 }
 
 void EntryCatalog::set_sources(Sources sources) {

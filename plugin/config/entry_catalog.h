@@ -60,6 +60,8 @@ class EntryCatalog {
 
   /// A usable entry. Else `unavailable`, with a near miss, any syntax error, or its own problem.
   Result<const Entry*> find(std::string_view name) const;
+  /// Even a disabled or broken one. Null if there is none.
+  const Entry* listed(std::string_view name) const;
 
   void set_sources(Sources sources);
   /// Reads the files now, without waiting for word that they have changed.

@@ -53,8 +53,7 @@ broker::Broker& Session::broker(config::Sources sources) {
 broker::Broker& Session::broker_for(const std::string& server) {
   server_ = server;
   config::Configuration& configuration = broker().configuration();
-  if (server == demo::server_name &&
-      std::ranges::count(configuration.entries(), server, &config::Entry::name) == 0) {
+  if (server == demo::server_name && !configuration.listed(server)) {
     demo::add_server(configuration, ports_.host);
   }
   return *broker_;

@@ -108,3 +108,18 @@ test('remove signs out, unless an agent still uses that sign-in', async (t) => {
   assert.match(await agentsEcho(), /interlude login docs/);
   assert.match((await home.run(echo)).stderr, /no server named "docs"/);
 });
+
+for (const command of ['logout', 'remove']) {
+  test(`${command} revokes the tokens of a disabled entry`, async (t) => {
+    const { home, server, terminal } = await askedToSignIn(t);
+    await terminal.enter('y');
+    await followLink(await home.nextOpened());
+    assert.equal(await terminal.status(), 0);
+    home.writeConfig({ docs: { ...server.entry, disabled: true } });
+    assert.equal((await home.run([command, 'docs'])).status, 0);
+    assert.notDeepEqual(server.revoked, []);
+
+    home.writeConfig({ docs: server.entry });
+    assert.match((await home.run(echo)).stderr, /interlude login docs/);
+  });
+}

@@ -11,9 +11,9 @@ Handle remove_server(Broker& broker, const std::string& name,
                      const Callback<void(Result<>)>& done) {
   config::Configuration& configuration = broker.configuration();
   configuration.reload();
-  const Result<const config::Entry*> entry = configuration.find(name);
-  if (!entry || (*entry)->scope != config::Entry::Scope::user ||
-      !broker.has_stored_sign_in(**entry) || configuration.is_wrapped_by_agent(**entry)) {
+  const config::Entry* const entry = configuration.listed(name);
+  if (!entry || entry->scope != config::Entry::Scope::user || !broker.has_stored_sign_in(*entry) ||
+      configuration.is_wrapped_by_agent(*entry)) {
     return configuration.remove_server(name, done);
   }
 
