@@ -1,3 +1,4 @@
+#include "broker/broker.h"
 #include "mcp/caught/stand_in_opener.h"
 #include "scenario.h"
 
@@ -348,6 +349,31 @@ TEST(CaughtLinks, AnUnknownErrorReachesAPersonUnchangedAndIsNeverSentAgain) {
   stage.retry();
   stage.pass(seconds(60));
   EXPECT_EQ(stage.server.count("tools/call"), 0U);
+}
+
+// Through a broker of its own, since an editor cannot cancel from within an answer.
+TEST(CaughtLinks, ACallMayBeCancelledBecauseOfTheLinkInItsOwnAnswer) {
+  Unasking stage;
+  FakePrompter prompter(stage.world.clock);
+  broker::Broker broker(stage.world.ports(), prompter, stage.browser,
+                        {.only_file = Path("/home/user/servers.json")});
+  const broker::Request send{"mail", "tools/call", json::OwnedText(R"({"name":"send"})")};
+  Strings ended;
+  Handle second;
+  const Handle first = broker.request(send, {.done = [&](const auto&) {
+                                        ended.emplace_back("first");
+                                        second.reset();
+                                      }});
+  stage.world.clock.settle();
+  stage.opens(authorize("s1"));
+  second = broker.request(send, {.done = [&](const auto&) { ended.emplace_back("second"); }});
+  stage.world.clock.settle();
+
+  stage.server.reply(stage.server.next("tools/call"), google_refusal("s1"));
+  stage.server.reply(stage.server.next("tools/call"),
+                     result_with("Please sign in: " + authorize("s2"), true));
+  EXPECT_EQ(ended, Strings{"first"});
+  EXPECT_EQ(prompter.asking().size(), 1U);
 }
 
 TEST(CaughtLinks, OnlyTheAddressOfThisRedirectIsDelivered) {

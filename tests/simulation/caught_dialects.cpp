@@ -82,6 +82,10 @@ void Service::answer_with_link(const Request& call, const Errand& errand) {
     return;
   }
 
+  // After progress these words are no refusal, so the link names every call in flight.
+  if (progressed_.contains({number, call->attempt.number})) {
+    context_.checker.requested(errand.ask.url, errand.ask.url);
+  }
   const std::string words =
       concat("**ACTION REQUIRED: Google Authentication Needed for Gmail**\n\nAuthorization URL: ",
              errand.ask.url);

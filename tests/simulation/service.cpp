@@ -18,7 +18,10 @@ void Service::hear(Incoming message) {
   newest_call_ = request;
   if (context_.chance("server hangs", 2)) return;
   if (!context_.chance("server is slow", 15)) return context_.soon([=, this] { serve(request); });
-  if (context_.random.percent(50)) say(request->line, write_progress(request->params, 10));
+  if (context_.random.percent(50)) {
+    progressed_.emplace(request->attempt.call, request->attempt.number);
+    say(request->line, write_progress(request->params, 10));
+  }
   context_.later([=, this] { serve(request); });
 }
 

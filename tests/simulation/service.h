@@ -5,6 +5,7 @@
 #include <memory>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "dialect.h"
@@ -82,6 +83,8 @@ class Service {
   std::map<CallNumber, std::vector<Ask>> demanded_;
   /// The calls that have had a link of theirs finished.
   std::set<CallNumber> cleared_;
+  /// The attempts, by call and number, of which it has reported progress.
+  std::set<std::pair<CallNumber, unsigned>> progressed_;
   Request newest_call_;
 };
 
