@@ -16,11 +16,25 @@ namespace {
 
 constexpr int usage_status = static_cast<int>(terminal::ExitStatus::usage);
 
+/// The library would split "[a,b]" into two words. A NUL, which no word can hold, hides the
+/// bracket.
+void hide_lists(std::vector<std::string>& words) {
+  for (std::string& word : words) {
+    if (word.starts_with('[') && word.ends_with(']')) word += '\0';
+  }
+}
+
+std::string as_typed(const std::string& word) {
+  return word.substr(0, word.find('\0'));
+}
+
 /// Every value is taken as text: each further type would add seconds to this file's compile.
 void define_parameter(CLI::App& app, const Parameter& parameter, Given& given) {
   const std::string& name = parameter.name();
   const std::string spelling = parameter.flags.empty() ? name : join(parameter.flags, ",");
-  const auto store = [&given, name](const std::string& word) { given.words[name].push_back(word); };
+  const auto store = [&given, name](const std::string& word) {
+    given.words[name].push_back(as_typed(word));
+  };
   if (name == "--help") {
     app.set_help_flag(spelling, parameter.summary);
   } else if (name == "--version") {
@@ -94,6 +108,7 @@ Invocation parse_command_line(std::vector<std::string> words) {
   Given given;
   define_command(app, program, given);
   set_aside_server_command(words, given);
+  hide_lists(words);
 
   SafeText mistake;
   try {
@@ -121,7 +136,8 @@ Invocation parse_command_line(std::vector<std::string> words) {
     mistake = task.error().message + ".";
   }
   const std::vector<std::string> strays = app.remaining(true);
-  if (!strays.empty() && strays.front() != "--") mistake = stray_word(*parsed, strays.front());
+  if (!strays.empty() && strays.front() != "--")
+    mistake = stray_word(*parsed, as_typed(strays.front()));
   return {Notice{usage_status,
                  concat("interlude: ", mistake, "\nRun `", path, " --help` for examples.\n")}};
 }

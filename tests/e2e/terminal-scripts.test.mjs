@@ -36,6 +36,8 @@ test('a wrong command line names the mistake', async (t) => {
     [['call', 'mail'], /TOOL is required/],
     [['call', 'mail', 'send', '{"a":', '1}'], /one argument too many/],
     [['call', 'mail', 'send', '{a: 1}'], /Give a JSON object/],
+    [['call', 'mail', 'send', '[1,2]'], /Give a JSON object/],
+    [['list', 'mail', '[a,b]'], /"\[a,b\]" is one argument too many/],
     [['call', 'mail', 'send', '@missing.json'], /missing\.json.*No such file/],
     [['mcp', '--answer-within', 'soon'], /takes seconds/],
     [['check-url', '--server-url', 'nowhere', '--', 'https://example.com/'], /--server-url/],
