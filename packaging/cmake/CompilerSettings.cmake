@@ -5,8 +5,8 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-# Small code starts sooner. Only the layers that touch every byte of a message gain from -O2, and
-# plugin/CMakeLists.txt gives it to them.
+# Small code starts sooner. Only what touches every byte of a message, or every call, gains from -O2,
+# and plugin/CMakeLists.txt gives it to that.
 set(CMAKE_CXX_FLAGS_RELEASE "-Os -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 

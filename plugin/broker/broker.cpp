@@ -117,6 +117,12 @@ ServerStatus Broker::status(const config::Entry& entry) const {
   return found == servers_.end() ? ServerStatus() : found->second->supervisor().status();
 }
 
+const mcp::ServerInfo* Broker::info_of(const std::string& server) const {
+  const auto found = servers_.find(server);
+  const auto session = found == servers_.end() ? nullptr : found->second->supervisor().session();
+  return session ? &session->info() : nullptr;
+}
+
 bool Broker::has_stored_sign_in(const config::Entry& entry) const {
   return RemoteAccess::has_stored_sign_in(services_, entry);
 }

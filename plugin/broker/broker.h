@@ -53,6 +53,8 @@ class Broker {
   /// sign-in that the user is in the middle of.
   bool has_unfinished_links() const;
   ServerStatus status(const config::Entry& entry) const;
+  /// What the server said of itself. Null unless it runs, and valid only while it does.
+  const mcp::ServerInfo* info_of(const std::string& server) const;
   /// For a server whose status cannot say yet. It asks nothing, and leaves the keyring locked.
   bool has_stored_sign_in(const config::Entry& entry) const;
   /// Its last lines of stderr and logging, and our own remarks on it.

@@ -124,7 +124,7 @@ void Session::list(Call& call, const RequestParams& params, const broker::ListKi
 
   const std::string& server = *context_.only_server;
   const bool is_listed = !catalog_.servers().empty();
-  if (has_cursor || !is_listed || context_.servers.info_of(server)) {
+  if (has_cursor || !is_listed || context_.broker.info_of(server)) {
     return forward_page(call, params, kind, has_cursor);
   }
   call.wait_for(catalog_.refresh_one(

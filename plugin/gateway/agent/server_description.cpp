@@ -54,7 +54,7 @@ void ServerDescription::give(Call& call, Callback<void()> answered) {
   for (const config::Entry& entry : catalog_.servers()) {
     Greeting& known = greetings_[entry.name];
     known.info = catalog_.info_of(entry.name);
-    if (known.info && !context_.servers.info_of(entry.name)) {
+    if (known.info && !context_.broker.info_of(entry.name)) {
       known.info->capabilities = with_changing_tools(known.info->capabilities);
     }
     // Nobody can be asked for trust until the agent has its answer.

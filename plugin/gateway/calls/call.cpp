@@ -120,7 +120,7 @@ bool Call::needs_remedy(const rpc::Answer& answer) const {
 // Asked first, so that a large result which cannot need a change is not scanned.
 bool Call::is_for_an_older_agent() const {
   if (method_ != "tools/call" || agent_.is_stateless() || server_.empty()) return false;
-  const auto info = context_.servers.info_of(server_);
+  const auto* const info = context_.broker.info_of(server_);
   return info && info->is_stateless();
 }
 

@@ -46,7 +46,7 @@ Catalog::Catalog(const Context& context, ListSource& source,
 }
 
 std::optional<mcp::ServerInfo> Catalog::info_of(const std::string& server) const {
-  if (auto info = context_.servers.info_of(server)) return info;
+  if (const auto* info = context_.broker.info_of(server)) return *info;
   const auto cached = source_.cached(server, greeting);
   if (!cached || cached->items.empty()) return std::nullopt;
   return info_in(cached->items.front());
@@ -156,7 +156,7 @@ Catalog::List& Catalog::list_of(const std::string& server, const broker::ListKin
 
 // True if that settles it. A server that runs is asked all the same, as that costs no start.
 bool Catalog::take_from_cache(const std::string& server, List& list) {
-  const bool runs = context_.servers.info_of(server).has_value();
+  const bool runs = context_.broker.info_of(server) != nullptr;
   auto cached = runs && list.items ? std::nullopt : source_.cached(server, *list.kind);
   if (!cached) return false;
   const std::optional<Error> failure = list.failure;

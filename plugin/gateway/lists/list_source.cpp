@@ -26,7 +26,7 @@ class ListSource::Fetch {
         done_(std::move(done)),
         parked_(std::move(parked)),
         holding_(source.context_.servers.hold(server_, purpose)) {
-    const bool runs = source.context_.servers.info_of(server_).has_value();
+    const bool runs = source.context_.broker.info_of(server_) != nullptr;
     const std::optional<std::string> key = runs ? std::nullopt : source.key_of(server_);
     if (!key) {
       ask_server();
@@ -112,7 +112,7 @@ std::optional<std::string> ListSource::key_of(const std::string& server) const {
 
 // Not before it runs, since a server may write to a file that its entry names as it starts.
 std::optional<std::string> ListSource::key_of_run(const std::string& server) {
-  const std::optional<mcp::ServerInfo> info = context_.servers.info_of(server);
+  const mcp::ServerInfo* const info = context_.broker.info_of(server);
   if (!info) {
     run_keys_.erase(server);
     return std::nullopt;

@@ -34,7 +34,7 @@ void Logging::tell(const std::string& server, mcp::LogLevel level, const SafeTex
   if (!context_.broker.configuration().find(server)) return;
   told_.insert_or_assign(server, level);
 
-  const auto info = context_.servers.info_of(server);
+  const auto* const info = context_.broker.info_of(server);
   const bool is_declared = !info || !json::member(info->capabilities, "logging").empty();
   if (!is_declared && !context_.only_server) return;
   context_.servers.tell({server, "logging/setLevel",

@@ -83,7 +83,7 @@ void Subscriptions::release(const std::string& uri, const Watch& watch) {
   const auto wants_it = [&](const auto& listener) {
     return listener.second.resources.contains(uri);
   };
-  if (std::ranges::any_of(listeners_, wants_it) || !context_.servers.info_of(watch.server)) return;
+  if (std::ranges::any_of(listeners_, wants_it) || !context_.broker.info_of(watch.server)) return;
   context_.servers.tell({watch.server, "resources/unsubscribe", uri_params(uri)});
 }
 

@@ -41,7 +41,7 @@ bool IdleServers::is_asking(const std::string& server) const {
 
 void IdleServers::stop_when_idle(const std::string& server) {
   Use& use = uses_[server];
-  if (use.was_called || !use.holds.empty() || use.stopping || !info_of(server)) return;
+  if (use.was_called || !use.holds.empty() || use.stopping || !broker_.info_of(server)) return;
   use.stopping =
       broker_.clock().after(broker_.configuration().settings().idle_time, [this, &use, server] {
         use.stopping.reset();
@@ -53,11 +53,6 @@ void IdleServers::tell(broker::Request request) {
   const uint64_t key = next_told_++;
   const auto forget = [this, key](const Result<rpc::Answer>&) { told_.extract(key); };
   told_[key] = broker_.request(std::move(request), {.done = forget});
-}
-
-std::optional<mcp::ServerInfo> IdleServers::info_of(std::string_view server) const {
-  const auto entry = broker_.configuration().find(server);
-  return entry ? broker_.status(**entry).info : std::nullopt;
 }
 
 }  // namespace interlude::gateway

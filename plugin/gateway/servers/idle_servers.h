@@ -30,8 +30,6 @@ class IdleServers {
 
   /// Sends a request whose answer nobody waits for.
   void tell(broker::Request request);
-  /// What the server said of itself, if it runs.
-  std::optional<mcp::ServerInfo> info_of(std::string_view server) const;
 
  private:
   struct Use {
