@@ -22,7 +22,7 @@ target_compile_options(interlude_rpc PRIVATE $<$<CONFIG:Release>:-O2>)
 set_source_files_properties(
   gateway/session.cpp gateway/agent/agent.cpp gateway/calls/call.cpp
   broker/server/server.cpp broker/call/call.cpp mcp/session.cpp mcp/connection.cpp
-  history/call_history.cpp
+  broker/broker.cpp mcp/transport/stdio_transport.cpp history/call_history.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 # It takes seconds to parse a large header-only library, which no batch should share.

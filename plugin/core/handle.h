@@ -20,9 +20,10 @@ class [[nodiscard]] Handle {
     return Handle([owned = std::move(owned)] {});
   }
 
-  Handle(Handle&& other) noexcept : cancel_(std::exchange(other.cancel_, {})) {}
+  Handle(Handle&&) = default;
   Handle& operator=(Handle&& other) noexcept {
-    const Handle previous(std::exchange(cancel_, std::exchange(other.cancel_, {})));
+    Handle previous(std::move(other));
+    std::swap(cancel_, previous.cancel_);
     return *this;
   }
   ~Handle() { reset(); }
@@ -30,7 +31,7 @@ class [[nodiscard]] Handle {
   explicit operator bool() const { return static_cast<bool>(cancel_); }
 
   void reset() {
-    if (const auto cancel = std::exchange(cancel_, {})) cancel();
+    if (cancel_) std::exchange(cancel_, {})();
   }
 
  private:

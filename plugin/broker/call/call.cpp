@@ -281,22 +281,28 @@ void Call::record(const Result<rpc::Answer>* ending) {
   if (!server_ || !server_->services().keeps_history()) return;
   const std::string& method = request_.method;
   StoredLog& log = server_->stored_log();
-  log.hide_payload(arguments());
+  json::Text name;
+  json::Text arguments;
+  for (const json::Member& member : json::members(request_.params)) {
+    if (member.is("name")) name = member.value;
+    if (member.is("arguments")) arguments = member.value;
+  }
+  log.hide_payload(arguments);
   if (ending && *ending && !method.ends_with("/list")) log.hide_payload((*ending)->json);
 
   // Lists and the like are kept only if they led to a link.
   const bool is_named = method == "tools/call" || method == "prompts/get";
   if (!is_named && method != "resources/read" && link_domain_.empty()) return;
-  server_->services().history.add(
-      {.time = server_->clock().wall_time(),
-       .caller = server_->services().client.name,
-       .method = method == "tools/call" ? "tools/call"
-                 : method.empty()       ? "initialize"
-                                        : safe_text(method),
-       .outcome = outcome_name(ending),
-       .duration = server_->clock().now() - started_at_,
-       .domain = link_domain_},
-      request_.server, is_named ? json::string_member(request_.params, "name").value_or("") : "");
+  server_->services().history.add({.time = server_->clock().wall_time(),
+                                   .caller = server_->services().client.name,
+                                   .method = method == "tools/call" ? "tools/call"
+                                             : method.empty()       ? "initialize"
+                                                                    : safe_text(method),
+                                   .outcome = outcome_name(ending),
+                                   .duration = server_->clock().now() - started_at_,
+                                   .domain = link_domain_},
+                                  request_.server,
+                                  is_named ? json::as_string(name).value_or("") : "");
 }
 
 void Call::leave() {

@@ -26,6 +26,7 @@ bool separates(char c) {
 /// Just past the string that starts at `start`.
 size_t end_of_string(std::string_view text, size_t start) {
   for (size_t at = text.find('"', start + 1); at != text.npos; at = text.find('"', at + 1)) {
+    if (text[at - 1] != '\\') return at + 1;
     const size_t backslashes = at - 1 - text.find_last_not_of('\\', at - 1);
     if (backslashes % 2 == 0) return at + 1;
   }
@@ -75,20 +76,26 @@ void for_each_member(Text object, Visit visit) {
   }
 }
 
-}  // namespace
-
-bool Member::is(std::string_view name) const {
+/// Apart from its caller, which then needs no frame for the keys that it rules out.
+[[gnu::noinline]] bool spells(Text key, std::string_view name) {
   const std::string_view written = key;
-  // Most keys differ in their first letter.
-  if (written.size() < 2 ||
-      (written[1] != '\\' && written[1] != '"' && !name.starts_with(written[1])))
-    return false;
   if (written.find('\\') != written.npos) return as_string(key) == name;
   return written.substr(1, written.size() - 2) == name;
 }
 
+}  // namespace
+
+bool Member::is(std::string_view name) const {
+  const std::string_view written = key;
+  // Most keys are too short, or differ in their first letter.
+  if (written.size() < name.size() + 2) return false;
+  if (!name.empty() && written[1] != name.front() && written[1] != '\\') return false;
+  return spells(key, name);
+}
+
 std::vector<Member> members(Text object) {
   std::vector<Member> found;
+  if (is_object(object)) found.reserve(4);
   for_each_member(object, [&](const Member& member) { found.push_back(member); });
   return found;
 }
@@ -142,7 +149,7 @@ OwnedText edited(Text object, std::initializer_list<Edit> edits) {
   out += '{';
   const auto add = [&out](Text key, Text value) {
     if (out.size() > 1) out += ',';
-    out.append(key).append(":").append(value);
+    (out.append(key) += ':').append(value);
   };
   for_each_member(object, [&](const Member& member) {
     const auto names_it = [&](const Edit& edit) { return member.is(edit.name); };
