@@ -26,9 +26,7 @@ set_source_files_properties(cli/command_line.cpp http/page_reader.cpp posix/proc
 set_source_files_properties(posix/process/launch.cpp PROPERTIES
   COMPILE_DEFINITIONS "BOOST_PROCESS_V2_SEPARATE_COMPILATION;BOOST_PROCESS_USE_STD_FS")
 
-# Every call runs through these.
-set_source_files_properties(loop/loop.cpp loop/pipe_stream.cpp
-  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+interlude_optimise_for_speed(loop/loop.cpp loop/pipe_stream.cpp)
 
 add_executable(interlude ${program_sources})
 target_link_libraries(interlude PRIVATE

@@ -19,11 +19,10 @@ interlude_layer(terminal USES broker demo question_routing setup)
 
 target_compile_options(interlude_core PRIVATE $<$<CONFIG:Release>:-O2>)
 target_compile_options(interlude_rpc PRIVATE $<$<CONFIG:Release>:-O2>)
-set_source_files_properties(
+interlude_optimise_for_speed(
   gateway/session.cpp gateway/agent/agent.cpp gateway/calls/call.cpp
   broker/server/server.cpp broker/call/call.cpp mcp/session.cpp mcp/connection.cpp
-  broker/broker.cpp mcp/transport/stdio_transport.cpp history/call_history.cpp
-  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+  broker/broker.cpp mcp/transport/stdio_transport.cpp history/call_history.cpp)
 
 # It takes seconds to parse a large header-only library, which no batch should share.
 set_source_files_properties(config/format/toml.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -5,8 +5,7 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-# Small code starts sooner. Only what touches every byte of a message, or every call, gains from -O2,
-# and plugin/CMakeLists.txt gives it to that.
+# Small code starts sooner. Only what touches every byte of a message, or every call, gains from -O2.
 set(CMAKE_CXX_FLAGS_RELEASE "-Os -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
@@ -18,6 +17,13 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 add_compile_options($<$<CONFIG:Release>:-ffunction-sections> $<$<CONFIG:Release>:-fdata-sections>
                     $<$<CONFIG:Release>:-fstack-protector-strong>)
+
+# For the sources that every call runs through. Each then compiles alone, so other builds skip this.
+function(interlude_optimise_for_speed)
+  if(CMAKE_BUILD_TYPE STREQUAL Release)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -O2)
+  endif()
+endfunction()
 
 if(WIN32)
   add_compile_definitions(_WIN32_WINNT=0x0A00 NOMINMAX WIN32_LEAN_AND_MEAN)

@@ -13,6 +13,8 @@ const quietSettings = {
   'workbench.startupEditor': 'none',
   'workbench.tips.enabled': false,
   'workbench.reduceMotion': 'on',
+  // On a slow machine a tooltip opens under the resting pointer, and covers the next row for good.
+  'workbench.hover.delay': 600_000,
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'security.workspace.trust.startupPrompt': 'never',
