@@ -19,8 +19,9 @@ add_compile_options($<$<CONFIG:Release>:-ffunction-sections> $<$<CONFIG:Release>
                     $<$<CONFIG:Release>:-fstack-protector-strong>)
 
 # For the sources that every call runs through. Each then compiles alone, so other builds skip this.
+# It saves 5% of a small call for 0.2 MB, which GCC 14 and its libraries do not leave under 6 MB.
 function(interlude_optimise_for_speed)
-  if(CMAKE_BUILD_TYPE STREQUAL Release)
+  if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 14)
     set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -O2)
   endif()
 endfunction()
