@@ -24,8 +24,8 @@ const shells = {
   fish(home, share) {
     const prompt = "function fish_prompt; echo 'fish> '; end; set fish_autosuggestion_enabled 0";
     home.write('.config/fish/config.fish', `${prompt}; set -p fish_complete_path ${share}/fish/vendor_completions.d`);
-    // Without this folder, fish reads every man page in the background.
-    home.write('.local/share/fish/generated_completions/none', '');
+    // Without this folder, which fish 4 has moved, it reads every man page in the background.
+    for (const folder of ['.local/share', '.cache']) home.write(`${folder}/fish/generated_completions/none`, '');
   },
 };
 
