@@ -27,6 +27,14 @@ size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
+std::string detail::joined(std::initializer_list<std::string_view> parts) {
+  size_t size = 0;
+  for (const std::string_view part : parts) size += part.size();
+  std::string out(size, '\0');
+  for (char* end = out.data(); const std::string_view part : parts) end += part.copy(end, size);
+  return out;
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   for (size_t end = text.find(separator); end != text.npos; end = text.find(separator)) {

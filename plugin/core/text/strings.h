@@ -15,16 +15,17 @@
 namespace interlude {
 
 namespace detail {
-inline void append(std::string& out, std::string_view part) {
-  out += part;
+inline std::string_view text_of(std::string_view part) {
+  return part;
 }
-inline void append(std::string& out, char part) {
-  out += part;
+inline std::string_view text_of(const char& part) {
+  return {&part, 1};
 }
 template <std::integral Number>
-void append(std::string& out, Number part) {
-  out += std::to_string(part);
+std::string text_of(Number part) {
+  return std::to_string(part);
 }
+std::string joined(std::initializer_list<std::string_view> parts);
 }  // namespace detail
 
 template <typename Part>
@@ -33,8 +34,7 @@ concept IsSafe = std::integral<Part> || std::convertible_to<const Part&, SafeTex
 /// Joins strings, characters and integers. The whole is SafeText if every part is safe.
 template <typename... Parts>
 auto concat(const Parts&... parts) {
-  std::string out;
-  (detail::append(out, parts), ...);
+  std::string out = detail::joined({detail::text_of(parts)...});
   if constexpr ((IsSafe<Parts> && ...)) {
     return SafeText::unchecked(std::move(out));
   } else {
