@@ -21,7 +21,13 @@ Connection::Connection(Ports ports, const Target& target, Kind kind, Inbox inbox
     : clock_(ports.clock), subject_(target.subject), kind_(kind), inbox_(std::move(inbox)) {
   Transport::Events events{
       .opened = std::move(opened),
-      .received = [this](std::string_view text) { receive(text); },
+      .received =
+          [this](std::string_view text) {
+            // Editors and agents drop the whole connection over one ill-formed byte.
+            well_formed_start(text).size() == text.size() ? receive(text)
+                                                          : receive(valid_utf8(text));
+          },
+      .received_utf8 = [this](std::string_view text) { receive(text); },
       .failed = [this](std::optional<uint64_t> id, const Failure& failure) { fail(id, failure); },
       .refused =
           [this](uint64_t id, json::Text error) {
@@ -62,9 +68,6 @@ Handle Connection::request(std::string_view method, json::Text params,
 }
 
 void Connection::receive(std::string_view text) {
-  // Editors and agents drop the whole connection over one ill-formed byte.
-  if (well_formed_start(text).size() != text.size()) return receive(valid_utf8(text));
-
   const auto message = rpc::parse_message(text);
   if (!message) return reject(text, message.error());
   if (message->kind != rpc::Message::Kind::malformed) return dispatch(*message);

@@ -21,6 +21,8 @@ class Framing {
     std::optional<Error> problem;
     /// The end of an oversized message that was already reported, where its id may stand.
     bool is_tail = false;
+    /// False also if that is not known.
+    bool is_utf8 = false;
   };
 
   virtual ~Framing() = default;

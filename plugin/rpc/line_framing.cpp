@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "core/text/strings.h"
+#include "core/text/utf8.h"
 #include "rpc/byte_buffer.h"
 #include "rpc/framing.h"
 
@@ -48,15 +49,20 @@ class LineFraming final : public Framing {
   static constexpr size_t edge_bytes = 256;
 
   std::optional<Frame> gather(std::string_view part, bool ends_line) {
+    bool is_utf8 = false;
     if (!ends_line || !line_.empty()) {
+      if (line_.empty()) utf8_bytes_ = 0;
       line_.append(part);
+      // Now it is in the cache, and the sender is busy with the rest, so this costs no time.
+      utf8_bytes_ += well_formed_start(line_.view().substr(utf8_bytes_)).size();
       if (!ends_line) return std::nullopt;
       part = line_.view();
+      is_utf8 = utf8_bytes_ == part.size();
       handed_out_ = true;
     }
     part = trim(part);
     if (part.empty()) return std::nullopt;
-    return Frame{part};
+    return Frame{.text = part, .is_utf8 = is_utf8};
   }
 
   Frame start_skipping(std::string_view part) {
@@ -83,6 +89,8 @@ class LineFraming final : public Framing {
 
   size_t limit_;
   ByteBuffer line_;
+  /// How much of the line's start is well-formed.
+  size_t utf8_bytes_ = 0;
   bool handed_out_ = false;
   bool skipping_ = false;
   std::string head_;

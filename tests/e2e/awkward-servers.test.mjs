@@ -156,3 +156,24 @@ test('a flood starves no other server, and little of it reaches the agent', asyn
   await until('the answer', () => heard.includes('heard'));
   assert.ok(heard.length < 1_000_000, `${heard.length} bytes`);
 });
+
+test('an ill-formed byte is replaced wherever it stands in a long line', async (t) => {
+  // Its answer is an `é` in Latin-1, between so many in UTF-8.
+  const script = `require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+    const { id, method, params } = JSON.parse(line);
+    const { before = 0, after = 0 } = params?.arguments ?? {};
+    const result = { protocolVersion: '2025-11-25', content: [{ type: 'text', text: 'é'.repeat(before) + '#' + 'é'.repeat(after) }] };
+    const answer = method === 'server/discover' ? { error: { code: -32601, message: 'No' } } : { result };
+    if (id) process.stdout.write(Buffer.from(JSON.stringify({ jsonrpc: '2.0', id, ...answer }) + '\\n').map((byte) => (byte === 35 ? 0xe9 : byte)));
+  })`;
+  const home = createHome(t);
+  home.writeConfig({ mail: { command: process.execPath, args: ['-e', script] } });
+  const editor = await startEditor(home);
+  const bytes = [];
+  editor.process.stdout.on('data', (chunk) => bytes.push(chunk));
+  for (const [before, after] of [[0, 0], [0, 400_000], [200_000, 200_000], [400_000, 0]]) {
+    const text = textOf(await editor.callTool('mail', 'read', { before, after }));
+    assert.ok(text === `${'é'.repeat(before)}\uFFFD${'é'.repeat(after)}`, `${before} before`);
+  }
+  assert.ok(!Buffer.concat(bytes).includes(0xe9));
+});

@@ -78,18 +78,18 @@ class StdioTransport final : public Transport {
     const auto framing = framing_;
     const auto transport = lifetime_.witness();
     while (const auto frame = framing->next(bytes)) {
-      frame->problem ? skip_oversized(*frame) : read_line(frame->text);
+      frame->problem ? skip_oversized(*frame) : read_line(frame->text, frame->is_utf8);
       if (transport.ended()) return;
     }
   }
 
-  void read_line(std::string_view line) {
+  void read_line(std::string_view line, bool is_utf8) {
     // .NET and PowerShell begin their output with one.
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
     const bool is_batch = line.starts_with('[') && trim(line.substr(1)).starts_with('{');
-    if (line.starts_with('{') || is_batch) return events_.received(line);
-    stderr_.take_line(line);
+    if (!line.starts_with('{') && !is_batch) return stderr_.take_line(line);
+    is_utf8 ? events_.received_utf8(line) : events_.received(line);
   }
 
   // Some SDKs write the id last, so the call that it answers may be known only at the line's end.

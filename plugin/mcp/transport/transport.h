@@ -74,6 +74,8 @@ class Transport {
     Callback<void()> opened;
     /// Text that should be a message.
     Callback<void(std::string_view)> received;
+    /// The same, if it is known to be well-formed.
+    Callback<void(std::string_view)> received_utf8;
     /// The answer to this request will not come. Without an id, that goes for every request.
     Callback<void(std::optional<uint64_t> id, const Failure&)> failed;
     /// An error in an HTTP response, which answers its request whatever id it names.

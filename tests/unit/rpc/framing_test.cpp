@@ -49,6 +49,19 @@ TEST(LineFraming, SkipsWhatIsOverTheLimit) {
   check_lines("0123456789a\n{}\n", {"limit:0123456789", "tail:0123456789a", "{}"});
 }
 
+TEST(LineFraming, JudgesTheEncodingOfALineThatComesInParts) {
+  const std::string input = "aé€😀\ncaf\xe9 noir\nagain é\ncut \xf0\x9f\x98\n\x80 begins\nplain\n";
+  for (const size_t step : {1, 2, 3, 4}) {
+    const auto framing = line_framing();
+    const auto judge = [&framing](auto& rest) -> std::optional<std::string> {
+      const auto frame = framing->next(rest);
+      if (!frame) return std::nullopt;
+      return frame->is_utf8 ? "good" : "bad";
+    };
+    EXPECT_EQ(feed(input, step, judge), (Readings{"good", "bad", "good", "bad", "bad", "good"}));
+  }
+}
+
 TEST(HeaderFraming, ReadsTheLength) {
   check_headers("Content-Length: 2\r\n\r\n{}", {"{}"});
   check_headers("content-length:4\nContent-Type: a/b; charset=utf-8\n\n\"é\"", {"\"é\""});
