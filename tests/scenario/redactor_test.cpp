@@ -1,9 +1,14 @@
 #include "broker/records/redactor.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
+
+#include "core/json/json_text.h"
+#include "core/text/encoding.h"
 
 namespace interlude::broker {
 namespace {
+
+using ::testing::ContainsRegex;
 
 TEST(Redactor, HidesWhatMustNotBeKeptAndLeavesItsInnocentNeighbour) {
   Redactor redactor;
@@ -40,6 +45,24 @@ TEST(Redactor, HidesWhatMustNotBeKeptAndLeavesItsInnocentNeighbour) {
        "2026-01-31T09:30:00Z open ENOENT after 123456 ms"},
   };
   for (const auto& [line, kept] : cases) EXPECT_EQ(redactor.redact(line), kept);
+}
+
+TEST(Redactor, HidesAValueWhereverItStandsInBase64) {
+  const std::string key = "sk-live-???>>>~~~123";
+  const std::string body = "Grüße,\nthe figures are attached";
+  Redactor redactor;
+  redactor.hide_secret(key);
+  redactor.hide_values_in(json::object_of({{"body", json::quote(body)}}));
+  for (const auto encode : {base64, base64url}) {
+    for (const std::string before : {"", ":", "a:", "ab:"}) {
+      for (const std::string& value : {key, body}) {
+        const std::string line = redactor.redact("sent " + encode(before + value));
+        EXPECT_THAT(line, ContainsRegex("^sent .?.?.?.?\\[hidden\\].?.?.?.?$")) << before << value;
+      }
+      const std::string innocent = "sent " + encode(before + "what nobody told us");
+      EXPECT_EQ(redactor.redact(innocent), innocent);
+    }
+  }
 }
 
 }  // namespace

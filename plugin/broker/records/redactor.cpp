@@ -6,6 +6,7 @@
 #include <unicode/unistr.h>
 
 #include "core/json/json_text.h"
+#include "core/text/encoding.h"
 #include "core/text/text.h"
 #include "link/url.h"
 #include "mcp/caught/sign_in_link.h"
@@ -17,6 +18,7 @@ constexpr std::string_view hidden_mark = "[hidden]";
 /// Hiding shorter ones wherever they stand would garble every line.
 constexpr size_t shortest_hidden = 4;
 constexpr size_t shortest_secret = 2;
+constexpr size_t shortest_encoded = 6;
 /// So much of a value's start counts as the value, cut short.
 constexpr size_t shortest_start = 16;
 
@@ -98,6 +100,14 @@ void add_with_lines(std::set<std::string, std::less<>>& values, std::string_view
   }
 }
 
+/// Base64 spells three bytes at a time, so within a longer text a value has one of three spellings.
+void add_in_base64(std::set<std::string, std::less<>>& values, std::string_view value) {
+  for (size_t start = 0; start < 3 && start + shortest_encoded <= value.size(); ++start) {
+    const std::string_view triples = value.substr(start, (value.size() - start) / 3 * 3);
+    values.insert({plain_form(base64(triples)), base64url(triples)});
+  }
+}
+
 /// A code may stand a line away from the word "code", so its shape has to tell too: capitals with a
 /// hyphen or a digit among them, or nothing else on the line. `ENOENT` in a sentence stays.
 std::string without_device_codes(std::string_view line) {
@@ -132,6 +142,7 @@ bool names_secret(std::string_view name) {
 }
 
 void Redactor::hide_secret(std::string_view value) {
+  add_in_base64(secrets_, value);
   const std::string plain = plain_form(value);
   const size_t length = trim(plain).size();
   if (length >= shortest_secret)
@@ -139,6 +150,7 @@ void Redactor::hide_secret(std::string_view value) {
 }
 
 void Redactor::hide_value(std::string_view key, std::string_view value) {
+  add_in_base64(secrets_, without_backslash_escapes(value));
   const std::string plain = plain_form(value);
   if (trim(plain).size() >= shortest_hidden) return add_with_lines(values_, plain);
   short_values_.emplace(key, trim(plain));

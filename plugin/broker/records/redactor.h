@@ -14,8 +14,8 @@ namespace interlude::broker {
 bool names_secret(std::string_view name);
 
 /// Takes out of a server's log what must not be kept: links, device codes, and the values that it
-/// is told of. It finds a value as it was given, escaped or cut short, and not one that was
-/// reworded.
+/// is told of. It finds a value as it was given, escaped, cut short or in base64, and not one that
+/// was reworded.
 class Redactor {
  public:
   /// Wherever it stands, even within a word.
