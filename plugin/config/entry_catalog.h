@@ -71,7 +71,7 @@ class EntryCatalog {
 
   /// True for all but a workspace's entry that has no approval as it now stands.
   bool is_trusted(const Entry& entry) const { return trust_.trusts(entry); }
-  Result<std::vector<Approval>> approvals() const { return trust_.approvals(); }
+  std::vector<Approval> approvals() const { return trust_.approvals(); }
   Result<> revoke(const Approval& approval) { return trust_.revoke(approval); }
 
  protected:

@@ -52,9 +52,7 @@ Result<Handle> Methods::import_servers(const protocol::ImportParams& params,
 }
 
 Result<protocol::Approvals> Methods::approvals(const protocol::Nothing&) {
-  const auto stored = broker_.configuration().approvals();
-  if (!stored) return stored.error();
-  return protocol::Approvals{*stored};
+  return protocol::Approvals{broker_.configuration().approvals()};
 }
 
 Result<> Methods::revoke(const config::Approval& approval) {

@@ -31,7 +31,7 @@ TEST_F(OneNameTwice, ADeclineHoldsEverywhereUntilTheEntryIsTrustedOrChanged) {
   EXPECT_EQ(attempt->error().reason, Reason::untrusted);
   EXPECT_EQ(backend.prepare()->command().program, "production");
   EXPECT_EQ(other.prepare()->command().program, "production");
-  EXPECT_TRUE(backend.configuration().approvals()->empty());
+  EXPECT_TRUE(backend.configuration().approvals().empty());
 
   backend.save(workspace_path, mail_file(R"({"command": "edited"})"));
   EXPECT_EQ(backend.configuration().entries().at(0).summary, "edited");

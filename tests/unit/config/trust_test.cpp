@@ -135,7 +135,7 @@ TEST_F(Trust, ProcessesKeepEachOthersApprovalsAndHearOfRevoking) {
   EXPECT_FALSE(trusted(other));
   approve(backend, "mail");
   approve(other, "chat");
-  const std::vector<Approval> approvals = *backend.configuration().approvals();
+  const std::vector<Approval> approvals = backend.configuration().approvals();
   ASSERT_EQ(approvals.size(), 2U);
   EXPECT_EQ(approvals[1].file, workspace_path);
   EXPECT_EQ(approvals[1].server, "mail");
@@ -172,7 +172,7 @@ TEST_F(Trust, OnAFullDiskItHoldsForThisRun) {
   EXPECT_THAT(backend.problems(), AllOf(HasSubstr("this run only"), HasSubstr("No space left")));
   EXPECT_FALSE(trusted(other));
 
-  EXPECT_TRUE(backend.configuration().revoke(backend.configuration().approvals()->at(0)));
+  EXPECT_TRUE(backend.configuration().revoke(backend.configuration().approvals().at(0)));
   EXPECT_FALSE(trusted(backend));
   EXPECT_EQ(backend.problems(), "");
 }

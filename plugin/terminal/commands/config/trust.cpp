@@ -40,11 +40,9 @@ json::OwnedText trust_view(const std::string& server, bool trusted) {
 
 Started start(Session& session, const ListTrust& /*command*/) {
   const config::Configuration& configuration = session.broker().configuration();
-  const auto approvals = configuration.approvals();
-  if (!approvals) return approvals.error();
   json::Array servers;
   Rows rows;
-  for (const auto& [entry, trusted] : standings(configuration, *approvals)) {
+  for (const auto& [entry, trusted] : standings(configuration, configuration.approvals())) {
     servers.emplace_back(json::Object{
         {"server", entry.server}, {"file", valid_utf8(entry.file)}, {"trusted", trusted}});
     rows.push_back(
@@ -80,8 +78,6 @@ Started start(Session& session, const Trust& command) {
 Started start(Session& session, const RevokeTrust& command) {
   config::Configuration& configuration = session.broker().configuration();
   Files& files = session.ports().files;
-  const auto approvals = configuration.approvals();
-  if (!approvals) return approvals.error();
 
   std::vector<Path> scope;
   if (command.file) {
@@ -97,7 +93,7 @@ Started start(Session& session, const RevokeTrust& command) {
 
   bool revoked = false;
   std::optional<std::string> elsewhere;
-  for (const config::Approval& approval : *approvals) {
+  for (const config::Approval& approval : configuration.approvals()) {
     if (approval.server != command.server) continue;
     if (std::ranges::count(scope, files.canonical(approval.file)) == 0) {
       elsewhere = approval.file;
