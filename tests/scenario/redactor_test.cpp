@@ -48,7 +48,7 @@ TEST(Redactor, HidesWhatMustNotBeKeptAndLeavesItsInnocentNeighbour) {
 }
 
 TEST(Redactor, HidesAValueWhereverItStandsInBase64) {
-  const std::string key = "sk-live-???>>>~~~123";
+  const std::string key = "sk-live-???~~~>>>123";
   const std::string body = "Grüße,\nthe figures are attached";
   Redactor redactor;
   redactor.hide_secret(key);
