@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 
 import { approve, binary, startEditor, textOf, until } from '../../../e2e/support/index.mjs';
-import { bench, gone, scriptedServer, sdkServer } from '../support/shared.mjs';
+import { bench, gone, scriptedServer, sdkServer, workspaceFile } from '../support/shared.mjs';
 
 export function agents() {
   test("chat's call to a gated tool raises our prompt and gets the retried result", async (t) => {
@@ -47,8 +47,7 @@ export function agents() {
   });
 
   test('chat is not offered a server that VS Code runs itself', async (t) => {
-    const file = bench.home.write('workspace/.vscode/mcp.json', '{ /* Theirs. */ "servers": { "both": { "command": "a" } } }');
-    t.after(() => rmSync(file));
+    const file = workspaceFile(t, '.vscode/mcp.json', '{ /* Theirs. */ "servers": { "both": { "command": "a" } } }');
     await bench.useServers({ both: { command: 'a' }, ours: { command: 'b' }, off: { command: 'c', disabled: true } });
     await bench.run('workbench.mcp.listServer');
     await bench.choice('ours').waitFor();

@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { startSdkServer, textOf, textResult, until } from '../../../e2e/support/index.mjs';
-import { bench, gone, scriptedServer, untilState } from '../support/shared.mjs';
+import { bench, gone, scriptedServer, untilState, workspaceFile } from '../support/shared.mjs';
 
 const row = (text) => bench.row('Servers', text);
 
@@ -132,8 +132,7 @@ export function servers() {
 
   test("a workspace's server runs only after its whole entry is seen and trusted", async (t) => {
     const server = await startSdkServer(t);
-    const file = bench.home.write('workspace/.mcp.json', { mcpServers: { theirs: { ...server.entry, env: { MODE: 'plain' } } } });
-    t.after(() => rmSync(file));
+    workspaceFile(t, '.mcp.json', { mcpServers: { theirs: { ...server.entry, env: { MODE: 'plain' } } } });
     await untilState('theirs', 'untrusted');
     const call = bench.api('callTool', 'theirs', 'echo', { text: 'trusted' });
     await bench.press('wants to use the server "theirs"', 'Review…');

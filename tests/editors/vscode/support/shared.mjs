@@ -1,4 +1,5 @@
 // The one workbench that the suites share, as starting one takes a quarter of a minute.
+import { rmSync } from 'node:fs';
 import { after, afterEach, before } from 'node:test';
 
 import { startScriptedServer, startSdkServer, until } from '../../../e2e/support/index.mjs';
@@ -34,6 +35,19 @@ export async function configure(server, extra) {
   server.name = `server${++serverCount}`;
   await bench.useServers({ [server.name]: { ...server.entry, ...extra } });
   return server;
+}
+
+/** Writes a file of servers in the workspace, for this test alone. */
+export function workspaceFile(t, name, content) {
+  const file = bench.home.write(`workspace/${name}`, content);
+  // A deleted file's servers stay for a few seconds. Their leaving would redraw the view during the
+  // next test, and VS Code loses a click on a row that is being redrawn.
+  t.after(async () => {
+    rmSync(file);
+    bench.home.writeConfig({});
+    await until(`the servers of ${name} to leave`, async () => (await bench.api('servers')).length === 0);
+  });
+  return file;
 }
 
 export async function sdkServer(t, options) {
