@@ -79,7 +79,17 @@ class Home {
   async remove() {
     const running = this.#children.filter((child) => child.kill('SIGKILL'));
     await Promise.all(running.map((child) => once(child, 'exit')));
-    rmSync(this.path, { recursive: true, force: true, maxRetries: 5 });
+    // A backend whose editor has just ended still writes its history. Node's own retries would not
+    // look for new files.
+    await until(`${this.path} to be removed`, () => {
+      try {
+        rmSync(this.path, { recursive: true, force: true });
+        return true;
+      } catch (error) {
+        if (error.code !== 'ENOTEMPTY') throw error;
+        return false;
+      }
+    });
   }
 }
 
